@@ -40,8 +40,8 @@ pub use num_bigint::BigUint;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::enumerate::bitmap::rows::{count, or_all, or_rows};
-    pub use crate::enumerate::bitmap::transpose::or_transposed;
+    pub use crate::enumerate::bitmap::kernels::rows::{count, or_all, or_rows};
+    pub use crate::enumerate::bitmap::kernels::transpose::or_transposed;
 }
 
 #[cfg(doctest)]

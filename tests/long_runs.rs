@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -92,7 +92,7 @@ fn a_run_killed_at_many_points_resumes_to_the_right_answer() {
                 .spawn()
                 .unwrap();
             // The point is a level of any walk, and a moment within it, whatever the machine's speed.
-            let (mut seen, files) = (std::collections::BTreeSet::new(), random.usize(1..60));
+            let (mut seen, files) = (BTreeSet::new(), random.usize(1..60));
             while seen.len() < files && child.try_wait().unwrap().is_none() {
                 seen.extend(fs::read_dir(folder.path()).unwrap().flatten().map(|entry| entry.file_name()));
             }
@@ -234,7 +234,17 @@ fn a_wide_board_is_judged_by_its_growth() {
     assert_eq!(json("count rectangle:11x11 --pegs e5,e6,f7")["solutions"], "2");
 }
 
-/// The folders were written by the first release and must never be regenerated.
+/// A copy of a work folder that the first release wrote. The originals must never be regenerated.
+fn fixture(name: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in
+        contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/work-1").join(name))
+    {
+        fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
+    }
+    folder
+}
+
 #[test]
 fn checkpoints_in_format_1_are_taken_up_whole() {
     for (name, job, level) in [
@@ -244,12 +254,7 @@ fn checkpoints_in_format_1_are_taken_up_whole() {
         ("triangle5", "count triangle:5 --finish a1 --method hash", 13),
         ("triangle5", "levels triangle:5 --finish a1 --method hash --columns all", 13),
     ] {
-        let folder = tempfile::tempdir().unwrap();
-        for (path, bytes) in
-            contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/work-1").join(name))
-        {
-            fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
-        }
+        let folder = fixture(name);
         let assert = pegcount(&format!("{} --format csv", within(job, folder.path()))).assert();
         let notes = String::from_utf8_lossy(&assert.get_output().stderr).into_owned();
         assert!(
@@ -257,5 +262,26 @@ fn checkpoints_in_format_1_are_taken_up_whole() {
             "{job}: {notes}"
         );
         assert.success().stdout(stdout(&format!("{job} --format csv")));
+    }
+}
+
+#[test]
+fn every_engine_and_stage_finds_its_released_checkpoints_by_name() {
+    let series = |folder: &Path| -> BTreeSet<String> {
+        let levels = contents(folder).into_keys().filter(|path| path.extension().unwrap() == "level");
+        levels.map(|path| path.file_name().unwrap().to_string_lossy()[..16].to_owned()).collect()
+    };
+    for job in [
+        "count --method bitmap --shortest",
+        "levels --by-moves --method hash",
+        "hint --method bitmap",
+        "solve --random --seed 1 --method hash",
+    ] {
+        let (job, folder) = (format!("{job} triangle:4 --vacate a2 --finish b2"), fixture("triangle4"));
+        let released = series(folder.path());
+        let assert = pegcount(&within(&job, folder.path())).assert().success().stdout(stdout(&job));
+        let notes = String::from_utf8_lossy(&assert.get_output().stderr);
+        assert!(notes.contains("resuming from") && !notes.contains("damaged"), "{job}: {notes}");
+        assert_eq!(series(folder.path()), released, "{job}");
     }
 }

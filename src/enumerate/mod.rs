@@ -1,34 +1,20 @@
-//! Exhaustive enumeration: a plan picks a method, and one driver walks that method's levels.
+//! Exhaustive enumeration: a query is given a plan, and one driver walks the levels of the method that it picks.
 
-mod backend;
 pub(crate) mod bitmap;
-mod checkpoint;
-mod count;
-pub(crate) mod direction;
-pub(crate) mod driver;
-mod export;
-mod fingerprint;
 #[cfg(test)]
 mod gpu_tests;
-mod growth;
 mod hash;
-mod levels;
 mod options;
 mod plan;
-mod route;
-mod run;
-pub(crate) mod session;
-mod sets;
-mod sharing;
-mod sorted;
-mod tally;
+mod query;
+pub(crate) mod walk;
 
-pub(crate) use count::plan_count;
-pub use count::{Count, count, count_games};
-pub(crate) use export::{Selection, export, plan_export};
-pub(crate) use levels::plan_levels;
-pub use levels::{Column, Level, Levels, levels};
 pub use options::{Backend, Canonicalize, Method, Options, Progress, Status};
 pub(crate) use plan::Plan;
-pub use run::Run;
-pub(crate) use sets::{Scope, Sets, plan_sets, with_sets};
+pub(crate) use query::count::plan_count;
+pub use query::count::{Count, count, count_games};
+pub(crate) use query::export::{Selection, export, plan_export};
+pub(crate) use query::levels::plan_levels;
+pub use query::levels::{Column, Level, Levels, levels};
+pub use query::run::Run;
+pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};

@@ -1,6 +1,6 @@
 //! One bit matrix of a level, and its name.
 
-use super::transform::Turn;
+use super::geometry::transform::Turn;
 use crate::store::{Page, Words, take_u64};
 
 /// Names a block: the middle's pattern and each side's group.

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::block::Block;
 use super::engine::{Advance, Emit, Stepper};
-use super::rows::{or_all, or_rows, prefetch};
-use super::slab::{Half, Halves, Slab, Source};
+use super::geometry::slab::{Half, Halves, Slab, Source};
+use super::kernels::rows::{or_all, or_rows, prefetch};
 use crate::Result;
 use crate::board::word::Word;
 use crate::store::{Filler, Parked, Words, lock};

@@ -6,23 +6,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use super::Cut;
 use super::block::{Block, Shape};
-use super::burnside::Burnside;
+use super::check::burnside::Burnside;
+use super::check::spot_check::SpotCheck;
 use super::cpu::CpuStepper;
+use super::geometry::slab::{self, Jumps, Slab};
+use super::geometry::space::Space;
 use super::gpu::GpuStepper;
-use super::slab::{self, Jumps, Slab};
-use super::space::Space;
-use super::spot_check::SpotCheck;
-use super::{Cut, rows};
+use super::kernels::rows;
 use crate::Result;
 use crate::board::Problem;
-use crate::enumerate::direction::Direction;
-use crate::enumerate::driver::{self, Engine, Step, Walk, Walked};
-use crate::enumerate::fingerprint;
-use crate::enumerate::route::{Figures, Route, Seed};
-use crate::enumerate::session::Session;
-use crate::enumerate::sorted::Sink;
-use crate::enumerate::tally::Tally;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::{self, Engine, Step, Walk, Walked};
+use crate::enumerate::walk::fingerprint;
+use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::sorted::Sink;
+use crate::enumerate::walk::stage::stored_list;
+use crate::enumerate::walk::tally::Tally;
 use crate::store::{Lease, Shelf};
 
 /// Works the slabs of a level.
@@ -179,8 +181,9 @@ impl Engine for BitmapEngine<'_> {
     fn identity(&self) -> String {
         let Cut { sides, symmetries, class_bits, .. } = &self.space.cut;
         format!(
-            "bitmap {:?}, sides {sides:x?}, classes {class_bits}, symmetries {}, {}",
-            self.jumps.direction,
+            "bitmap {}, sides {}, classes {class_bits}, symmetries {}, {}",
+            self.jumps.direction.stored_name(),
+            stored_list(sides.map(|side| format!("{side:x}"))),
             symmetries.len(),
             self.figures.identity()
         )

@@ -4,19 +4,12 @@
 //! jump that avoids one side ORs whole rows into other rows. docs/methods.md gives the reasoning.
 
 mod block;
-mod burnside;
+mod check;
 mod cpu;
-mod cut;
 mod engine;
+mod geometry;
 pub(super) mod gpu;
-mod members;
-pub(crate) mod rows;
-mod side;
-mod slab;
-mod space;
-mod spot_check;
-mod transform;
-pub(crate) mod transpose;
+pub(crate) mod kernels;
 
-pub(super) use cut::Cut;
 pub(super) use engine::BitmapRoute;
+pub(super) use geometry::cut::Cut;

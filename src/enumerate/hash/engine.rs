@@ -10,11 +10,11 @@ use super::pruner::Pruner;
 use super::tallier::Tallier;
 use super::{Layout, Shard};
 use crate::board::word::Word;
-use crate::enumerate::direction::Direction;
-use crate::enumerate::driver::{ADVICE, Engine, Step};
-use crate::enumerate::route::Figures;
-use crate::enumerate::session::Session;
-use crate::enumerate::tally::Tally;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
+use crate::enumerate::walk::route::Figures;
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::tally::Tally;
 use crate::store::{Filler, Shelf, lock};
 use crate::{Error, Result};
 
@@ -131,8 +131,8 @@ impl<W: Word> Engine for HashEngine<'_, W> {
 
     fn identity(&self) -> String {
         format!(
-            "hash {:?}, {}, {}",
-            self.task.direction,
+            "hash {}, {}, {}",
+            self.task.direction.stored_name(),
             self.layout.identity(),
             self.task.figures.identity()
         )

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::engine::Expansion;
 use crate::board::word::Word;
-use crate::enumerate::direction::Direction;
+use crate::enumerate::walk::direction::Direction;
 
 /// About this many children are the same position.
 const DUPLICATES: f64 = 8.0;

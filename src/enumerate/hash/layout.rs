@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use crate::board::word::{Permutation, Word, low_bits, ones};
 use crate::board::{Board, Hole, Problem, Symmetry};
-use crate::enumerate::direction::Direction;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::stage::stored_list;
 use crate::invariant::class::Classes;
 
 /// The bits below the prefix, where the board allows: at most 22,000 patterns a shard, which fit a core's cache.
@@ -98,8 +99,8 @@ impl<W: Word> Layout<W> {
 
     /// Everything that a stored key's meaning depends on.
     pub fn identity(&self) -> String {
-        let order: Vec<usize> = self.order.iter().map(|hole| hole.index()).collect();
-        format!("holes {order:?}, suffix {}, symmetries {}", self.suffix_bits, self.symmetries.len())
+        let order = stored_list(self.order.iter().map(|hole| hole.index().to_string()));
+        format!("holes {order}, suffix {}, symmetries {}", self.suffix_bits, self.symmetries.len())
     }
 
     pub fn holes(&self) -> usize {

@@ -10,7 +10,7 @@ use super::Shard;
 use super::engine::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
 use crate::board::word::Word;
-use crate::enumerate::sharing;
+use crate::enumerate::walk::sharing;
 use crate::store::{Page, lock, pack, take_u64, unpack};
 use crate::{Error, Result};
 

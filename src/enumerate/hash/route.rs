@@ -10,12 +10,12 @@ use super::{Layout, Shard, sets};
 use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::direction::Direction;
-use crate::enumerate::driver::{self, Walk, Walked};
-use crate::enumerate::route::{Figures, Route, Seed};
-use crate::enumerate::session::Session;
-use crate::enumerate::sorted::Sink;
-use crate::enumerate::tally::Tally;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::{self, Walk, Walked};
+use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::sorted::Sink;
+use crate::enumerate::walk::tally::Tally;
 use crate::store::Shelf;
 
 pub(crate) struct HashRoute<'a, W> {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::counts::Counts;
 use super::{Layout, Shard};
 use crate::board::word::{Permutation, Word, low_bits};
-use crate::enumerate::session::Session;
-use crate::enumerate::sorted::{self, Sink, Source};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::sorted::{self, Sink, Source};
 use crate::store::Shelf;
 use crate::{Error, Result};
 

@@ -7,9 +7,9 @@ use multiversion::multiversion;
 use super::layout::Rule;
 use super::{Layout, Shard};
 use crate::board::word::{Permutation, Word};
-use crate::enumerate::direction::Direction;
-use crate::enumerate::fingerprint;
-use crate::enumerate::tally::{Tally, Watched};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::fingerprint;
+use crate::enumerate::walk::tally::{Tally, Watched};
 
 /// What to tally beyond the figures that come free.
 pub(super) struct Tallier<W> {

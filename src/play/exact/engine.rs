@@ -13,8 +13,9 @@ use super::sheet::{Index, Sheet, key_of, position_of};
 use crate::board::Problem;
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::Sets;
-use crate::enumerate::direction::Direction;
-use crate::enumerate::driver::{self, Engine, Step, Walk, Walked};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::{self, Engine, Step, Walk, Walked};
+use crate::enumerate::walk::stage::Stage;
 use crate::play::rules::{MAX_IMAGES, Rules};
 use crate::store::Shelf;
 use crate::{Error, Result};
@@ -31,8 +32,7 @@ pub(super) trait Measure<W>: Sync {
     /// Checkpoints store it as JSON, so its fields are part of the stored format.
     type Summary: Clone + Default + Send + Serialize + DeserializeOwned;
 
-    /// Names the measure in the progress bar and in checkpoints. Change it if the values change form.
-    fn name(&self) -> &'static str;
+    fn stage(&self) -> Stage;
 
     /// Gets ready for the level after `previous`. Gives the limbs of its values, and its summary so far.
     fn prepare(&mut self, previous: Option<&Self::Summary>) -> (usize, Self::Summary);
@@ -63,7 +63,7 @@ pub(super) fn measure<W: Word, M: Measure<W>>(
     measure: M,
     keep: Range<usize>,
 ) -> Result<Walked<Sheet<W>, Row<M::Summary>>> {
-    let stage = measure.name();
+    let stage = measure.stage();
     let mut engine = Valuer { problem, sets, rules, measure };
     let work: Vec<f64> = (0..sets.sizes.len()).map(|steps| sets.sizes[engine.jumps(steps)] as f64).collect();
     driver::walk(

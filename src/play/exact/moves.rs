@@ -8,7 +8,8 @@ use super::engine::{Measure, measure};
 use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Hole, Problem, Symmetry};
-use crate::enumerate::direction::Direction;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::{self, Options, Run, Scope, Sets};
 use crate::play::rules::Rules;
 
@@ -48,8 +49,8 @@ impl<W: Word> Measure<W> for Moves<'_, W> {
     /// By moves: the positions, and their classes.
     type Summary = Vec<[u64; 2]>;
 
-    fn name(&self) -> &'static str {
-        if self.tally.is_some() { "positions by moves" } else { "fewest moves" }
+    fn stage(&self) -> Stage {
+        if self.tally.is_some() { Stage::PositionsByMoves } else { Stage::FewestMoves }
     }
 
     fn prepare(&mut self, _: Option<&Self::Summary>) -> (usize, Self::Summary) {

@@ -18,7 +18,8 @@ use super::sheet::{Sheet, key_of, look_up};
 use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Jump, Problem};
-use crate::enumerate::direction::Direction;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::{self, Options, Run, Scope, Sets};
 use crate::play::rules::Rules;
 use crate::store::Shelf;
@@ -65,8 +66,8 @@ impl<W: Word> Measure<W> for Odds<'_, W> {
     const DIRECTION: Direction = Direction::Backward;
     type Summary = Summary;
 
-    fn name(&self) -> &'static str {
-        if self.with_chances { "solutions and chances" } else { "solutions from each position" }
+    fn stage(&self) -> Stage {
+        if self.with_chances { Stage::Chances } else { Stage::Solutions }
     }
 
     fn prepare(&mut self, previous: Option<&Summary>) -> (usize, Summary) {

@@ -1,7 +1,7 @@
 //! The jobs of the three bitmap shaders. On the device a block lies as on the host, but is measured in 32-bit words.
 
-use super::super::transform::{IN_ORDER, Turn};
 use crate::Result;
+use crate::enumerate::bitmap::geometry::transform::{IN_ORDER, Turn};
 use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Buffer, Jobs, Shader, Stream, wgsl};
 

@@ -15,8 +15,8 @@ use self::kernels::{OR_ROWS, Turns, footprint, words};
 use self::parcel::{Contents, Courier, WHOLE};
 use self::round::{Part, Round, View};
 use super::engine::{Advance, Emit, Stepper};
-use super::slab::Halves;
 use crate::Result;
+use crate::enumerate::bitmap::geometry::slab::Halves;
 use crate::gpu::{Buffer, Gpu, Stream};
 
 pub(super) struct GpuStepper {

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::super::block::Block;
 use super::super::engine::Emit;
-use super::super::rows::{count, or_all};
 use super::kernels::{COUNT, words};
-use crate::enumerate::driver::ADVICE;
+use crate::enumerate::bitmap::kernels::rows::{count, or_all};
+use crate::enumerate::walk::driver::ADVICE;
 use crate::gpu::{Buffer, Jobs, Pending, Stream};
 use crate::store::{Filler, Parked};
 use crate::{Error, Result};

@@ -3,10 +3,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::slab::{Half, Source};
-use super::super::transform::Turn;
 use super::kernels::{self, footprint, words};
 use super::parcel::WHOLE;
+use crate::enumerate::bitmap::geometry::slab::{Half, Source};
+use crate::enumerate::bitmap::geometry::transform::Turn;
 use crate::gpu::Jobs;
 
 /// A block of the old level, and where it goes among the views: the sources as they lie in their slabs.

@@ -9,7 +9,7 @@ use super::super::counts::{Counts, add_limbs};
 use super::super::{Layout, Shard};
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::Canonicalize;
-use crate::enumerate::driver::ADVICE;
+use crate::enumerate::walk::driver::ADVICE;
 use crate::{Error, Result};
 
 const WORD_BITS: u32 = 31;

@@ -9,7 +9,7 @@ use super::super::engine::Expansion;
 use super::format::Format;
 use crate::Result;
 use crate::board::word::Word;
-use crate::enumerate::direction::Direction;
+use crate::enumerate::walk::direction::Direction;
 use crate::gpu::{Buffer, Stream};
 
 /// Entries of one shard that lie together in a buffer.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::super::engine::Expansion;
 use super::format::Format;
 use crate::board::word::Word;
-use crate::enumerate::driver::ADVICE;
+use crate::enumerate::walk::driver::ADVICE;
 use crate::{Error, Result};
 
 /// `PROBES` in shaders/helpers/table.wgsl.

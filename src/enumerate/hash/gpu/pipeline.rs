@@ -14,7 +14,7 @@ use super::parents::{self, Resident, Run, Segment};
 use super::passes::{LEAST_SLOTS, Pass, Passes, Region, Routes, Target, Yields};
 use super::{COMPACT, EXPAND, Held};
 use crate::board::word::Word;
-use crate::enumerate::driver::ADVICE;
+use crate::enumerate::walk::driver::ADVICE;
 use crate::gpu::{Buffer, Jobs, Pending, Stream};
 use crate::{Error, Result};
 

@@ -1,0 +1,211 @@
+//! Finds two large sets of holes that no jump joins, kept by as many symmetries as possible.
+
+use crate::board::word::{low_bits, ones};
+use crate::board::{Board, Symmetry};
+use crate::enumerate::walk::fingerprint::splitmix;
+use crate::invariant::class::Classes;
+
+const MAX_HOLES: usize = 50;
+/// There is a table entry for each pattern of the middle, and of a side.
+const MAX_MIDDLE: u32 = 16;
+/// With more classes than this, the method does without them.
+const MAX_CLASS_BITS: u32 = 6;
+
+/// A board in three parts, as bitboards.
+#[derive(Clone, Debug)]
+pub(crate) struct Cut {
+    pub sides: [u64; 2],
+    pub middle: u64,
+    /// The symmetries that map sides to sides, the identity first. Only one image under them is stored.
+    pub symmetries: Vec<Symmetry>,
+    /// The position class of each hole, in so many bits.
+    pub classes: Vec<u8>,
+    pub class_bits: u32,
+}
+
+impl Cut {
+    /// The cheapest cut that a seeded hill climb finds, or the reason that the method does not suit the board.
+    /// Checkpoints are found by the cut, so a change to the search needs a migration.
+    pub fn find(board: &Board, group: &[Symmetry]) -> Result<Self, String> {
+        let holes = board.hole_count();
+        if holes > MAX_HOLES {
+            return Err(format!("it takes up to {MAX_HOLES} holes, and this board has {holes}"));
+        }
+        let classes = Some(Classes::new(board)).filter(|classes| classes.bits() <= MAX_CLASS_BITS);
+        let class_bits = classes.as_ref().map_or(0, Classes::bits);
+        let class = |hole: usize| classes.as_ref().map_or(0, |classes| classes.of(1 << hole) as u8);
+        let sides = Search::new(board, group, class_bits).best();
+        let middle = low_bits(holes) as u64 & !sides[0] & !sides[1];
+        if middle.count_ones() > MAX_MIDDLE {
+            return Err(format!(
+                "it needs a cut through at most {MAX_MIDDLE} holes, and this board's narrowest has {}",
+                middle.count_ones()
+            ));
+        }
+        if sides
+            .iter()
+            .any(|&side| side.count_ones() > 18 && largest_group(side, class, class_bits) > u16::MAX.into())
+        {
+            return Err("a side of this board has too few position classes for its size".into());
+        }
+        let symmetries = group.iter().filter(|symmetry| keeps(symmetry, sides)).cloned().collect();
+        Ok(Self { sides, middle, symmetries, classes: (0..holes).map(class).collect(), class_bits })
+    }
+
+    pub fn class_of(&self, position: u64) -> usize {
+        ones(position.into()).fold(0, |class, hole| class ^ usize::from(self.classes[hole]))
+    }
+
+    /// About the memory of the method's tables, most of it the lists of rows that the jumps pair.
+    pub fn table_bytes(&self, board: &Board) -> u64 {
+        let patterns: u64 = self.sides.iter().map(|side| 1 << side.count_ones()).sum();
+        patterns * (12 + 4 * self.symmetries.len() + board.jumps().len() / 3) as u64
+    }
+
+    /// About the memory that the method cannot spill: its tables, and the widest slab.
+    pub fn least_memory(&self, board: &Board) -> u64 {
+        let slab = |rows: usize| {
+            let columns = 1.5 * typical_group(self.sides[rows ^ 1], self.class_bits);
+            1.5 * typical_group(self.sides[rows] | self.middle, self.class_bits)
+                * (columns / 64.0).ceil()
+                * 8.0
+        };
+        self.table_bytes(board) + (1.2 * slab(0).max(slab(1))) as u64
+    }
+
+    /// The work for each pattern of the board, against that of long rows with no symmetry.
+    pub fn cost(&self) -> f64 {
+        overhead(self.sides, self.class_bits) / self.symmetries.len() as f64
+    }
+
+    /// The stored bits for each pattern of the board: rows are padded to whole words, and the heap has gaps.
+    pub fn bits_per_pattern(&self) -> f64 {
+        let [rows, columns] = self.sides.map(|side| typical_group(side, self.class_bits));
+        (1.25 + 40.0 / columns + 1500.0 / (rows * columns)) / self.symmetries.len() as f64
+    }
+}
+
+/// The most patterns of a side that share their pegs and class.
+fn largest_group(side: u64, class: impl Fn(usize) -> u8, class_bits: u32) -> u64 {
+    let mut sizes = vec![0u64; (side.count_ones() as usize + 1) << class_bits];
+    sizes[0] = 1;
+    for hole in ones(side.into()) {
+        for group in (1 << class_bits..sizes.len()).rev() {
+            sizes[group] += sizes[(group - (1 << class_bits)) ^ usize::from(class(hole))];
+        }
+    }
+    sizes.into_iter().fold(0, u64::max)
+}
+
+fn keeps(symmetry: &Symmetry, [a, b]: [u64; 2]) -> bool {
+    let images = [a, b].map(|side| symmetry.bits(side.into()) as u64);
+    images == [a, b] || images == [b, a]
+}
+
+/// About how many patterns of a side share their pegs and class.
+fn typical_group(side: u64, class_bits: u32) -> f64 {
+    let holes = side.count_ones();
+    ((1u64 << holes) as f64 / f64::from(1u32 << class_bits) / (3.0 * f64::from(holes) + 1.0).sqrt()).max(1.0)
+}
+
+/// A row costs as much to reach as 200 bits do to OR, and a block as much as 20,000.
+fn overhead(sides: [u64; 2], class_bits: u32) -> f64 {
+    let [a, b] = sides.map(|side| typical_group(side, class_bits));
+    1.0 + 100.0 / a + 100.0 / b + 20_000.0 / (a * b)
+}
+
+struct Search<'a> {
+    group: &'a [Symmetry],
+    class_bits: u32,
+    /// For each hole, itself and the holes that share a jump with it.
+    near: Vec<u64>,
+}
+
+impl<'a> Search<'a> {
+    fn new(board: &Board, group: &'a [Symmetry], class_bits: u32) -> Self {
+        let mut near: Vec<u64> = board.holes().map(|hole| hole.bit() as u64).collect();
+        for jump in board.jumps() {
+            ones(jump.mask()).for_each(|hole| near[hole] |= jump.mask() as u64);
+        }
+        Self { group, class_bits, near }
+    }
+
+    fn far(&self, side: u64) -> u64 {
+        ones(side.into()).fold(low_bits(self.near.len()) as u64, |far, hole| far & !self.near[hole])
+    }
+
+    /// Drops holes until the side's tables are small and no group outgrows a 16-bit rank.
+    fn trimmed(&self, mut side: u64) -> u64 {
+        while side.count_ones() > if self.class_bits >= 2 { 20 } else { 18 } {
+            side &= side - 1;
+        }
+        side
+    }
+
+    fn best(&self) -> [u64; 2] {
+        let mut draws = 0;
+        let mut below = |bound: usize| {
+            draws += 1;
+            (splitmix(draws) % bound as u64) as usize
+        };
+        let (holes, mut best, mut least) = (self.near.len(), [0, 0], f64::MAX);
+        let mut tried = rustc_hash::FxHashSet::default();
+        // Symmetric cuts are few among the good ones, so each climb keeps its sides closed under one symmetry.
+        for symmetry in self.group.iter().cycle().take(holes) {
+            let orbits: Vec<u64> = (0..holes).map(|hole| symmetry.cycle(hole) as u64).collect();
+            let (mut side, mut score) = (orbits[below(holes)], 0);
+            for _ in 0..8 * holes {
+                let other = self.far(side ^ orbits[below(holes)]);
+                let next = self.far(other);
+                let product = (next.count_ones() * other.count_ones()) as usize;
+                if product + below(12) < score {
+                    continue;
+                }
+                (side, score) = (next, product);
+                if tried.insert(next) {
+                    let sides = [next, other].map(|side| self.trimmed(side));
+                    let middle = holes as u32 - (sides[0] | sides[1]).count_ones();
+                    // On a small board one side could take nearly all, but its tables would cost more than the run.
+                    let lopsided = sides[0].count_ones().abs_diff(sides[1].count_ones()) > 6;
+                    let penalty = if middle > MAX_MIDDLE { 1e9 } else { 1.0 }
+                        * if lopsided { 1e4 } else { 1.0 }
+                        * (1.0 + 1e-3 * f64::from(middle));
+                    let cost = penalty * overhead(sides, self.class_bits)
+                        / self.group.iter().filter(|symmetry| keeps(symmetry, sides)).count() as f64;
+                    if cost < least {
+                        (best, least) = (sides, cost);
+                    }
+                }
+            }
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn the_classic_boards_get_cuts_that_most_of_their_symmetries_keep() {
+        for (name, side, middle, symmetries) in
+            [("english", 13, 7, 4), ("french", 14, 9, 4), ("diamond", 16, 9, 4), ("wiegleb", 18, 9, 8)]
+        {
+            let problem = Problem::named(name).unwrap();
+            let cut = Cut::find(problem.board(), &problem.symmetries()).unwrap();
+            assert_eq!(
+                (cut.sides.map(u64::count_ones), cut.middle.count_ones(), cut.symmetries.len()),
+                ([side; 2], middle, symmetries),
+                "{name}"
+            );
+            assert!(
+                problem
+                    .board()
+                    .jumps()
+                    .iter()
+                    .all(|jump| cut.sides.iter().any(|&side| jump.mask() as u64 & side == 0))
+            );
+        }
+    }
+}

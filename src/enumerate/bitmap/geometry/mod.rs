@@ -1,0 +1,7 @@
+//! Where a position's bit lies, and which blocks lead to which.
+
+pub(super) mod cut;
+pub(super) mod side;
+pub(super) mod slab;
+pub(super) mod space;
+pub(super) mod transform;

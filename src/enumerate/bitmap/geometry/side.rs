@@ -1,0 +1,111 @@
+//! One side of the cut: its patterns, grouped by pegs and class and ranked within each group.
+
+use super::cut::Cut;
+use crate::board::Board;
+use crate::board::word::{Permutation, ones};
+use crate::enumerate::walk::direction::Direction;
+
+/// Some of a board's holes, whose patterns are numbered by packing their bits together.
+pub(crate) struct Part {
+    pub holes: u64,
+    pack: Permutation<u64>,
+    unpack: Permutation<u64>,
+}
+
+impl Part {
+    pub fn new(holes: u64) -> Self {
+        let places: Vec<usize> = ones(holes.into()).collect();
+        let packed = |hole: usize| places.binary_search(&hole).map_or(0, |bit| 1 << bit);
+        Self {
+            holes,
+            pack: Permutation::new(places.last().map_or(0, |last| last + 1), packed),
+            unpack: Permutation::new(places.len(), |bit| 1 << places[bit]),
+        }
+    }
+
+    pub fn patterns(&self) -> usize {
+        1 << self.holes.count_ones()
+    }
+
+    /// This part's pattern in a position.
+    pub fn pattern(&self, position: u64) -> usize {
+        self.pack.apply(position) as usize
+    }
+
+    /// The position that has this pattern here and no peg elsewhere.
+    pub fn position(&self, pattern: usize) -> u64 {
+        self.unpack.apply(pattern as u64)
+    }
+
+    /// The group of each pattern: its pegs, then its class in the low bits.
+    pub fn groups(&self, cut: &Cut) -> Vec<u16> {
+        let mut groups = vec![0];
+        for hole in ones(self.holes.into()) {
+            let with_peg: Vec<u16> = groups
+                .iter()
+                .map(|group| (group + (1 << cut.class_bits)) ^ u16::from(cut.classes[hole]))
+                .collect();
+            groups.extend(with_peg);
+        }
+        groups
+    }
+}
+
+pub(crate) struct Side {
+    pub part: Part,
+    /// The group and the rank of each pattern.
+    pub group: Vec<u16>,
+    pub rank: Vec<u16>,
+    /// The patterns of each group, in order of rank.
+    pub members: Vec<Vec<u32>>,
+}
+
+/// What one jump does to the rows of one group.
+pub(crate) struct RowJump {
+    /// The jump leaves `middle & middle_mask == middle_after`.
+    pub middle_mask: u32,
+    pub middle_after: u32,
+    /// Each row that the jump leads to, and the row that it leads from.
+    pub pairs: Vec<[u16; 2]>,
+}
+
+impl Side {
+    pub fn new(cut: &Cut, holes: u64) -> Self {
+        let part = Part::new(holes);
+        let group = part.groups(cut);
+        let mut members = vec![Vec::new(); (holes.count_ones() as usize + 1) << cut.class_bits];
+        let rank = (0..).zip(&group).map(|(pattern, &group)| {
+            members[usize::from(group)].push(pattern);
+            (members[usize::from(group)].len() - 1) as u16
+        });
+        Self { rank: rank.collect(), part, group, members }
+    }
+
+    /// How many patterns a group has.
+    pub fn size(&self, group: u16) -> usize {
+        self.members.get(usize::from(group)).map_or(0, Vec::len)
+    }
+
+    /// For each group, the jumps into it that stay within this side and the middle.
+    pub fn row_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<Vec<RowJump>> {
+        use rayon::prelude::*;
+        let own =
+            board.jumps().iter().filter(|jump| jump.mask() as u64 & !(self.part.holes | middle.holes) == 0);
+        let packed = |bits: u128| (self.part.pattern(bits as u64) as u32, middle.pattern(bits as u64) as u32);
+        let jumps: Vec<_> =
+            own.map(|&jump| (packed(jump.mask()), packed(direction.reversed().needs(jump)))).collect();
+        let into = |members: &Vec<u32>| {
+            let mut found = vec![[0; 2]; members.len() + 1];
+            let row_jump = |&((mask, middle_mask), (after, middle_after)): &((u32, u32), (u32, u32))| {
+                let mut count = 0;
+                for (rank, &pattern) in members.iter().enumerate() {
+                    found[count] = [rank as u16, self.rank[(pattern ^ mask) as usize]];
+                    count += usize::from(pattern & mask == after);
+                }
+                (count > 0).then(|| RowJump { middle_mask, middle_after, pairs: found[..count].to_vec() })
+            };
+            jumps.iter().filter_map(row_jump).collect()
+        };
+        self.members.par_iter().map(into).collect()
+    }
+}

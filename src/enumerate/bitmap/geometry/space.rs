@@ -1,0 +1,144 @@
+//! All the patterns of the start's position class: which block, row and column each one is.
+
+use super::cut::Cut;
+use super::side::{Part, Side};
+use super::transform::Transform;
+use crate::board::word::{Permutation, low_bits, ones};
+use crate::board::{Board, Problem};
+use crate::enumerate::bitmap::block::{Block, Shape};
+
+const BATCH: usize = 4096;
+
+pub(crate) struct Space<'a> {
+    pub board: &'a Board,
+    pub cut: Cut,
+    pub sides: [Side; 2],
+    pub middle: Part,
+    middle_groups: Vec<u16>,
+    pub start_class: usize,
+    /// The cut's symmetries, on blocks and on positions.
+    pub symmetries: Vec<Transform>,
+    on_positions: Vec<Permutation<u64>>,
+}
+
+/// Where a position's bit is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub id: u64,
+    pub row: u16,
+    pub column: u16,
+}
+
+impl<'a> Space<'a> {
+    pub fn new(problem: &'a Problem, cut: Cut) -> Self {
+        use rayon::prelude::*;
+        let board = problem.board();
+        let (sides, middle) = (cut.sides.map(|holes| Side::new(&cut, holes)), Part::new(cut.middle));
+        let on_positions: Vec<Permutation<u64>> = cut
+            .symmetries
+            .iter()
+            .map(|symmetry| Permutation::new(board.hole_count(), |hole| symmetry.bits(1 << hole)))
+            .collect();
+        Self {
+            board,
+            symmetries: on_positions
+                .par_iter()
+                .map(|image| Transform::new(&sides, &middle, |position| image.apply(position)))
+                .collect(),
+            on_positions,
+            middle_groups: middle.groups(&cut),
+            start_class: cut.class_of(problem.start().bits() as u64),
+            sides,
+            middle,
+            cut,
+        }
+    }
+
+    pub fn complement(&self) -> Transform {
+        Transform::new(&self.sides, &self.middle, |position| {
+            position ^ low_bits(self.board.hole_count()) as u64
+        })
+    }
+
+    /// The block with so many pegs that has this middle and, on the side other than `rows`, this group.
+    pub fn shape(&self, pegs: usize, middle: u32, rows: usize, column_group: u16) -> Option<Shape> {
+        let (bits, known) =
+            (self.cut.class_bits, [self.middle_groups[middle as usize], column_group].map(usize::from));
+        let class = (self.start_class ^ known[0] ^ known[1]) & ((1 << bits) - 1);
+        let mut groups = [column_group; 2];
+        groups[rows] = (pegs.checked_sub((known[0] >> bits) + (known[1] >> bits))? << bits | class) as u16;
+        (self.sides[rows].size(groups[rows]) > 0).then_some(Shape { middle, groups })
+    }
+
+    /// The rows and the columns of a block laid out with side `rows` as its rows.
+    pub fn size(&self, shape: Shape, rows: usize) -> (usize, usize) {
+        (self.sides[rows].size(shape.groups[rows]), self.sides[rows ^ 1].size(shape.groups[rows ^ 1]))
+    }
+
+    /// The stored image of a block, and the first symmetry that gives it.
+    pub fn stored(&self, shape: Shape) -> (Shape, &Transform) {
+        let images = self.symmetries[1..].iter().map(|symmetry| (symmetry.shape(shape), symmetry));
+        images.fold(
+            (shape, &self.symmetries[0]),
+            |least, image| if image.0.id() < least.0.id() { image } else { least },
+        )
+    }
+
+    /// How many blocks a stored one stands for.
+    pub fn copies(&self, shape: Shape) -> u64 {
+        (self.symmetries.len()
+            / self.symmetries.iter().filter(|symmetry| symmetry.shape(shape) == shape).count()) as u64
+    }
+
+    pub fn locate(&self, position: u64) -> Spot {
+        let patterns = [0, 1].map(|side| self.sides[side].part.pattern(position));
+        let shape = Shape {
+            middle: self.middle.pattern(position) as u32,
+            groups: [0, 1].map(|side| self.sides[side].group[patterns[side]]),
+        };
+        let (stored, symmetry) = self.stored(shape);
+        let rank = |side: usize| {
+            symmetry.reorder(side, shape.groups[side]).to[usize::from(self.sides[side].rank[patterns[side]])]
+        };
+        Spot { id: stored.id(), row: rank(symmetry.swap), column: rank(symmetry.swap ^ 1) }
+    }
+
+    /// The position at a row and column of a stored block.
+    pub fn position(&self, shape: Shape, row: usize, column: usize) -> u64 {
+        self.middle.position(shape.middle as usize)
+            | self.side_position(shape, 0, row)
+            | self.side_position(shape, 1, column)
+    }
+
+    fn side_position(&self, shape: Shape, side: usize, rank: usize) -> u64 {
+        self.sides[side]
+            .part
+            .position(self.sides[side].members[usize::from(shape.groups[side])][rank] as usize)
+    }
+
+    /// Passes on the positions of a stored block in batches; with `images`, those of the blocks it stands for too.
+    pub fn positions(&self, shape: Shape, block: &Block, images: bool, mut each: impl FnMut(&[u128])) {
+        let shapes: Vec<Shape> = self
+            .symmetries
+            .iter()
+            .map(|symmetry| symmetry.shape(shape))
+            .take(if images { usize::MAX } else { 1 })
+            .collect();
+        let mut batch = Vec::with_capacity((block.count as usize * shapes.len()).min(BATCH + 64));
+        for image in (0..shapes.len()).filter(|&image| !shapes[..image].contains(&shapes[image])) {
+            for (at, &word) in block.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+                let (row, first) = (at / block.width, at % block.width * 64);
+                let rest = self.middle.position(shape.middle as usize) | self.side_position(shape, 0, row);
+                let positions = ones(word.into()).map(|bit| rest | self.side_position(shape, 1, first + bit));
+                batch.extend(positions.map(|position| {
+                    u128::from(if image == 0 { position } else { self.on_positions[image].apply(position) })
+                }));
+                if batch.len() >= BATCH {
+                    each(&batch);
+                    batch.clear();
+                }
+            }
+        }
+        each(&batch);
+    }
+}

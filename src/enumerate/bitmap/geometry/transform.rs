@@ -1,0 +1,120 @@
+//! A symmetry, or taking complements, as it acts on blocks: it renames them and reorders their rows and columns.
+
+use super::side::{Part, Side};
+use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::kernels::rows::{or_all, or_rows};
+use crate::enumerate::bitmap::kernels::transpose::or_transposed;
+
+/// The rows of any block, left as they are.
+pub(crate) static IN_ORDER: [u16; 1 << 16] = {
+    let (mut ranks, mut rank) = ([0; 1 << 16], 0);
+    while rank < ranks.len() {
+        ranks[rank] = rank as u16;
+        rank += 1;
+    }
+    ranks
+};
+
+/// Where the ranks of one group go.
+#[derive(Default)]
+pub(crate) struct Reorder {
+    pub group: u16,
+    /// The rank that each rank becomes, and the inverse of that.
+    pub to: Vec<u16>,
+    pub from: Vec<u16>,
+    pub is_identity: bool,
+}
+
+pub(crate) struct Transform {
+    /// 1 if it exchanges the sides, otherwise 0.
+    pub swap: usize,
+    middle: Vec<u32>,
+    /// For each side, by group.
+    reorders: [Vec<Reorder>; 2],
+}
+
+impl Transform {
+    /// `image` maps positions to positions, hole by hole, and the middle to itself.
+    pub fn new(sides: &[Side; 2], middle: &Part, image: impl Fn(u64) -> u64) -> Self {
+        let moved = |side: usize| image(sides[side].part.holes) ^ image(0);
+        let swap = usize::from(moved(0) != sides[0].part.holes);
+        let reorders = [0, 1].map(|side| {
+            let (from, to) = (&sides[side], &sides[side ^ swap]);
+            let reorder = |members: &Vec<u32>| {
+                let mut reorder = Reorder { from: vec![0; members.len()], ..Reorder::default() };
+                for (rank, &pattern) in members.iter().enumerate() {
+                    let pattern = to.part.pattern(image(from.part.position(pattern as usize)));
+                    reorder.group = to.group[pattern];
+                    reorder.to.push(to.rank[pattern]);
+                    reorder.from[usize::from(to.rank[pattern])] = rank as u16;
+                }
+                Reorder { is_identity: reorder.to.is_sorted(), ..reorder }
+            };
+            from.members.iter().map(reorder).collect()
+        });
+        let middle = (0..middle.patterns())
+            .map(|pattern| middle.pattern(image(middle.position(pattern))) as u32)
+            .collect();
+        Self { swap, middle, reorders }
+    }
+
+    pub fn reorder(&self, side: usize, group: u16) -> &Reorder {
+        &self.reorders[side][usize::from(group)]
+    }
+
+    pub fn shape(&self, shape: Shape) -> Shape {
+        let group = |side: usize| self.reorder(side ^ self.swap, shape.groups[side ^ self.swap]).group;
+        Shape { middle: self.middle[shape.middle as usize], groups: [group(0), group(1)] }
+    }
+
+    /// How to turn the block of `shape`, laid out with side `rows` as its rows, into its image with side
+    /// `image_rows` as its rows.
+    pub fn turn(&self, shape: Shape, rows: usize, image_rows: usize) -> Turn<'_> {
+        let [own_rows, columns] = [rows, rows ^ 1].map(|side| self.reorder(side, shape.groups[side]));
+        Turn { rows: own_rows, columns, transposed: rows ^ self.swap != image_rows }
+    }
+}
+
+/// A rearrangement of one bit matrix.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub rows: &'a Reorder,
+    pub columns: &'a Reorder,
+    pub transposed: bool,
+}
+
+impl Turn<'_> {
+    pub fn changes_nothing(self) -> bool {
+        self.rows.is_identity && self.columns.is_identity && !self.transposed
+    }
+
+    /// ORs in the rearranged source. Only rows can be reordered cheaply, so columns are reordered while they are rows.
+    pub fn or_into(self, target: &mut [u64], source: &[u64]) {
+        let Self { rows, columns, transposed } = self;
+        let (height, width) = (rows.to.len(), columns.to.len());
+        if transposed {
+            or_transposed(target, source, &rows.from, &columns.to);
+        } else if self.changes_nothing() {
+            or_all(target, source);
+        } else if columns.is_identity {
+            let pairs: Vec<[u16; 2]> =
+                IN_ORDER.iter().zip(&rows.from).map(|(&to, &from)| [to, from]).collect();
+            or_rows(target, width.div_ceil(64), &[(source, &pairs)]);
+        } else {
+            let mut across = vec![0; width * height.div_ceil(64)];
+            or_transposed(&mut across, source, &rows.from, &columns.to);
+            or_transposed(target, &across, &IN_ORDER[..width], &IN_ORDER[..height]);
+        }
+    }
+
+    /// The words of the result.
+    pub fn image_words(self) -> usize {
+        self.image_size().0 * self.image_size().1.div_ceil(64)
+    }
+
+    /// The rows and the columns of the result.
+    pub fn image_size(self) -> (usize, usize) {
+        let (rows, columns) = (self.rows.to.len(), self.columns.to.len());
+        if self.transposed { (columns, rows) } else { (rows, columns) }
+    }
+}

@@ -1,0 +1,267 @@
+//! Chooses the method and the back end, and estimates what the job will take.
+
+pub(super) mod backend;
+mod growth;
+
+use crate::board::{Problem, Symmetry};
+use crate::cluster::Team;
+use crate::enumerate::bitmap::Cut;
+use crate::enumerate::walk::session::{self, Allowance};
+use crate::enumerate::{Backend, Method, Options};
+use crate::invariant::class::finishes_in_class;
+use crate::invariant::sieve::{Reason, Sieve};
+use crate::store::machine;
+use crate::units::{duration, size};
+use crate::{Error, Result};
+
+/// Processor seconds, measured on the machine that docs/performance.md names: for each child in a ranked
+/// and in a probing table, for each bit of a bitmap, and for each byte that is spilled and read back.
+const RANKED_CHILD: f64 = 6.5e-9;
+const PROBED_CHILD: f64 = 25e-9;
+const BITMAP_BIT: f64 = 3.2e-10;
+const SPILLED_BYTE: f64 = 2e-9;
+/// What compression leaves of a level.
+const PACKED: f64 = 0.35;
+/// The estimates are good to about this factor, so a job is refused only if it misses by more.
+const DOUBT: f64 = 3.0;
+
+/// What a question needs from an enumeration.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::enumerate) struct Needs {
+    /// How many jumps deep the reachable levels' own figures are wanted.
+    pub depth: usize,
+    /// The name of a wanted figure that only the hash method yields.
+    pub hash_only: Option<&'static str>,
+    pub paths: bool,
+    pub winning: bool,
+    /// Paths to the finish: by the hash method over all positions, by the bitmap method over the winning ones.
+    pub solutions: bool,
+}
+
+/// How a job will be run, and about what it will take.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub backend: Backend,
+    pub method: Method,
+    pub allowance: Allowance,
+    pub estimate: Estimate,
+    /// The symmetries that may be merged.
+    pub(in crate::enumerate) group: Vec<Symmetry>,
+    pub(in crate::enumerate) cut: Option<Cut>,
+    /// The finishes in the start's position class; none if a quick proof rules them all out.
+    pub(in crate::enumerate) finishes: Vec<u128>,
+    /// That proof.
+    pub(in crate::enumerate) impossible: Option<Reason>,
+    /// The relative work of each level.
+    pub(in crate::enumerate) work: Vec<f64>,
+}
+
+/// For each process: positions met, peak bytes of memory and of disk, and seconds on the CPU back end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub positions: f64,
+    pub memory: f64,
+    pub disk: f64,
+    pub seconds: f64,
+}
+
+impl Estimate {
+    /// This job and then another.
+    pub fn then(self, next: Self) -> Self {
+        let (memory, disk) = (self.memory.max(next.memory), self.disk.max(next.disk));
+        Self {
+            positions: self.positions.max(next.positions),
+            memory,
+            disk,
+            seconds: self.seconds + next.seconds,
+        }
+    }
+}
+
+/// One method's bytes and processor seconds for each level that it walks forwards.
+struct Costs {
+    bytes: Vec<f64>,
+    seconds: Vec<f64>,
+    /// Whether the levels are kept and walked back.
+    returns: bool,
+}
+
+impl Plan {
+    pub(in crate::enumerate) fn new(problem: &Problem, needs: Needs, options: &Options) -> Result<Self> {
+        problem.board().require_packed("enumerate")?;
+        let (backend, method) = requested(options)?;
+        let allowance = Allowance::new(options)?;
+        let (length, team) = (problem.solution_length(), Team::current());
+        let wanted = needs.winning || needs.solutions;
+        // With no deadline, so that the plan does not depend on the clock.
+        let impossible = wanted.then(|| Sieve::quick(problem, None).reason()).flatten();
+        let finishes = if impossible.is_some() { Vec::new() } else { finishes_in_class(problem) };
+        let to_finish = wanted && !finishes.is_empty();
+        let reach = |turn: usize| if to_finish { needs.depth.max(turn) } else { needs.depth };
+        let positions = growth::forecast(problem, reach(length));
+        let group = |winning: bool| {
+            let mut group = if winning { problem.symmetries() } else { problem.start_symmetries() };
+            group.truncate(if options.no_symmetry { 1 } else { usize::MAX });
+            group
+        };
+        let plan = |method: Method, group: Vec<Symmetry>, cut: Option<Cut>, costs: Costs| {
+            let estimate = costs.estimate(&positions, allowance, team.size(), options.work_dir.is_some());
+            Self {
+                backend,
+                method,
+                allowance,
+                estimate,
+                group,
+                cut,
+                finishes: finishes.clone(),
+                impossible,
+                work: costs.seconds.iter().map(|seconds| seconds * 1e9).collect(),
+            }
+        };
+        let hash_group = group(needs.winning);
+        let costs = Costs::of_hash(
+            problem,
+            &positions,
+            hash_group.len(),
+            needs.paths || needs.solutions,
+            to_finish && needs.winning,
+        );
+        let hash = plan(Method::Hash, hash_group, None, costs);
+        let bitmap = || -> Result<Self, String> {
+            if let Some(figure) = needs.hash_only {
+                return Err(format!(
+                    "it stores no paths and looks at no single position, so it cannot give {figure}"
+                ));
+            }
+            if team.size() > 1 {
+                return Err("it does not run across MPI ranks".into());
+            }
+            let group = group(needs.winning || needs.solutions);
+            let cut = Cut::find(problem.board(), &group)?;
+            let levels =
+                reach(if is_complement(problem) { length.div_ceil(2) } else { length }).saturating_add(1);
+            let costs = Costs::of_bitmap(
+                problem,
+                &positions[..levels.min(positions.len())],
+                &cut,
+                to_finish,
+                needs.solutions,
+            );
+            Ok(plan(Method::Bitmap, group, Some(cut), costs))
+        };
+        Ok(match method {
+            Method::Hash => hash,
+            Method::Bitmap => bitmap().map_err(|reason| {
+                Error::input(format!("the bitmap method cannot do this job: {reason}; use --method hash"))
+            })?,
+            Method::Auto if hash.estimate.seconds < 0.01 => hash,
+            Method::Auto => bitmap().ok().filter(|bitmap| bitmap.beats(&hash, problem)).unwrap_or(hash),
+        })
+    }
+
+    /// Compares work, not time, so that the choice and so the checkpoints do not depend on the threads.
+    fn beats(&self, hash: &Self, problem: &Problem) -> bool {
+        let least = self.cut.as_ref().map_or(0, |cut| cut.least_memory(problem.board()));
+        self.work.iter().sum::<f64>() < hash.work.iter().sum() && self.allowance.require(least, "").is_ok()
+    }
+
+    /// Refuses a job that plainly cannot fit.
+    pub(in crate::enumerate) fn require_room(&self, options: &Options) -> Result<()> {
+        let Estimate { positions, disk, seconds, .. } = self.estimate;
+        let folder = session::spill_folder(options);
+        match machine::available_disk(&folder).filter(|&free| !options.force && disk > DOUBT * free as f64) {
+            None => Ok(()),
+            Some(free) => Err(Error::input(format!(
+                "this job cannot fit: about {positions:.0e} positions would need {} of disk and {}, and {} has {} free. \
+                 List the first levels with `levels --depth JUMPS`, give a --work-dir on a larger disk, or go ahead with --force",
+                size(disk),
+                duration(seconds),
+                folder.display(),
+                size(free as f64)
+            ))),
+        }
+    }
+}
+
+/// Whether the finish is the start's complement. Then the winning set is its own mirror image: a position can
+/// reach the finish exactly when its complement can be reached from the start.
+pub(in crate::enumerate) fn is_complement(problem: &Problem) -> bool {
+    problem.finishes() == [problem.start().complement().bits()]
+}
+
+/// The back end and the method that the options ask for or imply.
+fn requested(options: &Options) -> Result<(Backend, Method)> {
+    let implies_gpu =
+        [("--canonicalize", options.canonicalize.is_some()), ("--device", options.device.is_some())];
+    let backend = match (implies_gpu.into_iter().find(|(_, given)| *given), options.backend) {
+        (Some((flag, _)), Backend::Cpu) => {
+            return Err(Error::input(format!("{flag} is for the GPU; drop it or --backend cpu")));
+        }
+        (Some(_), _) => Backend::Gpu,
+        (None, backend) => backend,
+    };
+    match (options.canonicalize, options.method) {
+        (Some(_), Method::Bitmap) => {
+            Err(Error::input("--canonicalize is for the hash method; drop it or --method bitmap"))
+        }
+        (Some(_), _) => Ok((backend, Method::Hash)),
+        (None, method) => Ok((backend, method)),
+    }
+}
+
+impl Costs {
+    fn of_hash(problem: &Problem, positions: &[f64], symmetries: usize, paths: bool, returns: bool) -> Self {
+        let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count());
+        let entry = if holes > 64 { 16.0 } else { 8.0 }
+            + if paths { 8.0 * (pegs as f64 / 38.0).max(1.0) } else { 0.0 };
+        let child = if holes <= 45 && 2 * pegs > holes { RANKED_CHILD } else { PROBED_CHILD };
+        let children = (problem.board().jumps().len() as f64 / 9.0).min(pegs as f64);
+        let classes = || positions.iter().map(|positions| positions / symmetries as f64);
+        let each = children * child * if returns { 1.3 } else { 1.0 };
+        Self {
+            bytes: classes().map(|classes| classes * entry).collect(),
+            seconds: classes().map(|classes| classes * each).collect(),
+            returns,
+        }
+    }
+
+    fn of_bitmap(problem: &Problem, positions: &[f64], cut: &Cut, returns: bool, solutions: bool) -> Self {
+        // A thin level touches few blocks, but fills them thinly.
+        let bits = || {
+            positions
+                .iter()
+                .enumerate()
+                .map(|(jumps, positions)| growth::patterns(problem, jumps).min(positions * 300.0))
+        };
+        let each =
+            cut.cost() * BITMAP_BIT * (1.0 + f64::from(u8::from(returns)) + f64::from(u8::from(solutions)));
+        let tables = cut.least_memory(problem.board()) as f64 * 1e-10 / positions.len() as f64;
+        Self {
+            bytes: bits().map(|bits| bits * cut.bits_per_pattern() / 8.0).collect(),
+            seconds: bits().map(|bits| bits * each + tables).collect(),
+            returns,
+        }
+    }
+
+    fn estimate(&self, positions: &[f64], allowance: Allowance, ranks: usize, checkpoints: bool) -> Estimate {
+        let bytes = || self.bytes.iter().map(|bytes| bytes / ranks as f64);
+        let (widest, all) = (bytes().fold(0.0, f64::max), bytes().sum::<f64>());
+        let held = if self.returns { all + widest } else { 2.0 * widest };
+        let room = (allowance.memory - allowance.overhead()) as f64;
+        let written = if checkpoints || (self.returns && held > room) {
+            all
+        } else {
+            bytes().filter(|bytes| 2.0 * bytes > room).sum()
+        };
+        let disk = PACKED * if checkpoints { held + widest } else { (held - room).max(0.0) };
+        let seconds = (self.seconds.iter().sum::<f64>() / ranks as f64 + written * SPILLED_BYTE)
+            / allowance.threads as f64;
+        let positions = positions.iter().take(self.bytes.len()).sum();
+        Estimate {
+            positions,
+            memory: held.min(room) + allowance.overhead() as f64,
+            disk,
+            seconds: seconds + 0.005,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The table of levels.
+
+use num_bigint::BigUint;
+
+use super::run::{self, Run, with_route};
+use super::survey::{self, Keep, Survey};
+use crate::board::Problem;
+use crate::enumerate::Options;
+use crate::enumerate::plan::{Needs, Plan};
+use crate::enumerate::walk::route::Figures;
+use crate::enumerate::walk::tally::Tally;
+use crate::{Error, Result};
+
+/// A figure that can be asked for at each level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Column {
+    /// The reachable positions.
+    Positions,
+    /// The same, merged under the symmetries that keep the start.
+    UpToSymmetry,
+    /// The sequences of jumps that lead to the level.
+    Paths,
+    /// The positions with no jump.
+    DeadEnds,
+    /// The paths that end in those.
+    GamesEnding,
+    /// The reachable positions from which the finish can be reached.
+    Winning,
+    /// The same, merged under the symmetries that keep the start and the finish.
+    WinningUpToSymmetry,
+    /// A 64-bit digest of the reachable positions, equal on every route and in every release.
+    Fingerprint,
+}
+
+impl Column {
+    /// Every column but the fingerprint.
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Positions,
+        Self::UpToSymmetry,
+        Self::Paths,
+        Self::DeadEnds,
+        Self::GamesEnding,
+        Self::Winning,
+        Self::WinningUpToSymmetry,
+    ];
+
+    /// The column's name in CSV and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Positions => "positions",
+            Self::UpToSymmetry => "up_to_symmetry",
+            Self::Paths => "paths",
+            Self::DeadEnds => "dead_ends",
+            Self::GamesEnding => "games_ending",
+            Self::Winning => "winning",
+            Self::WinningUpToSymmetry => "winning_up_to_symmetry",
+            Self::Fingerprint => "fingerprint",
+        }
+    }
+
+    fn is_winning(self) -> bool {
+        matches!(self, Self::Winning | Self::WinningUpToSymmetry)
+    }
+
+    fn read(self, reachable: &Tally, winning: &Tally) -> BigUint {
+        match self {
+            Self::Positions => reachable.positions.into(),
+            Self::UpToSymmetry => reachable.up_to_symmetry.into(),
+            Self::Paths => reachable.paths.clone(),
+            Self::DeadEnds => reachable.dead_ends.into(),
+            Self::GamesEnding => reachable.games_ending.clone(),
+            Self::Winning => winning.positions.into(),
+            Self::WinningUpToSymmetry => winning.up_to_symmetry.into(),
+            Self::Fingerprint => reachable.fingerprint.into(),
+        }
+    }
+}
+
+/// One row of the table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Level {
+    /// The jumps from the start.
+    pub jumps: usize,
+    /// The pegs in each position.
+    pub pegs: usize,
+    /// A figure for each column, in the order asked.
+    pub figures: Vec<BigUint>,
+}
+
+/// The answer of [`levels`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Levels {
+    /// A row for every level, past the finish too; with winning columns alone, for every level with a winning position.
+    pub rows: Vec<Level>,
+    /// How they were computed.
+    pub run: Run,
+}
+
+fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Needs> {
+    if columns.is_empty() {
+        return Err(Error::input("no column was asked for; ask for at least one, such as `positions`"));
+    }
+    let winning = columns.iter().any(|column| column.is_winning());
+    if winning {
+        run::require_depth(
+            options,
+            problem.solution_length(),
+            "the finish, which the winning columns need,",
+        )?;
+    }
+    let first_of =
+        |these: &[Column]| columns.iter().find(|column| these.contains(column)).map(|column| column.name());
+    Ok(Needs {
+        depth: if columns.iter().all(|column| column.is_winning()) {
+            0
+        } else {
+            options.depth.unwrap_or(usize::MAX)
+        },
+        hash_only: first_of(&[Column::Paths, Column::DeadEnds, Column::GamesEnding]),
+        paths: first_of(&[Column::Paths, Column::GamesEnding]).is_some(),
+        winning,
+        solutions: false,
+    })
+}
+
+/// How [`levels`] would run.
+pub(crate) fn plan_levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Plan> {
+    Plan::new(problem, needs(problem, columns, options)?, options)
+}
+
+/// Tabulates the given figures for each number of pegs.
+pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
+    let (needs, plan) = (needs(problem, columns, options)?, plan_levels(problem, columns, options)?);
+    let group = |column: Column, group: Vec<_>| if columns.contains(&column) { group } else { Vec::new() };
+    let (start_group, whole_group) = (
+        group(Column::UpToSymmetry, problem.start_symmetries()),
+        group(Column::WinningUpToSymmetry, problem.symmetries()),
+    );
+    let survey = Survey {
+        depth: needs.depth,
+        reachable: Figures {
+            guards: None,
+            paths: needs.paths,
+            fingerprint: columns.contains(&Column::Fingerprint),
+            group: &start_group,
+            watched: &[],
+        },
+        winning: needs.winning.then_some(Figures { group: &whole_group, ..Figures::default() }),
+        keep: Keep::Nothing,
+    };
+    let ((reachable, winning), run) = run::carry_out(problem, &plan, options, |session| {
+        with_route!(session, problem, plan, |route| survey::survey(route, problem, &plan, survey)
+            .map(|found| (found.reachable, found.winning)))
+    })?;
+    let nothing = Tally::default();
+    let row = |jumps: usize| {
+        let [reachable, winning] = [&reachable, &winning].map(|rows| rows.get(jumps).unwrap_or(&nothing));
+        Level {
+            jumps,
+            pegs: problem.start().peg_count() - jumps,
+            figures: columns.iter().map(|column| column.read(reachable, winning)).collect(),
+        }
+    };
+    let count =
+        if columns.iter().all(|column| column.is_winning()) { winning.len() } else { reachable.len() };
+    Ok(Levels { rows: (0..count).map(row).collect(), run })
+}

@@ -1,0 +1,8 @@
+//! What can be asked: each question says what it needs, has that planned, and reads its answer off the walks.
+
+pub(super) mod count;
+pub(super) mod export;
+pub(super) mod levels;
+pub(super) mod run;
+pub(super) mod sets;
+mod survey;

@@ -1,0 +1,154 @@
+//! Lends all the levels of a problem to a caller that gives their positions values of its own.
+
+use super::run::{self, Run, with_route};
+use super::survey::{self, Keep, Survey, Surveyed};
+use crate::board::word::{Word, low_bits};
+use crate::board::{Problem, Symmetry};
+use crate::cluster::Team;
+use crate::enumerate::Options;
+use crate::enumerate::bitmap::BitmapRoute;
+use crate::enumerate::plan::{Needs, Plan};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::Walk;
+use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::sorted::{self, Sink};
+use crate::enumerate::walk::stage::Stage;
+use crate::store::Shelf;
+use crate::{Error, Result};
+
+/// Which positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Reachable,
+    Winning,
+}
+
+/// The levels, by jumps from the start. With no solution there are no winning ones.
+pub(crate) struct Sets<'a> {
+    pub session: &'a Session<'a>,
+    /// The symmetries that may be merged.
+    pub group: &'a [Symmetry],
+    /// How many positions each level has, symmetric images included.
+    pub sizes: Vec<u64>,
+    /// Gives at least one position of each of a level's classes.
+    classes: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
+}
+
+impl Sets<'_> {
+    /// Calls `each` with runs of a level's distinct keys, in rising order. Symmetric positions must share a key.
+    pub fn in_order<W: Word>(
+        &self,
+        jumps: usize,
+        key: impl Fn(u128) -> W + Sync,
+        each: impl FnMut(&[W]) -> Result<()>,
+    ) -> Result<()> {
+        sorted::in_order(
+            self.session,
+            &|sink| (self.classes)(jumps, sink),
+            |position| Some(key(position)),
+            each,
+        )
+    }
+}
+
+/// How [`with_sets`] would find the levels. The caller's own work is not in the estimate.
+pub(crate) fn plan_sets(problem: &Problem, scope: Scope, options: &Options) -> Result<Plan> {
+    if Team::current().size() > 1 {
+        return Err(Error::input("this question does not run across MPI ranks; start it without mpirun"));
+    }
+    let needs = match scope {
+        Scope::Reachable => {
+            run::require_depth(
+                options,
+                problem.start().peg_count().saturating_sub(1),
+                "the end of the longest game",
+            )?;
+            Needs { depth: usize::MAX, ..Needs::default() }
+        }
+        Scope::Winning => {
+            run::require_depth(options, problem.solution_length(), "the finish")?;
+            Needs { winning: true, ..Needs::default() }
+        }
+    };
+    Plan::new(problem, needs, options)
+}
+
+/// Finds the levels and runs `work` on them, within the same threads, memory and work folder.
+pub(crate) fn with_sets<T: Send>(
+    problem: &Problem,
+    scope: Scope,
+    options: &Options,
+    work: impl FnOnce(&Sets) -> Result<T> + Send,
+) -> Result<(T, Run)> {
+    let plan = plan_sets(problem, scope, options)?;
+    run::carry_out(problem, &plan, options, |session| match &plan.cut {
+        Some(cut) => {
+            let mut route = BitmapRoute::new(session, problem, cut.clone())?;
+            find(&mut route, problem, &plan, scope)?.lend(session, problem, &plan, route.classes(), work)
+        }
+        None => with_route!(session, problem, plan, |route| {
+            let found = find(route, problem, &plan, scope)?;
+            found.lend(session, problem, &plan, |level, sink| route.visit(level, sink), work)
+        }),
+    })
+}
+
+struct Found<P> {
+    sizes: Vec<u64>,
+    /// By jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
+    levels: Vec<Shelf<P>>,
+}
+
+fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -> Result<Found<R::Page>> {
+    let (rows, levels) = match scope {
+        Scope::Reachable => {
+            let steps = problem.start().peg_count();
+            let walk = Walk {
+                stage: Stage::ReachableAllKept,
+                steps,
+                keep: 0..steps + 1,
+                within: None,
+                work: &plan.work,
+            };
+            let walked = route.walk(
+                Direction::Forward,
+                Seed::Positions(&[problem.start().bits()]),
+                Figures::default(),
+                walk,
+            )?;
+            (walked.rows, walked.kept)
+        }
+        Scope::Winning => {
+            let survey = Survey {
+                depth: 0,
+                reachable: Figures::default(),
+                winning: Some(Figures::default()),
+                keep: Keep::All,
+            };
+            let Surveyed { winning, kept, .. } = survey::survey(route, problem, plan, survey)?;
+            (winning, kept.into_iter().rev().collect())
+        }
+    };
+    Ok(Found { sizes: rows.iter().map(|row| row.positions).collect(), levels })
+}
+
+impl<P: Send + Sync> Found<P> {
+    fn lend<T>(
+        self,
+        session: &Session,
+        problem: &Problem,
+        plan: &Plan,
+        visit: impl Fn(&Shelf<P>, Sink) -> Result<()> + Sync,
+        work: impl FnOnce(&Sets) -> Result<T>,
+    ) -> Result<T> {
+        let all = low_bits(problem.board().hole_count());
+        let classes = |jumps: usize, sink: Sink| match self.levels.get(jumps) {
+            Some(level) => visit(level, sink),
+            None => visit(&self.levels[problem.solution_length() - jumps], &|positions| {
+                sink(&positions.iter().map(|position| position ^ all).collect::<Vec<_>>())
+            }),
+        };
+        work(&Sets { session, group: &plan.group, sizes: self.sizes, classes: &classes })
+    }
+}

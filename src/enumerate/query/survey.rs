@@ -1,0 +1,106 @@
+//! The search for the winning set, written once for both methods.
+
+use std::sync::Arc;
+
+use crate::board::Problem;
+use crate::enumerate::plan::{Plan, is_complement};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::Walk;
+use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::walk::tally::Tally;
+use crate::store::Shelf;
+use crate::{Error, Result};
+
+/// What to find out about a problem's levels.
+pub(super) struct Survey<'a> {
+    /// How many jumps deep the reachable levels' own figures are wanted, and which.
+    pub depth: usize,
+    pub reachable: Figures<'a>,
+    /// The winning levels' figures, if they are wanted.
+    pub winning: Option<Figures<'a>>,
+    /// The one level, by its jumps, to hand back, or all of them. They are winning levels if those are wanted.
+    pub keep: Keep,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    Nothing,
+    Level(usize),
+    All,
+}
+
+/// Rows by jumps from the start. With no solution there are no winning rows.
+pub(super) struct Surveyed<P> {
+    pub reachable: Vec<Tally>,
+    pub winning: Vec<Tally>,
+    /// The levels asked for, the one furthest from the start first.
+    pub kept: Vec<Shelf<P>>,
+    /// Whether the search met in the middle, so that `kept` stops there.
+    pub halved: bool,
+}
+
+/// Walks forwards, and for the winning set back again within the levels that were reached.
+pub(super) fn survey<R: Route>(
+    route: &mut R,
+    problem: &Problem,
+    plan: &Plan,
+    survey: Survey,
+) -> Result<Surveyed<R::Page>> {
+    let (length, finishes) = (problem.solution_length(), &plan.finishes);
+    let winning = survey.winning.filter(|_| !finishes.is_empty());
+    let past_the_middle = matches!(survey.keep, Keep::Level(jumps) if 2 * jumps > length + 1);
+    let halved = winning.is_some() && R::MEETS_IN_THE_MIDDLE && is_complement(problem) && !past_the_middle;
+    let turn = if halved { length.div_ceil(2) } else { length };
+    let (steps, keep) = match (winning, survey.keep) {
+        (Some(_), _) => (survey.depth.max(turn), 0..turn + 1),
+        (None, Keep::Level(jumps)) if survey.winning.is_none() => (jumps, jumps..jumps + 1),
+        (None, _) => (survey.depth, 0..0),
+    };
+    let walk = Walk { stage: Stage::Reachable, steps, keep, within: None, work: &plan.work };
+    let forward =
+        route.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), survey.reachable, walk)?;
+    let mut surveyed = Surveyed { reachable: forward.rows, winning: Vec::new(), kept: forward.kept, halved };
+    let Some(figures) = winning else { return Ok(surveyed) };
+
+    let mut reached: Vec<Arc<Shelf<R::Page>>> = surveyed.kept.drain(..).map(Arc::new).collect();
+    if reached.len() <= turn {
+        return Ok(surveyed);
+    }
+    let seed = match halved {
+        true => Seed::ComplementOf(reached[length - turn].clone(), problem.start().peg_count() - turn),
+        false => Seed::Positions(finishes),
+    };
+    let mut within = |steps: usize| {
+        reached.truncate(turn + 1 - steps);
+        reached.pop().ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))
+    };
+    let (steps, keep) = match survey.keep {
+        Keep::Nothing => (turn, 0..0),
+        Keep::Level(jumps) => {
+            (turn.saturating_sub(jumps), turn.saturating_sub(jumps)..(turn + 1).saturating_sub(jumps))
+        }
+        Keep::All => (turn, 0..turn + 1),
+    };
+    let work: Vec<f64> = plan.work.iter().copied().take(turn + 1).rev().collect();
+    let stage = if halved { Stage::WinningFromTheMiddle } else { Stage::Winning };
+    let backward = route.walk(
+        Direction::Backward,
+        seed,
+        figures,
+        Walk { stage, steps, keep, within: Some(&mut within), work: &work },
+    )?;
+    // A position that was reached has a parent that was, so the walk back cannot die out.
+    if !backward.rows.is_empty() && backward.rows.len() != steps + 1 {
+        return Err(Error::Check(
+            "the winning set does not lead back to the start; please report this".into(),
+        ));
+    }
+    surveyed.kept = backward.kept;
+    if steps == turn && !backward.rows.is_empty() {
+        let row =
+            |jumps: usize| backward.rows[turn - if jumps > turn { length - jumps } else { jumps }].clone();
+        surveyed.winning = (0..=length).map(row).collect();
+    }
+    Ok(surveyed)
+}

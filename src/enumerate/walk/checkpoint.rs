@@ -1,0 +1,135 @@
+//! Saves a walk's levels in the work folder, and finds the furthest point from which it can go on.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::session::Session;
+use super::sharing;
+use crate::store::{Filler, Folder, Page, Part, Shelf};
+use crate::{Error, Result};
+
+/// The checkpoints of one walk. Without a work folder there are none, and every method does nothing.
+pub(in crate::enumerate) struct Checkpoints<'a> {
+    session: &'a Session<'a>,
+    place: Option<(&'a Folder, u64)>,
+    keep: Range<usize>,
+}
+
+impl<'a> Checkpoints<'a> {
+    pub fn new(session: &'a Session, walk: &str, keep: Range<usize>) -> Self {
+        Self { session, place: session.folder.as_ref().map(|folder| (folder, folder.series(walk))), keep }
+    }
+
+    fn part(&self, series: u64, step: usize) -> Part {
+        Part { series, step, parts: self.session.team.size(), part: self.session.team.rank() }
+    }
+
+    pub fn filler<P: Page>(&self, step: usize) -> Result<Filler<P>> {
+        match self.place {
+            Some((folder, series)) => {
+                Filler::checkpointed(&self.session.budget, folder, self.part(series, step))
+            }
+            None => Ok(self.session.filler()),
+        }
+    }
+
+    /// Seals a level with every row so far. The one before it stays, in case this one is damaged.
+    pub fn save<P: Page, R: Serialize>(&self, step: usize, level: &Shelf<P>, rows: &[R]) -> Result<()> {
+        let Some((folder, series)) = self.place else { return Ok(()) };
+        let summary = serde_json::to_vec(rows)
+            .map_err(|error| Error::Check(format!("cannot save a summary: {error}")))?;
+        level.seal(folder, self.part(series, step), &summary)?;
+        let parts = self.session.team.size();
+        self.on_first_rank(|| {
+            folder.prune(series, |old| {
+                (old.step + 2 == step && !self.keep.contains(&old.step))
+                    || (old.step == step && old.parts != parts)
+            })
+        })
+    }
+
+    /// Deletes half-written files.
+    pub fn tidy(&self) -> Result<()> {
+        self.place.map_or(Ok(()), |(folder, series)| self.on_first_rank(|| folder.prune_partial(series)))
+    }
+
+    /// Runs `work` on one rank while the others stand still.
+    fn on_first_rank(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.session.team.gather(())?;
+        if self.session.team.is_first() {
+            work()?;
+        }
+        self.session.team.gather(()).map(drop)
+    }
+
+    /// The rows up to the furthest sound level within `steps`, and the levels to keep up to it, then itself.
+    pub fn resume<P: Page, R: DeserializeOwned>(&self, steps: usize) -> Result<(Vec<R>, Vec<Shelf<P>>)> {
+        let Some((folder, series)) = self.place else { return Ok((Vec::new(), Vec::new())) };
+        self.tidy()?;
+        let listed = self
+            .session
+            .team
+            .gather(folder.list(series)?.iter().map(|p| (p.step, p.parts, p.part)).collect::<Vec<_>>())?;
+        let stored: Vec<Part> =
+            listed[0].iter().map(|&(step, parts, part)| Part { series, step, parts, part }).collect();
+        let open = |step: usize| self.open::<P, R>(folder, &stored, step);
+        let furthest = stored.last().map_or(0, |part| part.step.min(steps));
+        // The kept levels must be there without a gap; only past the last of them may the walk skip ahead.
+        let (mut rows, mut levels) = (Vec::new(), Vec::new());
+        for step in self.keep.start..self.keep.end.min(furthest + 1) {
+            let Some((level, its_rows)) = open(step)? else { break };
+            levels.push(level);
+            rows = its_rows;
+        }
+        let candidates = match levels.len() {
+            found if found == self.keep.len() => self.keep.end.min(rows.len())..furthest + 1,
+            0 => 0..self.keep.start.min(furthest + 1),
+            _ => 0..0,
+        };
+        for step in candidates.rev() {
+            if let Some((level, its_rows)) = open(step)? {
+                levels.push(level);
+                rows = its_rows;
+                break;
+            }
+        }
+        if let Some(step) = rows.len().checked_sub(1) {
+            self.session.record_resume(step);
+            self.session.options.note(&format!("resuming from level {step} in {}", folder.path().display()));
+        }
+        Ok((rows, levels))
+    }
+
+    /// A level and its rows, if all its parts are there and sound on every rank.
+    fn open<P: Page, R: DeserializeOwned>(
+        &self,
+        folder: &Folder,
+        stored: &[Part],
+        step: usize,
+    ) -> Result<Option<(Shelf<P>, Vec<R>)>> {
+        let team = &self.session.team;
+        let sets = stored.chunk_by(|a, b| (a.step, a.parts) == (b.step, b.parts));
+        for parts in sets.filter(|parts| parts[0].step == step && parts.len() == parts[0].parts) {
+            let share = |pages: &[(u64, u64)]| {
+                sharing::owners(pages, team.size(), |id| id).iter().map(|&rank| rank == team.rank()).collect()
+            };
+            let (opened, damage) = match Shelf::open(folder, parts, &self.session.budget, share) {
+                Err(Error::Damaged { path, reason }) => {
+                    (None, Some(format!("{} is damaged ({reason})", path.display())))
+                }
+                opened => (Some(opened?), None),
+            };
+            if let Some(damage) = team.gather(damage)?.into_iter().flatten().next() {
+                self.session.options.note(&format!("{damage}; its level will be recomputed"));
+            } else if let Some((level, summary)) = opened {
+                let rows = serde_json::from_slice(&summary);
+                let rows = rows
+                    .map_err(|error| Error::Check(format!("cannot read a checkpoint's summary: {error}")))?;
+                return Ok(Some((level, rows)));
+            }
+        }
+        Ok(None)
+    }
+}

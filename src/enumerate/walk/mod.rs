@@ -1,0 +1,12 @@
+//! The level driver, its checkpoints and its session, and what every engine shares with it.
+
+mod checkpoint;
+pub(crate) mod direction;
+pub(crate) mod driver;
+pub(super) mod fingerprint;
+pub(super) mod route;
+pub(crate) mod session;
+pub(super) mod sharing;
+pub(super) mod sorted;
+pub(crate) mod stage;
+pub(super) mod tally;

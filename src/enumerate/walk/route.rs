@@ -1,0 +1,66 @@
+//! What both methods offer.
+
+use std::sync::Arc;
+
+use super::direction::Direction;
+use super::driver::{Walk, Walked};
+use super::sorted::Sink;
+use super::tally::Tally;
+use crate::Result;
+use crate::board::Symmetry;
+use crate::invariant::guards::Guard;
+use crate::store::{Page, Shelf};
+
+/// A method, set up for one problem on one back end.
+pub(crate) trait Route {
+    type Page: Page;
+
+    /// Whether the method takes [`Seed::ComplementOf`].
+    const MEETS_IN_THE_MIDDLE: bool;
+
+    fn walk(
+        &mut self,
+        direction: Direction,
+        seed: Seed<Self::Page>,
+        figures: Figures,
+        walk: Walk<Self::Page>,
+    ) -> Result<Walked<Self::Page, Tally>>;
+
+    /// Passes on each position of a level once, symmetric images included.
+    fn visit(&self, level: &Shelf<Self::Page>, each: Sink) -> Result<()>;
+}
+
+/// A walk's first level.
+pub(crate) enum Seed<'a, P> {
+    /// Bitboards of the start's class with equal numbers of pegs, closed under the merged symmetries.
+    Positions(&'a [u128]),
+    /// The complements of a level's positions, which have so many pegs.
+    ComplementOf(Arc<Shelf<P>>, usize),
+}
+
+/// What a walk tallies beside the number of positions.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Figures<'a> {
+    pub paths: bool,
+    pub fingerprint: bool,
+    /// The symmetries that `up_to_symmetry` merges, which include the stored ones; none if it is not wanted.
+    pub group: &'a [Symmetry],
+    /// Positions whose own paths are wanted.
+    pub watched: &'a [u128],
+    /// The hash method drops what these rule out, so that only the paths to a finish stay meaningful.
+    /// Any guards leave those paths alone, so a walk may resume with others.
+    pub guards: Option<&'a [Guard]>,
+}
+
+impl Figures<'_> {
+    /// Part of a checkpoint's name, so it must never change.
+    pub fn identity(&self) -> String {
+        let Self { paths, fingerprint, group, watched, guards } = self;
+        let pruned = if guards.is_some() { ", pruned" } else { "" };
+        format!(
+            "paths {paths}, fingerprint {fingerprint}, group {}, watched {}{pruned}",
+            group.len(),
+            watched.len()
+        )
+    }
+}

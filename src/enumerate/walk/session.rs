@@ -1,0 +1,168 @@
+//! What one enumeration works with: threads, memory, a folder and the other ranks.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use crate::board::{Finish, Problem};
+use crate::cluster::Team;
+use crate::enumerate::Options;
+use crate::gpu::Gpu;
+use crate::store::{Budget, Filler, Folder, Lease, Page, Shelf, lock, machine};
+use crate::units::{size, size_option};
+use crate::{Error, Result};
+
+/// Set aside for the program itself, its tables and the allocator's slack.
+const BASE_BYTES: u64 = 8 << 20;
+/// Set aside for each thread's small buffers and its compressor.
+const THREAD_BYTES: u64 = 2 << 20;
+/// The least room for levels in which a run makes headway.
+const LEVEL_BYTES: u64 = 12 << 20;
+
+/// The threads and the memory that a run is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    pub threads: usize,
+    pub memory: u64,
+    /// The part of `memory` that a GPU's driver and buffers take.
+    pub for_gpu: u64,
+}
+
+impl Allowance {
+    /// Fills in the defaults, and refuses a budget too small to work in.
+    pub fn new(options: &Options) -> Result<Self> {
+        let sharing = Team::current().on_machine().1;
+        let memory = options.memory.unwrap_or_else(|| machine::available_memory() / 5 * 4 / sharing as u64);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // A launcher that binds each rank to its own cores has already shared them out.
+        let all_cores = (sharing > 1).then(sysinfo::System::physical_core_count).flatten().unwrap_or(cores);
+        let affordable = (memory.saturating_sub(BASE_BYTES + LEVEL_BYTES) / (4 * THREAD_BYTES)) as usize;
+        let threads = options.threads.unwrap_or(cores.min(all_cores / sharing).min(affordable).max(1));
+        if threads == 0 {
+            return Err(Error::input("a run needs at least one thread"));
+        }
+        let this = Self { threads, memory, for_gpu: 0 };
+        this.require(LEVEL_BYTES, "to work in").map_err(|error| Error::Input(error.to_string()))?;
+        Ok(this)
+    }
+
+    /// The memory that is not available to levels.
+    pub fn overhead(self) -> u64 {
+        BASE_BYTES + self.threads as u64 * THREAD_BYTES + self.for_gpu
+    }
+
+    /// Fails, with the minimum, unless `bytes` fit beside the overhead. `purpose` completes "too little ...".
+    pub fn require(self, bytes: u64, purpose: &str) -> Result<()> {
+        let least = self.overhead().saturating_add(bytes);
+        if least <= self.memory {
+            return Ok(());
+        }
+        let (memory, least) = (size(self.memory as f64), size_option(least));
+        Err(Error::Resources(format!(
+            "{memory} of memory is too little {purpose}; give at least --memory {least}"
+        )))
+    }
+}
+
+/// The resources of one enumeration.
+pub(crate) struct Session<'a> {
+    pub options: &'a Options,
+    pub allowance: Allowance,
+    pub budget: Budget,
+    pub team: Team,
+    pub gpu: Option<Arc<Gpu>>,
+    pub folder: Option<Folder>,
+    spill_folder: PathBuf,
+    resumed_at: Mutex<Option<usize>>,
+}
+
+impl<'a> Session<'a> {
+    /// Claims the work folder, starts the threads, and runs `work` on them.
+    pub fn run<T: Send>(
+        problem: &Problem,
+        options: &'a Options,
+        allowance: Allowance,
+        gpu: Option<Arc<Gpu>>,
+        work: impl FnOnce(&Self) -> Result<T> + Send,
+    ) -> Result<T> {
+        let team = Team::current();
+        let folder = match &options.work_dir {
+            Some(path) if team.is_first() => Some(Folder::claim(path, &identity(problem))?),
+            Some(path) => Some(Folder::join(path, &identity(problem))),
+            None => None,
+        };
+        // This also keeps every rank out of the folder until the first has claimed it.
+        if team.gather(identity(problem))?.windows(2).any(|pair| pair[0] != pair[1]) {
+            return Err(Error::input(
+                "the ranks read different problems; give them all the same command and files",
+            ));
+        }
+        let session = Self {
+            options,
+            allowance,
+            budget: Budget::new(allowance.memory - allowance.overhead()),
+            team,
+            gpu,
+            folder,
+            spill_folder: spill_folder(options),
+            resumed_at: Mutex::default(),
+        };
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build().map_err(|error| {
+                Error::Resources(format!(
+                    "cannot start {} threads ({error}); give fewer with --threads",
+                    allowance.threads
+                ))
+            })?;
+        pool.install(|| work(&session))
+    }
+
+    /// A level that is no checkpoint.
+    pub fn filler<P: Page>(&self) -> Filler<P> {
+        Filler::new(&self.budget, self.spill_folder.clone())
+    }
+
+    /// Sets scratch memory aside, spilling pages of `level` to make room. `purpose` completes "too little ...".
+    pub fn reserve<P: Page>(&self, bytes: u64, level: &Shelf<P>, purpose: &str) -> Result<Lease> {
+        self.allowance.require(bytes, purpose)?;
+        level.make_room(bytes)?;
+        self.make_way(bytes);
+        Ok(self.budget.lease(bytes))
+    }
+
+    /// Hands freed memory back to the system if `bytes` more would pass the limit. The budget counts it as
+    /// free, but the heap of blocks and the allocator cannot use each other's.
+    pub fn make_way(&self, bytes: u64) {
+        if machine::resident_memory().is_some_and(|resident| resident + bytes > self.allowance.memory) {
+            machine::release_freed_memory();
+        }
+    }
+
+    /// The jumps at which the first resumed walk took up its work.
+    pub fn resumed_at(&self) -> Option<usize> {
+        *lock(&self.resumed_at)
+    }
+
+    pub(in crate::enumerate) fn record_resume(&self, jumps: usize) {
+        lock(&self.resumed_at).get_or_insert(jumps);
+    }
+}
+
+pub(in crate::enumerate) fn spill_folder(options: &Options) -> PathBuf {
+    options.work_dir.clone().unwrap_or_else(machine::spill_folder)
+}
+
+/// The problem, whatever it was called. Work folders store this text, so it must never change.
+fn identity(problem: &Problem) -> String {
+    let board = problem.board();
+    let holes: Vec<String> = board.holes().map(|hole| board.name(hole)).collect();
+    let finish = match problem.finish() {
+        Finish::Any => format!("one peg and {}", problem.borrowed()),
+        Finish::Exactly(finish) => finish.to_string(),
+    };
+    format!(
+        "{} lattice; holes {}; start {}; finish {finish}",
+        board.lattice(),
+        holes.join(","),
+        problem.start()
+    )
+}

@@ -1,0 +1,61 @@
+//! Sorts a level's positions within the memory budget, by scanning the level once for each run that fits.
+
+use std::sync::Mutex;
+
+use super::session::Session;
+use crate::Result;
+use crate::board::word::Word;
+use crate::store::lock;
+
+/// Takes a batch of bitboards.
+pub(crate) type Sink<'a> = &'a (dyn Fn(&[u128]) + Sync);
+
+/// Passes bitboards to its argument in batches, from any thread and in any order, as often as it is called.
+pub(crate) type Source<'a> = &'a (dyn Fn(Sink) -> Result<()> + Sync);
+
+const LEAST_BYTES: u64 = 2 << 20;
+
+/// Calls `each` with runs of the distinct keys of the source's positions, in rising order.
+pub(in crate::enumerate) fn in_order<W: Word>(
+    session: &Session,
+    source: Source,
+    key: impl Fn(u128) -> Option<W> + Sync,
+    mut each: impl FnMut(&[W]) -> Result<()>,
+) -> Result<()> {
+    let bytes = (session.budget.free() / 2).max(LEAST_BYTES);
+    session.make_way(bytes);
+    let _lease = session.budget.lease(bytes);
+    // A vector that doubles may hold twice what it needs.
+    let capacity = bytes as usize / size_of::<W>() / 2;
+    let mut floor = W::ZERO;
+    loop {
+        // When the run overflows, its upper part is put off, and the ceiling falls to keep that out.
+        let run: Mutex<(Vec<W>, Option<W>)> = Mutex::default();
+        source(&|positions| {
+            let mut keys = Vec::with_capacity(positions.len());
+            keys.extend(positions.iter().filter_map(|&position| key(position)).filter(|&key| key >= floor));
+            let (run, ceiling) = &mut *lock(&run);
+            run.extend(keys.into_iter().filter(|&key| ceiling.is_none_or(|ceiling| key < ceiling)));
+            if run.len() > capacity {
+                let cut = *run.select_nth_unstable(capacity / 4 * 3).1;
+                run.retain(|&key| key < cut);
+                *ceiling = Some(cut);
+            }
+        })?;
+        let (mut run, ceiling) = std::mem::take(&mut *lock(&run));
+        sort(&mut run, rayon::current_num_threads());
+        run.dedup();
+        each(&run)?;
+        let Some(ceiling) = ceiling else { return Ok(()) };
+        floor = ceiling;
+    }
+}
+
+/// The standard library's sort is faster than rayon's on words, so rayon only shares the parts out.
+fn sort<W: Word>(keys: &mut [W], threads: usize) {
+    if threads < 2 || keys.len() < 1 << 12 {
+        return keys.sort_unstable();
+    }
+    let (low, _, high) = keys.select_nth_unstable(keys.len() / threads * (threads / 2));
+    rayon::join(|| sort(low, threads / 2), || sort(high, threads - threads / 2));
+}
