@@ -5,7 +5,7 @@ mod common;
 use std::fs;
 
 use common::tables::column;
-use common::{pegcount, refused, stdout};
+use common::{json, pegcount, refused, stdout};
 
 #[test]
 fn every_quick_figure_matches_or_is_a_known_erratum() {
@@ -63,4 +63,34 @@ fn bench_reports_each_route_that_can_do_the_job() {
         ["hash"]
     );
     refused("bench --work-dir x", 2, "--work-dir");
+}
+
+#[test]
+fn bench_does_each_job_and_profiles_it() {
+    for (job, methods) in
+        [("levels", &["bitmap", "hash"][..]), ("paths", &["hash"]), ("count", &["bitmap", "hash"])]
+    {
+        let report = stdout(&format!("bench triangle:5 --backend cpu --runs 1 --job {job} --format csv"));
+        assert!(report.lines().next().unwrap().ends_with(",canonicalize,job,host_s,device_s"));
+        assert_eq!(column(&report, "method").unwrap(), methods);
+        assert!(column(&report, "job").unwrap().iter().all(|cell| cell == job));
+        assert!(column(&report, "device_s").unwrap().iter().all(String::is_empty));
+    }
+    assert!(
+        json("bench triangle:4 --backend cpu --runs 1 --profile")["routes"][0]["profile"]["host_seconds"]
+            .is_number()
+    );
+    refused("bench triangle:5 --job paths --method bitmap", 2, "--method hash");
+}
+
+#[test]
+fn a_profile_is_given_only_when_asked_for_and_auto_gives_its_reason() {
+    let assert = pegcount("count triangle:5 --profile --quiet --format json").assert().success();
+    assert!(assert.get_output().stderr.starts_with(b"host "));
+    let run = &serde_json::from_slice::<serde_json::Value>(&assert.get_output().stdout).unwrap()["run"];
+    assert!(run["profile"]["host_seconds"].is_number() && run["profile"]["device_seconds"].is_null());
+    assert_eq!((&run["profile"]["uploaded_bytes"], &run["profile"]["waits"]), (&0.into(), &0.into()));
+    assert_eq!(run["backend_reason"], "too short a job for a GPU");
+    let run = &json("count triangle:5 --backend cpu")["run"];
+    assert!(run.get("profile").is_none() && run["backend_reason"].is_null());
 }

@@ -22,14 +22,67 @@ fn every_english_level_matches_when_the_host_canonicalizes() {
 
 #[test]
 #[ignore = "needs a GPU adapter"]
-fn the_bitmap_kernels_give_every_english_level_and_the_solutions() {
+fn the_bitmap_kernels_give_every_english_level() {
     assert_levels(
         "english-d4-to-d4",
         &format!("english --finish d4 --columns {SETS} --method bitmap --backend gpu"),
     );
-    let answer = json("count english --finish d4 --backend gpu");
-    assert_eq!(answer["solutions"], "40861647040079968");
-    assert!(answer["run"]["backend"] == "gpu" && answer["run"]["adapter"].is_string());
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn levels_checks_and_sums_stay_on_the_card() {
+    // The levels that each count walks.
+    for (method, levels, kernel) in [("hash", 32.0, "hash_tally"), ("bitmap", 3.0 * 17.0, "hash_join")] {
+        let answer = json(&format!("count english --finish d4 --backend gpu --method {method} --profile"));
+        assert_eq!(answer["solutions"], "40861647040079968");
+        assert!(answer["run"]["backend"] == "gpu" && answer["run"]["adapter"].is_string());
+        let profile = &answer["run"]["profile"];
+        let figure = |name: &str| profile[name].as_f64().unwrap();
+        assert!(figure("downloaded_bytes") < f64::from(1 << 20), "{profile}");
+        assert!(figure("uploaded_bytes") < f64::from(16 << 20), "{profile}");
+        assert!(figure("waits") <= 4.0 * levels && figure("submissions") >= levels, "{profile}");
+        assert!(profile["device_seconds"].is_null() || profile["kernels"][kernel].is_number(), "{profile}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_least_gpu_memory_streams_and_changes_no_figure() {
+    let problem = "cross:1,2,1,2 --finish complement";
+    for job in [
+        format!("levels {problem} --method hash --columns all,fingerprint"),
+        format!("levels {problem} --method bitmap --no-symmetry --columns {SETS},fingerprint"),
+        format!("count {problem} --method bitmap --no-symmetry"),
+    ] {
+        let (expected, mut downloads) = (json(&format!("{job} --backend cpu")), Vec::new());
+        for memory in ["1M", "3M", "200M"] {
+            let answer = json(&format!("{job} --backend gpu --gpu-memory {memory} --profile"));
+            assert!(
+                ["levels", "solutions"].iter().all(|field| answer[field] == expected[field]),
+                "{job} {memory}"
+            );
+            downloads.push(answer["run"]["profile"]["downloaded_bytes"].as_u64().unwrap());
+        }
+        assert!(downloads[0] > 2 * downloads[2], "{job}: {downloads:?}");
+    }
+    refused("levels english --backend gpu --gpu-memory 100K", 2, "at least --gpu-memory 1M");
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn levels_on_the_card_are_exported_and_lent_to_other_questions() {
+    for job in ["export --level 9", "export --level 9 --winning --up-to-symmetry", "count --shortest", "hint"]
+    {
+        for method in ["hash", "bitmap"] {
+            let job = format!("{job} triangle:6 --finish a1 --method {method}");
+            assert_eq!(
+                stdout(&format!("{job} --backend gpu")),
+                stdout(&format!("{job} --backend cpu")),
+                "{job}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -72,6 +125,16 @@ fn a_checkpoint_from_either_back_end_resumes_on_the_other() {
         assert_eq!(json(&format!("{kept} --backend gpu --depth 10"))["run"]["resumed_at"], 5);
         let resumed = json(&format!("{kept} --backend cpu"));
         assert_eq!((&resumed["run"]["resumed_at"], &resumed["levels"]), (&10.into(), &json(&job)["levels"]));
+        // A count keeps levels, walks back within them, and joins two.
+        let count = format!(
+            "count triangle:6 --finish a1 --method {method} --work-dir {}",
+            folder.path().join("count").display()
+        );
+        let expected = stdout(&format!("{count} --backend gpu"));
+        assert!(
+            ["gpu", "cpu"].iter().all(|backend| stdout(&format!("{count} --backend {backend}")) == expected)
+        );
+        assert_eq!(expected, stdout("count triangle:6 --finish a1 --backend cpu"));
     }
 }
 

@@ -58,6 +58,13 @@ fn every_rank_count_and_transport_gives_the_same_tables_and_fingerprints() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
+fn ranks_that_share_an_adapter_give_the_same_table() {
+    let job = "levels triangle:6 --finish a4 --columns all,fingerprint --format csv";
+    assert_eq!(answer(ranks(2, SHARED_MEMORY, &format!("{job} --backend gpu"))), stdout(job));
+}
+
+#[test]
 fn ranks_that_spill_count_the_central_game() {
     assert!(
         answer(ranks(2, TCP, "count english --finish d4 --memory 40M --threads 1"))

@@ -1,15 +1,71 @@
-//! Times every route on one problem, and checks that they all give the same table.
+//! Times every route on one problem, and checks that they all give the same figures.
 
+use std::sync::Arc;
 use std::time::Instant;
 
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::enumerate::{self, Backend, Canonicalize, Column, Level, Method, Options, Run};
+use crate::enumerate::{
+    self, Backend, Canonicalize, Column, Count, Levels, Method, Options, Plan, Profile, Run,
+};
 use crate::store::machine;
 use crate::{Error, Problem, Result, gpu};
 
-/// The columns that every route yields.
-const COLUMNS: [Column; 2] = [Column::Positions, Column::UpToSymmetry];
+/// What is timed.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Job {
+    /// The positions and classes of every level
+    Levels,
+    /// The same and the paths, which only the hash method gives
+    Paths,
+    /// The solutions
+    Count,
+}
+
+/// What a job gave: its figures, the positions that it listed, and how.
+struct Outcome {
+    figures: Vec<BigUint>,
+    positions: Option<f64>,
+    run: Run,
+}
+
+impl Job {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Levels => "levels",
+            Self::Paths => "paths",
+            Self::Count => "count",
+        }
+    }
+
+    fn columns(self) -> &'static [Column] {
+        &[Column::Positions, Column::UpToSymmetry, Column::Paths][..2 + usize::from(self == Self::Paths)]
+    }
+
+    fn plan(self, problem: &Problem, options: &Options) -> Result<Plan> {
+        match self {
+            Self::Count => enumerate::plan_count(problem, false, options),
+            _ => enumerate::plan_levels(problem, self.columns(), options),
+        }
+    }
+
+    fn run(self, problem: &Problem, options: &Options) -> Result<Outcome> {
+        if self == Self::Count {
+            let Count { solutions, run, .. } = enumerate::count(problem, options)?;
+            return Ok(Outcome { figures: vec![solutions], positions: None, run });
+        }
+        let Levels { rows, run } = enumerate::levels(problem, self.columns(), options)?;
+        let positions = rows.iter().map(|row| row.figures[0].to_f64()).sum();
+        Ok(Outcome { figures: rows.into_iter().flat_map(|row| row.figures).collect(), positions, run })
+    }
+
+    /// Goes so many jumps deep by the same route.
+    fn begin(self, problem: &Problem, options: &Options, depth: usize) -> Result<Outcome> {
+        let job = if self == Self::Count { Self::Levels } else { self };
+        job.run(problem, &Options { depth: Some(depth), ..options.clone() })
+    }
+}
 
 const ROUTES: [(Backend, Method, Option<Canonicalize>); 5] = [
     (Backend::Cpu, Method::Bitmap, None),
@@ -25,9 +81,13 @@ pub(crate) struct Timing {
     pub canonicalize: Option<Canonicalize>,
     /// The time to the first jump: planning, threads, tables, opening the adapter and compiling its shaders.
     pub startup: f64,
-    /// The time of each run beyond that, least first.
+    /// The time of each run, least first. The start-up is left out, unless it is too much of a run to take off.
     pub seconds: Vec<f64>,
-    pub positions: f64,
+    pub has_start_up: bool,
+    /// From one more run, since timestamps slow a GPU down.
+    pub profile: Profile,
+    /// For the jobs that list them all.
+    pub positions: Option<f64>,
     /// The process's peak resident size, where the system can tell it for one route alone.
     pub peak_bytes: Option<u64>,
 }
@@ -57,25 +117,26 @@ fn median(sorted: &[f64]) -> f64 {
 }
 
 /// Times, `runs` times each after a warm-up, the routes that `options` leaves open. `runs` is at least 1.
-pub(crate) fn measure(problem: &Problem, options: &Options, runs: usize) -> Result<Vec<Timing>> {
+pub(crate) fn measure(job: Job, problem: &Problem, options: &Options, runs: usize) -> Result<Vec<Timing>> {
     if options.work_dir.is_some() {
         return Err(Error::input("a run that resumes cannot be timed; drop --work-dir"));
     }
     // Refuses contradictory options and jobs that cannot be planned, before any route is passed over.
-    enumerate::plan_levels(problem, &COLUMNS, options)?;
+    job.plan(problem, options)?;
     let only_gpu =
         options.backend == Backend::Gpu || options.device.is_some() || options.canonicalize.is_some();
-    let (mut timings, mut table) = (Vec::new(), None);
+    let (mut timings, mut figures) = (Vec::new(), None);
     for (backend, method, canonicalize) in ROUTES {
         let open = [Backend::Auto, backend].contains(&options.backend)
             && (backend == Backend::Gpu || !only_gpu)
             && [Method::Auto, method].contains(&options.method)
+            && (job != Job::Paths || method == Method::Hash)
             && [None, canonicalize].contains(&options.canonicalize);
-        let route = Options { backend, method, canonicalize, ..options.clone() };
+        let route = Options { backend, method, canonicalize, profile: None, ..options.clone() };
         if !open {
             continue;
         }
-        match enumerate::levels(problem, &COLUMNS, &Options { depth: Some(0), ..route.clone() }) {
+        match job.plan(problem, &route).and_then(|_| job.begin(problem, &route, 0)) {
             Err(Error::Gpu(reason)) if !only_gpu => {
                 options.note(&format!("the GPU routes are left out: {reason}"));
                 break;
@@ -84,44 +145,72 @@ pub(crate) fn measure(problem: &Problem, options: &Options, runs: usize) -> Resu
                 options.note(&reason)
             }
             Err(error) => return Err(error),
-            Ok(_) => timings.push(time(problem, &route, runs, &mut table)?),
+            Ok(_) => timings.push(time(job, problem, &route, runs, &mut figures)?),
         }
     }
     Ok(timings)
 }
 
-fn time(problem: &Problem, route: &Options, runs: usize, table: &mut Option<Vec<Level>>) -> Result<Timing> {
-    let timed = |options: &Options| {
-        let started = Instant::now();
-        enumerate::levels(problem, &COLUMNS, options).map(|levels| (levels, started.elapsed().as_secs_f64()))
-    };
-    let measurable = machine::reset_peak_memory();
-    let (warm_up, _) = timed(route)?;
-    let table = table.get_or_insert(warm_up.rows);
-    let (mut startups, mut totals) = (Vec::new(), Vec::new());
-    for _ in 0..runs {
-        gpu::close_idle();
-        startups.push(timed(&Options { depth: Some(1), ..route.clone() })?.1);
-        gpu::close_idle();
-        let (levels, seconds) = timed(route)?;
-        if levels.rows != *table {
+fn time(
+    job: Job,
+    problem: &Problem,
+    route: &Options,
+    runs: usize,
+    figures: &mut Option<Vec<BigUint>>,
+) -> Result<Timing> {
+    let mut checked = |options: &Options| {
+        let outcome = job.run(problem, options)?;
+        if outcome.figures != *figures.get_or_insert_with(|| outcome.figures.clone()) {
             let (method, backend) = (route.method, route.backend);
             return Err(Error::Check(format!(
-                "the {method} method on the {backend} gave another table than the first route did; run `pegcount verify` on each"
+                "the {method} method on the {backend} gave other figures than the first route did; run `pegcount verify` on each"
             )));
         }
-        totals.push(seconds);
+        Ok(outcome)
+    };
+    let timed = |work: &mut dyn FnMut() -> Result<Outcome>| {
+        gpu::close_idle();
+        let started = Instant::now();
+        work().map(|_| started.elapsed().as_secs_f64())
+    };
+    let measurable = machine::reset_peak_memory();
+    checked(route)?;
+    let (mut startups, mut totals) = (Vec::new(), Vec::new());
+    for _ in 0..runs {
+        startups.push(timed(&mut || job.begin(problem, route, 1))?);
+        totals.push(timed(&mut || checked(route))?);
     }
+    let Outcome { positions, run, .. } =
+        checked(&Options { profile: Some(Arc::new(|_| ())), ..route.clone() })?;
     startups.sort_by(f64::total_cmp);
     totals.sort_by(f64::total_cmp);
-    // On a job that is all start-up, noise can put a whole run below the median start-up.
-    let startup = median(&startups).min(totals[0]);
+    let (startup, seconds) = (median(&startups), beyond_start_up(median(&startups), &totals));
     Ok(Timing {
-        run: warm_up.run,
+        profile: run.profile.clone().unwrap_or_default(),
+        run,
         canonicalize: route.canonicalize,
         startup,
-        seconds: totals.iter().map(|total| total - startup).collect(),
-        positions: table.iter().filter_map(|row| row.figures[0].to_f64()).sum(),
+        has_start_up: seconds.is_none(),
+        seconds: seconds.unwrap_or(totals),
+        positions,
         peak_bytes: machine::peak_memory().filter(|_| measurable),
     })
+}
+
+/// The times less the start-up, unless that is most of one. The difference would then be mostly noise.
+fn beyond_start_up(startup: f64, totals: &[f64]) -> Option<Vec<f64>> {
+    totals.iter().map(|total| (*total >= 2.0 * startup).then_some(total - startup)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_up_is_not_taken_off_a_run_that_is_mostly_start_up() {
+        assert_eq!(beyond_start_up(1.0, &[3.0, 4.0]), Some(vec![2.0, 3.0]));
+        for least in [0.9, 1.0, 1.000_000_1] {
+            assert_eq!(beyond_start_up(1.0, &[least, 4.0]), None);
+        }
+    }
 }

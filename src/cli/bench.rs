@@ -7,20 +7,24 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, print, write_file};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
-use crate::audit::bench::{self, Timing};
+use crate::audit::bench::{self, Job, Timing};
 use crate::report::table::{Cell, Table};
 use crate::units::{counted, duration, size};
 use crate::{Problem, Result, report};
 
 /// Time the back ends and methods against one another on this machine
 ///
-/// Each route tabulates positions and classes for every level, and all must agree. --backend, --method and
+/// Each route does the same job, and all must agree. --backend, --method and
 /// --canonicalize narrow the routes down.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pegcount bench triangle:6 --backend cpu
+  pegcount bench english --finish d4 --job count --profile
   pegcount bench french --runs 5 --svg bench.svg")]
 pub(super) struct Args {
+    /// What to time
+    #[arg(long, value_enum, default_value = "levels")]
+    job: Job,
     /// Timed runs of each route, after one to warm up
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: u16,
@@ -38,28 +42,33 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     let problem = args.problem.resolve()?;
-    let timings = bench::measure(&problem, &args.run.options(&args.output), args.runs.into())?;
-    let table = for_machines(&problem, &timings);
+    let timings = bench::measure(args.job, &problem, &args.run.options(&args.output), args.runs.into())?;
+    let table = for_machines(args.job, &problem, &timings);
+    let mut routes = table.json();
+    for (at, timing) in timings.iter().enumerate().filter(|_| args.run.profile) {
+        report::progress::note(&format!(
+            "{}\n{}\n",
+            timing.label(),
+            report::run::profile_text(&timing.profile)
+        ));
+        routes[at]["profile"] = report::run::profile_json(&timing.profile);
+    }
     let printed = match args.output.format {
         Format::Csv => print(&table.csv()),
-        _ => args.output.answer(&problem, &for_people(&timings), json!({ "routes": table.json() })),
+        _ => args.output.answer(&problem, &for_people(&timings), json!({ "routes": routes })),
     };
     let draw =
         |path: PathBuf| write_file(&path, &report::bars::svg(&report::problem::sentence(&problem), &timings));
     args.svg.map_or(Ok(()), draw).and(printed)
 }
 
-/// The positions a second after start-up, unless the job was too short to tell.
+/// The positions a second, for a job that lists them all.
 fn rate(timing: &Timing) -> Cell {
-    if timing.median() > 0.0 {
-        Cell::Number((timing.positions / timing.median()) as u64)
-    } else {
-        Cell::Empty
-    }
+    timing.positions.map_or(Cell::Empty, |positions| Cell::Number((positions / timing.median()) as u64))
 }
 
-fn for_machines(problem: &Problem, timings: &[Timing]) -> Table {
-    let columns = "board,backend,adapter,software_adapter,method,runs,startup_s,median_s,min_s,max_s,positions_per_s,peak_bytes,canonicalize";
+fn for_machines(job: Job, problem: &Problem, timings: &[Timing]) -> Table {
+    let columns = "board,backend,adapter,software_adapter,method,runs,startup_s,median_s,min_s,max_s,positions_per_s,peak_bytes,canonicalize,job,host_s,device_s";
     let mut table = Table::new(columns.split(','));
     for timing in timings {
         let Timing { run, seconds, .. } = timing;
@@ -77,6 +86,9 @@ fn for_machines(problem: &Problem, timings: &[Timing]) -> Table {
             rate(timing),
             timing.peak_bytes.map_or(Cell::Empty, Cell::Number),
             timing.canonicalize.map_or(Cell::Empty, Cell::text),
+            Cell::text(job.name()),
+            Cell::Real(timing.profile.host_seconds),
+            timing.profile.device.device_seconds().map_or(Cell::Empty, Cell::Real),
         ]);
     }
     table
@@ -91,6 +103,8 @@ fn for_people(timings: &[Timing]) -> String {
         "slowest",
         "positions a second",
         "peak memory",
+        "host",
+        "device",
     ]);
     for timing in timings {
         let times =
@@ -101,7 +115,11 @@ fn for_people(timings: &[Timing]) -> String {
                 .into_iter()
                 .chain(times.map(duration))
                 .map(Cell::Text)
-                .chain([rate(timing), peak]),
+                .chain([rate(timing), peak])
+                .chain(
+                    [Some(timing.profile.host_seconds), timing.profile.device.device_seconds()]
+                        .map(|seconds| seconds.map_or(Cell::Empty, |seconds| Cell::Text(duration(seconds)))),
+                ),
         );
     }
     let adapter = timings
@@ -109,5 +127,10 @@ fn for_people(timings: &[Timing]) -> String {
         .find_map(|timing| timing.run.adapter.as_ref())
         .map_or(String::new(), |name| format!("Adapter: {name}\n"));
     let runs = counted(timings.first().map_or(0, |timing| timing.seconds.len()), "run");
-    format!("{}\n{adapter}{runs} of each route; all gave the same table.\n", table.text())
+    let whole: Vec<String> = timings.iter().filter(|timing| timing.has_start_up).map(Timing::label).collect();
+    let whole = match whole.is_empty() {
+        true => String::new(),
+        false => format!("Too short to take the start-up off: {}.\n", whole.join("; ")),
+    };
+    format!("{}\n{adapter}{runs} of each route; all gave the same figures.\n{whole}", table.text())
 }

@@ -52,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         enumerate::count(&problem, &options)?
     };
     drop(options);
-    count.run.seconds += shortest.as_ref().map_or(0.0, |(_, run)| run.seconds);
+    shortest.iter().for_each(|(_, run)| count.run.include(run));
     answer(&problem, &count, shortest.map(|(shortest, _)| shortest), &args.output)?;
     args.output.note(&report::run::sentence(&count.run));
     Ok(())

@@ -16,7 +16,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
-    let mut table = Table::new(["index", "name", "kind", "interface", "driver", "default_gpu_memory_mib"]);
+    let mut table =
+        Table::new(["index", "name", "kind", "interface", "driver", "default_gpu_memory_mib", "available"]);
     for (index, adapter) in (0..).zip(gpu::adapters()) {
         let info = &adapter.info;
         table.push([
@@ -26,7 +27,11 @@ pub(super) fn run(args: Args) -> Result<()> {
             Cell::text(info.backend),
             Cell::text(format!("{} {}", info.driver, info.driver_info).trim()),
             Cell::Number(adapter.safe_share() >> 20),
+            Cell::Bool(adapter.withheld.is_none()),
         ]);
+        if let Some(setting) = &adapter.withheld {
+            args.output.note(&format!("adapter {index} is withheld by {setting}"));
+        }
     }
     match gpu::adapters().first() {
         None => args.output.note("no GPU adapter was found, so enumerations run on the CPU"),

@@ -112,6 +112,7 @@ impl Command {
 pub fn main() -> ExitCode {
     // SAFETY: the binary calls this first, before any thread has started.
     unsafe { crate::gpu::quieten_mesa() };
+    crate::gpu::quieten_lost_devices();
     crate::store::machine::keep_freed_memory();
     cluster::as_rank(run, |outcome| match outcome {
         Ok(()) => ExitCode::SUCCESS,

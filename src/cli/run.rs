@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::OutputArgs;
-use crate::enumerate::{Backend, Canonicalize, Method, Options, Plan, Progress};
-use crate::report::progress::Bar;
+use crate::enumerate::{self, Backend, Canonicalize, Method, Options, Plan, Profile, Profiler, Progress};
+use crate::report::progress::{Bar, note};
 use crate::units::parse_size;
 use crate::{Problem, Result, report};
 
@@ -45,11 +45,21 @@ pub(super) struct RunArgs {
     /// Start even if the estimate says that the job cannot fit
     #[arg(long)]
     force: bool,
+    /// Show where the time went: on the host, in each GPU kernel and on the bus
+    #[arg(long)]
+    pub profile: bool,
 }
 
 impl RunArgs {
     /// The progress bar lasts as long as the options do, so drop them before printing.
     pub fn options(&self, output: &OutputArgs) -> Options {
+        let bar = (!output.quiet).then(|| Arc::new(Bar::new()) as Arc<dyn Progress>);
+        let progress = bar.clone();
+        // A profile has been asked for, so --quiet does not drop it.
+        let profiler = move |profile: &Profile| {
+            let text = report::run::profile_text(profile);
+            bar.as_ref().map_or_else(|| note(&text), |bar| bar.note(&text))
+        };
         Options {
             backend: self.backend,
             device: self.device.clone(),
@@ -62,7 +72,8 @@ impl RunArgs {
             no_symmetry: self.no_symmetry,
             depth: self.depth,
             force: self.force,
-            progress: (!output.quiet).then(|| Arc::new(Bar::new()) as Arc<dyn Progress>),
+            progress,
+            profile: self.profile.then(|| Arc::new(profiler) as Profiler),
             ..Options::default()
         }
     }
@@ -71,10 +82,10 @@ impl RunArgs {
 /// Prints what `--dry-run` asks for.
 pub(super) fn dry_run(problem: &Problem, plan: &Plan, options: &Options, output: &OutputArgs) -> Result<()> {
     output.allow(&[])?;
-    let backend = plan.adapter(options)?.map_or(Backend::Cpu, |_| Backend::Gpu);
+    let choice = enumerate::choose_backend(problem, plan, options)?;
     output.answer(
         problem,
-        &report::run::plan_text(plan, backend),
-        serde_json::json!({ "plan": report::run::plan_json(plan, backend) }),
+        &report::run::plan_text(plan, &choice),
+        serde_json::json!({ "plan": report::run::plan_json(plan, &choice) }),
     )
 }

@@ -47,6 +47,11 @@ impl Team {
         Self(JOB.get().cloned())
     }
 
+    /// This process, whatever job it is part of.
+    pub fn alone() -> Self {
+        Self(None)
+    }
+
     /// Whether a launcher started the process.
     pub fn is_launched(&self) -> bool {
         self.0.is_some()

@@ -11,10 +11,13 @@ pub(crate) mod walk;
 
 pub use options::{Backend, Canonicalize, Method, Options, Progress, Status};
 pub(crate) use plan::Plan;
+pub(crate) use plan::backend::Choice;
 pub(crate) use query::count::plan_count;
 pub use query::count::{Count, count, count_games};
 pub(crate) use query::export::{Selection, export, plan_export};
 pub(crate) use query::levels::plan_levels;
 pub use query::levels::{Column, Level, Levels, levels};
+pub(crate) use query::profile::{Profile, Profiler};
 pub use query::run::Run;
 pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};
+pub(crate) use query::trial::choose_backend;

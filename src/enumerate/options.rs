@@ -8,7 +8,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU when the job repays its start-up, otherwise the CPU.
+    /// A hardware GPU if it wins a timed trial on a long job, otherwise the CPU.
     #[default]
     Auto,
     /// The CPU.
@@ -102,6 +102,7 @@ pub struct Options {
     pub force: bool,
     /// Receives progress and notes.
     pub progress: Option<Arc<dyn Progress>>,
+    pub(crate) profile: Option<super::Profiler>,
     pub(crate) tuning: crate::gpu::Tuning,
 }
 

@@ -8,20 +8,25 @@ use crate::{Error, Result};
 const DRIVER_BYTES: u64 = 104 << 20;
 /// The least host memory beside the driver. Under half of it goes to the GPU.
 const LEAST_ROOM: u64 = 24 << 20;
-/// Four working buffers, and one piece for the lists of jobs.
-const DEVICE_PIECES: u64 = 5;
-/// Two pieces on their way back, one being packed and one on its way out.
-const HOST_PIECES: u64 = 4;
+/// Two to work in, and one for what leaves the card.
+const DEVICE_PIECES: u64 = 3;
+/// One for what comes in, and one for the lists of jobs.
+const DEVICE_TRANSFERS: u64 = 2;
+/// Two on their way back, one being packed and one on its way out.
+const HOST_TRANSFERS: u64 = 4;
 const LEAST_PIECE: u64 = 128 << 10;
-/// A piece takes some ten milliseconds to cross the bus, which dwarfs the cost of a submission.
-const CARD_PIECE: u64 = 256 << 20;
-const SOFTWARE_PIECE: u64 = 64 << 20;
+/// The kernels number a buffer's words, and the jobs add flags to such numbers, in 32 bits.
+const MOST_PIECE: u64 = 1 << 30;
+/// This takes some ten milliseconds to cross the bus, which dwarfs the cost of a submission.
+const CARD_TRANSFER: u64 = 256 << 20;
+const SOFTWARE_TRANSFER: u64 = 64 << 20;
 
 /// How much memory a run's GPU work may take, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
-    /// The largest buffer, and so the largest transfer.
+    /// The largest buffer, and the most that crosses the bus at once.
     pub piece: u64,
+    pub transfer: u64,
     /// What may stay on the device from one level to the next.
     pub resident: u64,
     /// All that counts against the host's memory.
@@ -44,20 +49,31 @@ impl Limits {
             )));
         }
         let (room, shared) = (room.saturating_sub(DRIVER_BYTES), adapter.shares_host_memory());
-        let device = device.unwrap_or(adapter.safe_share() / sharing as u64);
+        let device = device.unwrap_or_else(|| (adapter.safe_share() / sharing as u64).max(least));
         let device = device.min(if shared { room / 3 } else { adapter.memory.unwrap_or(u64::MAX) });
-        let most = if adapter.is_software() { SOFTWARE_PIECE } else { CARD_PIECE };
-        let piece = most.min(adapter.binding).min(device / 8).min(room / 16) / 256 * 256;
+        let piece = MOST_PIECE.min(adapter.binding).min(device / 8) / 256 * 256;
+        let most = if adapter.is_software() { SOFTWARE_TRANSFER } else { CARD_TRANSFER };
+        let transfer = most.min(piece).min(room / 16) / 256 * 256;
         Ok(Self {
             piece,
-            resident: device - DEVICE_PIECES * piece,
-            host: DRIVER_BYTES + HOST_PIECES * piece + if shared { device } else { 0 },
+            transfer,
+            resident: device - DEVICE_PIECES * piece - DEVICE_TRANSFERS * transfer,
+            host: DRIVER_BYTES + HOST_TRANSFERS * transfer + if shared { device } else { 0 },
         })
+    }
+
+    /// All of the device's memory that may be taken.
+    pub(super) fn device(self) -> u64 {
+        self.resident + DEVICE_PIECES * self.piece + DEVICE_TRANSFERS * self.transfer
+    }
+
+    /// The same with no buffer larger than `piece`.
+    pub(super) fn in_pieces(self, piece: u64) -> Self {
+        Self { piece, transfer: self.transfer.min(piece), ..self }
     }
 
     /// The limits for a second try. The card may have less free than it seemed to.
     pub(super) fn reduced(self) -> Self {
-        let piece = (self.piece / 4).max(self.piece.min(LEAST_PIECE)) / 256 * 256;
-        Self { piece, resident: self.resident / 4, ..self }
+        Self { resident: self.resident / 2, ..self.in_pieces((self.piece / 2).max(self.transfer)) }
     }
 }

@@ -1,31 +1,61 @@
-//! One wgpu device: its compiled shaders, and whether it has failed.
+//! One wgpu device: its compiled kernels, and whether it has failed.
 
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Access, Adapter, Shader};
+use super::{Access, Adapter, Kernel};
 use crate::store::lock;
+use crate::store::machine::thread_seconds;
+use crate::units::duration;
 use crate::{Error, Result};
+
+/// The bytes of a dispatch's arguments, which is also the alignment that every adapter accepts for them.
+pub(super) const LAUNCH_BYTES: u64 = 256;
 
 /// Healthy devices that no run is using. A program that runs many enumerations starts up and compiles once.
 static IDLE: Mutex<Vec<Arc<Link>>> = Mutex::new(Vec::new());
+
+thread_local! {
+    /// Whether this thread is in [`Link::guard`].
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Closes the idle devices, so that the next run pays the whole start-up.
 pub(crate) fn close_idle() {
     lock(&IDLE).clear();
 }
 
-/// The values of a shader's `override` constants.
+/// Keeps wgpu's panic on a lost device, which is caught and reported as an error, from being printed too.
+/// This changes the whole process, so only the binary calls it.
+pub(crate) fn quieten_lost_devices() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !GUARDED.get() {
+            print(info);
+        }
+    }));
+}
+
+/// The values of a kernel's `override` constants.
 pub(super) type Constants = Vec<(&'static str, u32)>;
+
+#[derive(Clone)]
+pub(super) struct Pipeline {
+    pub raw: wgpu::ComputePipeline,
+    pub layout: wgpu::BindGroupLayout,
+}
 
 pub(super) struct Link {
     pub adapter: &'static Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The first failure. After a loss, submitting and polling still succeed, so only the callbacks tell.
+    /// The first failure. After a loss, submitting and polling may still succeed, so only the callbacks tell.
     failure: Arc<OnceLock<String>>,
-    pipelines: Mutex<FxHashMap<(&'static str, Constants), wgpu::ComputePipeline>>,
+    pipelines: Mutex<FxHashMap<(&'static str, Constants), Pipeline>>,
 }
 
 impl Link {
@@ -38,11 +68,14 @@ impl Link {
         }
     }
 
+    /// Leaves a device that has finished its work to the next run, or gives up one that has failed.
     pub fn give_back(self: &Arc<Self>) {
-        // Waiting also frees the buffers that the run has dropped.
-        if self.wait(None).is_ok() {
-            lock(&IDLE).push(self.clone());
+        // Polling also frees the buffers that the run has dropped.
+        if self.poll().is_ok() {
+            return lock(&IDLE).push(self.clone());
         }
+        _ = self.guard(|| self.device.destroy());
+        _ = self.poll();
     }
 
     fn open(adapter: &'static Adapter) -> Result<Arc<Self>> {
@@ -52,6 +85,7 @@ impl Link {
             false => wgpu::MemoryHints::MemoryUsage,
         };
         let wanted = wgpu::DeviceDescriptor {
+            required_features: adapter.raw.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.raw.limits(),
             memory_hints,
             ..Default::default()
@@ -73,8 +107,6 @@ impl Link {
 
     /// Marks the device as failed, and gives the error for its first failure.
     pub fn fail(&self, reason: impl ToString) -> Error {
-        // A loss is reported by the next poll, and explains whatever else went wrong.
-        _ = self.device.poll(wgpu::PollType::Poll);
         let words: Vec<&str> = self.failure.get_or_init(|| reason.to_string()).split_whitespace().collect();
         Error::Gpu(format!(
             "{} failed ({}); try a smaller --gpu-memory, or --backend cpu",
@@ -87,16 +119,37 @@ impl Link {
         self.failure.get().map_or(Ok(()), |reason| Err(self.fail(reason)))
     }
 
-    /// Waits for one submission, or for all.
-    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        self.check()?;
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index, timeout: None })
-            .map_err(|error| self.fail(error))?;
+    /// Makes a call in which wgpu panics if the driver has lost the device.
+    pub fn guard<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        GUARDED.set(true);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+        GUARDED.set(false);
+        outcome.map_err(|panic| {
+            self.fail(panic.downcast_ref::<String>().map_or("the device was lost", String::as_str))
+        })
+    }
+
+    pub fn poll(&self) -> Result<()> {
+        self.guard(|| self.device.poll(wgpu::PollType::Poll))?.map_err(|error| self.fail(error))?;
         self.check()
     }
 
-    /// A buffer of zeros, or `None` if the driver refuses. A refusal leaves the device healthy.
+    /// Waits for one submission.
+    pub fn wait(&self, submission: wgpu::SubmissionIndex, patience: Duration) -> Result<()> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(patience) };
+        self.guard(|| self.device.poll(wait))?.map_err(|error| match error {
+            wgpu::PollError::Timeout => self.hung(patience),
+            error => self.fail(error),
+        })?;
+        self.check()
+    }
+
+    pub fn hung(&self, patience: Duration) -> Error {
+        self.fail(format!("it gave no answer in {}", duration(patience.as_secs_f64())))
+    }
+
+    /// A new buffer, or `None` if the driver refuses. A refusal leaves the device healthy.
     pub fn allocate(&self, size: u64, usage: wgpu::BufferUsages) -> Option<wgpu::Buffer> {
         let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let exhausted = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
@@ -104,49 +157,76 @@ impl Link {
             label: None,
             size,
             usage,
-            mapped_at_creation: false,
+            mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
         });
         let errors = [pollster::block_on(exhausted.pop()), pollster::block_on(invalid.pop())];
         errors.iter().all(Option::is_none).then_some(buffer)
     }
 
-    pub fn pipeline(&self, shader: &Shader, constants: Constants) -> wgpu::ComputePipeline {
-        let mut pipelines = lock(&self.pipelines);
-        let known = pipelines.entry((shader.name, constants));
-        known.or_insert_with_key(|(_, constants)| self.compile(shader, constants)).clone()
+    /// The error for an allocation that cannot be done without.
+    pub fn refusal(&self, bytes: u64) -> Error {
+        // A loss is reported by the next poll, and would explain it.
+        _ = self.poll();
+        self.fail(format!("it cannot allocate {}", crate::units::size(bytes as f64)))
     }
 
-    fn compile(&self, shader: &Shader, constants: &Constants) -> wgpu::ComputePipeline {
-        let (device, label) = (&self.device, Some(shader.name));
-        let entry = |(binding, &access): (u32, &Access)| wgpu::BindGroupLayoutEntry {
+    /// Adds any time that it takes to compile to `seconds`.
+    pub fn pipeline(&self, kernel: &Kernel, constants: Constants, seconds: &mut f64) -> Pipeline {
+        let mut pipelines = lock(&self.pipelines);
+        let known = pipelines.entry((kernel.name, constants)).or_insert_with_key(|(_, constants)| {
+            let (before, pipeline) = (thread_seconds(), self.compile(kernel, constants));
+            *seconds += thread_seconds() - before;
+            pipeline
+        });
+        known.clone()
+    }
+
+    fn compile(&self, kernel: &Kernel, constants: &Constants) -> Pipeline {
+        let (device, label) = (&self.device, Some(kernel.name));
+        let storage =
+            |&access: &Access| wgpu::BufferBindingType::Storage { read_only: access == Access::Read };
+        let kinds = [Access::Read, Access::Read, Access::Write].iter().chain(kernel.buffers).map(storage);
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size: None },
             count: None,
         };
-        let shared = [Access::Read, Access::Read, Access::Write];
-        let entries: Vec<_> = (0..).zip(shared.iter().chain(shader.buffers)).map(entry).collect();
-        let group =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
         let layout =
-            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
-        let source = wgpu::ShaderSource::Wgsl(shader.text.into());
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let whole =
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+        let source = wgpu::ShaderSource::Wgsl(kernel.text.into());
         let constants: Vec<(&str, f64)> =
             constants.iter().map(|&(name, value)| (name, value.into())).collect();
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        // The counter that wgpu would add to every loop costs two registers, and stops it being unrolled.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
+        // SAFETY: every loop in shaders/ counts up to a fixed bound or clears a bit a round, whatever the data.
+        let module = unsafe {
+            device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
+        };
+        let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
-            layout: Some(&device.create_pipeline_layout(&layout)),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            layout: Some(&device.create_pipeline_layout(&whole)),
+            module: &module,
             entry_point: Some("main"),
+            // The kernels clear what they use of their workgroup's memory, with all their invocations.
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &constants,
-                ..Default::default()
+                zero_initialize_workgroup_memory: false,
             },
             cache: None,
-        })
+        });
+        Pipeline { raw, layout }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        // Dropping a queue waits for it with no time-out, and panics if work is left, so a failed one is leaked.
+        if self.failure.get().is_some() {
+            std::mem::forget(self.queue.clone());
+        }
     }
 }

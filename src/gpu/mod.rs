@@ -2,22 +2,30 @@
 //! docs/gpu.md gives the reasoning.
 
 mod adapter;
-mod jobs;
+mod downloads;
+mod kernel;
 mod limits;
 mod link;
+mod pool;
+mod queue;
+mod stopwatch;
 mod stream;
 mod tuning;
+mod usage;
 
 use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use adapter::{Adapter, adapters, choose, hardware, quieten_mesa};
-pub(crate) use jobs::{Access, Jobs, Shader, wgsl};
+pub(crate) use downloads::Downloads;
+pub(crate) use kernel::{Access, Call, Jobs, Kernel, wgsl};
 pub(crate) use limits::Limits;
-pub(crate) use link::close_idle;
-pub(crate) use stream::{Buffer, Pending, Stream};
-#[cfg(test)]
-pub(crate) use tuning::Faults;
+pub(crate) use link::{close_idle, quieten_lost_devices};
+pub(crate) use pool::Buffer;
+pub(crate) use stream::{Pending, Stream};
 pub(crate) use tuning::Tuning;
+pub(crate) use usage::Usage;
+#[cfg(test)]
+pub(crate) use {stream::CHECKSUM, tuning::Faults, tuning::Mishap};
 
 use crate::Result;
 use crate::store::lock;
@@ -29,8 +37,9 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(adapter: &'static Adapter, limits: Limits, tuning: Tuning) -> Result<Self> {
-        Ok(Self { adapter, stream: Mutex::new(Stream::open(adapter, limits, tuning)?) })
+    /// With `timed`, every kernel and transfer is timed, if the adapter has timestamps.
+    pub fn open(adapter: &'static Adapter, limits: Limits, tuning: Tuning, timed: bool) -> Result<Self> {
+        Ok(Self { adapter, stream: Mutex::new(Stream::open(adapter, limits, tuning, timed)?) })
     }
 
     /// The device's queue, for one step of one method.

@@ -1,109 +1,94 @@
-//! Uploads, kernels and read-backs. They take effect in the order of the calls, but only
+//! Buffers, uploads, kernels and read-backs. They take effect in the order of the calls, but only
 //! [`Stream::receive`] waits for a result, so the host works while the device does.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, mpsc};
+use std::ops::Range;
 
-use wgpu::BufferUsages as Usage;
+use rayon::prelude::*;
+use wgpu::BufferUsages;
 
 use super::link::Link;
-use super::{Adapter, Jobs, Limits, Shader, Tuning};
-use crate::store::{Budget, Lease};
+use super::pool::{self, Pool};
+use super::queue::{Command, Queue};
+use super::{Access, Adapter, Buffer, Call, Jobs, Kernel, Limits, Tuning, Usage, wgsl};
+use crate::store::Budget;
 use crate::units::size;
 use crate::{Error, Result};
 
-/// Workgroups in one submission. Windows resets a GPU that is busy with one for two seconds.
-const SUBMISSION_TILES: usize = 8192;
+pub(crate) const CHECKSUM: Kernel =
+    Kernel { name: "checksum", text: wgsl!("checksum.wgsl"), buffers: &[Access::Read], grain: 16 << 10 };
+
 /// Uploads go in parts of at most this many words, which the driver's staging memory can recycle.
 const UPLOAD_WORDS: usize = 1 << 20;
-/// How far the host may run ahead. Each submission holds a little memory until it ends.
-const SUBMISSIONS_AHEAD: usize = 256;
-
-/// Device memory, in 32-bit words. Clones share it.
-#[derive(Clone)]
-pub(crate) struct Buffer {
-    raw: wgpu::Buffer,
-    _lease: Option<Arc<Lease>>,
-}
-
-impl Buffer {
-    pub fn words(&self) -> usize {
-        self.raw.size() as usize / 4
-    }
-}
+/// The jobs of one submission. It has at most 65,535 workgroups, so it seldom needs more.
+const SCRIPT_BYTES: u64 = 2 << 20;
+/// `Status` in shaders/helpers/jobs.wgsl.
+const STATUS_BYTES: u64 = 8;
 
 /// Words on their way back to the host.
 pub(crate) struct Pending {
     staging: wgpu::Buffer,
     words: usize,
-    submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    submission: u64,
     /// The workgroups that must have finished by then.
     launched: u32,
 }
 
 pub(crate) struct Stream {
-    link: Arc<Link>,
+    queue: Queue,
+    pool: Pool,
     limits: Limits,
     pub tuning: Tuning,
+    timed: bool,
     resident: Budget,
-    working: Option<[Buffer; 4]>,
-    /// Bindings 0 to 2 of every shader.
-    tiles: Buffer,
-    records: Option<Buffer>,
-    finished: Buffer,
-    launched: u32,
-    submissions: u64,
-    /// Unfinished submissions with the bytes that each uploads, and the bytes written for the next.
-    in_flight: VecDeque<(wgpu::SubmissionIndex, u64)>,
-    staged: u64,
     /// Read-back buffers to use again; pinning host memory is slow.
-    spare: VecDeque<wgpu::Buffer>,
-}
-
-fn allocate(link: &Link, words: usize, tuning: &Tuning) -> Option<Buffer> {
-    let bytes = 4 * words.max(4).next_multiple_of(4) as u64;
-    let bytes = if tuning.faults.refuse_above.is_some_and(|most| bytes > most) { 1 << 60 } else { bytes };
-    Some(Buffer {
-        raw: link.allocate(bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?,
-        _lease: None,
-    })
-}
-
-fn refusal(link: &Link, words: usize) -> Error {
-    link.fail(format!("it cannot allocate {}", size(4.0 * words as f64)))
+    spare: Vec<wgpu::Buffer>,
+    /// The use of the devices that failed before this one.
+    earlier: Usage,
 }
 
 impl Stream {
-    pub(super) fn open(adapter: &'static Adapter, mut limits: Limits, tuning: Tuning) -> Result<Self> {
-        limits.piece = tuning.piece.unwrap_or(limits.piece);
+    pub(super) fn open(
+        adapter: &'static Adapter,
+        limits: Limits,
+        tuning: Tuning,
+        timed: bool,
+    ) -> Result<Self> {
+        let mut limits = tuning.piece.map_or(limits, |piece| limits.in_pieces(piece));
         limits.resident = tuning.resident.unwrap_or(limits.resident);
-        let link = Link::take(adapter)?;
-        let buffer = |words| allocate(&link, words, &tuning).ok_or_else(|| refusal(&link, words));
+        let (link, mut pool) = (Link::take(adapter)?, Pool::default());
+        let mut fixed = |bytes: u64| {
+            let raw = pool.allocate(&link, bytes).ok_or_else(|| link.refusal(bytes))?;
+            Result::<_>::Ok(pool.lend(raw, None))
+        };
+        let buffers = [fixed(STATUS_BYTES)?, fixed(SCRIPT_BYTES.min(limits.transfer / 4))?];
         Ok(Self {
-            tiles: buffer(2 * SUBMISSION_TILES)?,
-            finished: buffer(1)?,
-            link,
+            queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.mishap),
+            pool,
             limits,
             tuning,
+            timed,
             resident: Budget::new(limits.resident),
-            working: None,
-            records: None,
-            launched: 0,
-            submissions: 0,
-            in_flight: VecDeque::new(),
-            staged: 0,
-            spare: VecDeque::new(),
+            spare: Vec::new(),
+            earlier: Usage::default(),
         })
     }
 
-    /// Starts afresh on a new device, with less memory. Every buffer of the old one is void.
+    /// Starts afresh on a new device, with less memory. Every buffer of the old one must have been dropped.
     pub fn restart(&mut self) -> Result<()> {
-        _ = self.link.fail("it was given up");
-        self.link.device.destroy();
+        let link = self.queue.link.clone();
+        _ = link.fail("it was given up");
+        self.close();
         let faults = if self.tuning.lasting { self.tuning.faults } else { Default::default() };
-        *self = Self::open(self.link.adapter, self.limits.reduced(), Tuning { faults, ..self.tuning })?;
+        let (tuning, usage) = (Tuning { faults, ..self.tuning }, self.usage());
+        *self = Self::open(link.adapter, self.limits.reduced(), tuning, self.timed)?;
+        self.earlier = usage;
         Ok(())
+    }
+
+    pub fn usage(&self) -> Usage {
+        let mut usage = self.earlier.clone();
+        usage.add(&self.queue.usage);
+        usage
     }
 
     /// The most words in one buffer.
@@ -111,46 +96,9 @@ impl Stream {
         self.limits.piece as usize / 4
     }
 
-    /// A small buffer of zeros.
-    pub fn buffer(&self, words: usize) -> Result<Buffer> {
-        allocate(&self.link, words, &self.tuning).ok_or_else(|| refusal(&self.link, words))
-    }
-
-    /// A buffer of at least so many words: the one in `slot`, or a larger one in its place.
-    pub fn grown(&self, slot: &mut Option<Buffer>, words: usize) -> Result<Buffer> {
-        match slot.take().filter(|buffer| buffer.words() >= words) {
-            Some(buffer) => Ok(slot.insert(buffer).clone()),
-            None => Ok(slot.insert(self.buffer(words + words / 4)?).clone()),
-        }
-    }
-
-    /// Four equal buffers with anything in them: of `wanted` words if the limits and the driver allow, and
-    /// otherwise smaller, down to `least`.
-    pub fn working(&mut self, wanted: usize, least: usize) -> Result<[Buffer; 4]> {
-        if least > self.piece() {
-            return Err(Error::Resources(format!(
-                "this board needs device buffers of {}, but they are limited to {}; raise --memory and \
-                 --gpu-memory, or use --backend cpu",
-                size(4.0 * least as f64),
-                size(self.limits.piece as f64)
-            )));
-        }
-        loop {
-            let words = wanted.max(least).next_power_of_two().min(self.piece());
-            if let Some(held) = self.working.as_ref().filter(|held| held[0].words() >= words) {
-                return Ok(held.clone());
-            }
-            self.working = None;
-            self.link.wait(None)?;
-            let some: Vec<Buffer> = (0..4).map_while(|_| allocate(&self.link, words, &self.tuning)).collect();
-            self.working = some.try_into().ok();
-            if self.working.is_none() {
-                if words <= least {
-                    return Err(refusal(&self.link, words));
-                }
-                self.limits.piece = 4 * (words / 2).max(least) as u64;
-            }
-        }
+    /// The most words that cross the bus at once.
+    pub fn transfer(&self) -> usize {
+        self.limits.transfer as usize / 4
     }
 
     /// The words that [`Self::keep`] may yet give out.
@@ -158,173 +106,245 @@ impl Stream {
         usize::try_from(self.resident.free() / 4).unwrap_or(usize::MAX)
     }
 
-    /// A buffer of zeros for data that stays on the device, if there is room.
-    pub fn keep(&mut self, words: usize) -> Option<Buffer> {
-        let lease = self.resident.try_lease(4 * words as u64)?;
-        let Some(buffer) = allocate(&self.link, words, &self.tuning) else {
+    /// Refuses a board that needs so many words to cross the bus at once.
+    pub fn require(&self, words: usize) -> Result<()> {
+        if words <= self.transfer() {
+            return Ok(());
+        }
+        Err(Error::Resources(format!(
+            "this board needs device buffers of {}, but they are limited to {}; raise --memory and \
+             --gpu-memory, or use --backend cpu",
+            size(4.0 * words as f64),
+            size(self.limits.transfer as f64)
+        )))
+    }
+
+    /// A spare buffer of up to `most` bytes, or a new one. `None` if the driver refuses.
+    fn obtain(&mut self, words: usize, most: u64) -> Result<Option<wgpu::Buffer>> {
+        let bytes = pool::rounded(words, self.resident.free()).min(most);
+        if let Some(raw) = self.pool.reuse(4 * words as u64, most.min(2 * bytes)) {
+            return Ok(Some(raw));
+        }
+        if self.pool.bytes() + bytes > self.limits.device() && self.pool.has_spare() {
+            self.shrink_to(self.limits.device().saturating_sub(bytes))?;
+        }
+        let refused = self.tuning.faults.refuse_above.is_some_and(|most| bytes > most);
+        Ok(self.pool.allocate(&self.queue.link, if refused { 1 << 60 } else { bytes }))
+    }
+
+    /// A buffer to work in, of `wanted` words if the limits and the driver allow, and otherwise smaller, down to
+    /// `least`. The limits set a few of these aside.
+    pub fn working(&mut self, wanted: usize, least: usize) -> Result<Buffer> {
+        loop {
+            let words = wanted.min(self.piece()).max(least);
+            if let Some(raw) = self.obtain(words, self.limits.piece.max(4 * words as u64))? {
+                return Ok(self.pool.lend(raw, None));
+            }
+            self.shrink_to(0)?;
+            if words <= least {
+                return Err(self.queue.link.refusal(4 * words as u64));
+            }
+            self.limits = self.limits.in_pieces(4 * (words / 2).max(least) as u64);
+        }
+    }
+
+    /// A working buffer of so many zeros.
+    pub fn zeros(&mut self, words: usize) -> Result<Buffer> {
+        let buffer = self.working(words, words)?;
+        self.clear(&buffer, words).map(|()| buffer)
+    }
+
+    /// A working buffer with these words.
+    pub fn upload(&mut self, words: &[u32]) -> Result<Buffer> {
+        let buffer = self.working(words.len(), words.len())?;
+        self.write(&buffer, 0, [words]).map(|()| buffer)
+    }
+
+    /// A buffer for data that stays on the device, if there is room.
+    pub fn keep(&mut self, words: usize) -> Result<Option<Buffer>> {
+        if words.max(1 << 10) > self.room() || words > self.piece() {
+            return Ok(None);
+        }
+        let Some(raw) = self.obtain(words, self.resident.free().min(self.limits.piece) / 4 * 4)? else {
             // The card is fuller than it seemed. Later levels leave it more slack.
             self.resident = Budget::new(self.resident.used() / 2);
-            return None;
+            return Ok(None);
         };
-        Some(Buffer { _lease: Some(Arc::new(lease)), ..buffer })
+        let lease = self.resident.lease(raw.size());
+        Ok(Some(self.pool.lend(raw, Some(lease))))
     }
 
-    /// Waits for all work, so that the buffers dropped so far are really free.
+    /// Tables that every level needs. They take their room from the levels, even if there is too little.
+    pub fn tables(&mut self, words: &[u32]) -> Result<Buffer> {
+        let raw = self.obtain(words.len(), 4 * words.len().max(1) as u64)?;
+        let raw = raw.ok_or_else(|| self.queue.link.refusal(size_of_val(words) as u64))?;
+        let lease = self.resident.lease(raw.size());
+        let buffer = self.pool.lend(raw, Some(lease));
+        self.write(&buffer, 0, [words]).map(|()| buffer)
+    }
+
+    /// Frees spare buffers until all take at most so many bytes.
+    fn shrink_to(&mut self, bytes: u64) -> Result<()> {
+        self.settle()?;
+        self.queue.unbind();
+        self.pool.shrink_to(bytes);
+        Ok(())
+    }
+
+    /// Starts the work that is queued.
+    pub fn flush(&mut self) -> Result<()> {
+        self.queue.submit().map(drop)
+    }
+
+    /// Waits for all work.
     pub fn settle(&mut self) -> Result<()> {
-        self.link.wait(None)
+        let last = self.queue.submit()?;
+        self.queue.wait(last)
     }
 
-    /// Uploads the parts, one after another, to the start of a buffer.
-    pub fn write<'a>(&mut self, buffer: &Buffer, parts: impl IntoIterator<Item = &'a [u32]>) -> Result<()> {
-        let most = UPLOAD_WORDS.min(self.piece() / 2);
-        let (mut parts, mut offset) = (parts.into_iter().flat_map(|part| part.chunks(most)).peekable(), 0);
+    /// Uploads the parts, one after another, from that word of a buffer on.
+    pub fn write<'a>(
+        &mut self,
+        buffer: &Buffer,
+        first: usize,
+        parts: impl IntoIterator<Item = &'a [u32]>,
+    ) -> Result<()> {
+        let (most, mut offset) = (UPLOAD_WORDS.min(self.transfer() / 2), 4 * first as u64);
+        let mut parts = parts.into_iter().flat_map(|part| part.chunks(most)).peekable();
         while parts.peek().is_some() {
             let (mut together, mut words) = (Vec::new(), 0);
             while let Some(part) = parts.next_if(|part| words + part.len() <= most) {
                 words += part.len();
                 together.push(part);
             }
-            let bytes = 4 * words as u64;
-            if self.staged + bytes > self.limits.piece / 2 {
-                self.submit(|_| ())?;
-            }
-            let view = wgpu::BufferSize::new(bytes)
-                .and_then(|bytes| self.link.queue.write_buffer_with(&buffer.raw, offset, bytes));
-            let (mut view, mut at) = (view.ok_or_else(|| self.link.fail("it refused an upload"))?, 0);
+            let (link, bytes) = (&self.queue.link, 4 * words as u64);
+            let staging = link.allocate(bytes, BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
+            let staging = staging.ok_or_else(|| link.refusal(bytes))?;
+            let (mut view, mut at) = (staging.get_mapped_range_mut(..).map_err(|error| link.fail(error))?, 0);
             for part in together {
                 view.slice(at..at + size_of_val(part)).copy_from_slice(bytemuck::cast_slice(part));
                 at += size_of_val(part);
             }
+            drop(view);
+            staging.unmap();
+            self.queue.push(
+                Command::Transfer { from: (staging, 0), to: (buffer.raw().clone(), offset), bytes },
+                bytes,
+            )?;
             offset += bytes;
-            self.staged += bytes;
         }
         Ok(())
     }
 
     /// Zeroes the first words of a buffer.
     pub fn clear(&mut self, buffer: &Buffer, words: usize) -> Result<()> {
-        self.submit(|encoder| encoder.clear_buffer(&buffer.raw, 0, Some(4 * words as u64))).map(drop)
+        self.queue.push(Command::Clear { buffer: buffer.raw().clone(), start: 0, bytes: 4 * words as u64 }, 0)
     }
 
-    /// Runs a shader over its jobs, with the given values for its `override` constants.
-    pub fn run(
-        &mut self,
-        shader: &Shader,
-        constants: &[(&'static str, u32)],
-        jobs: &Jobs,
-        buffers: &[&Buffer],
-    ) -> Result<()> {
-        if jobs.is_empty() {
+    /// Runs a kernel over its jobs.
+    pub fn run<const N: usize>(&mut self, call: &Call, jobs: &Jobs<N>) -> Result<()> {
+        if jobs.len() == 0 {
             return Ok(());
         }
-        let fault = self.tuning.faults.in_shaders.map(|switch| (switch, 1));
-        let pipeline = self.link.pipeline(shader, constants.iter().copied().chain(fault).collect());
-        let mut slot = self.records.take();
-        let (records, tiles) = (self.grown(&mut slot, 4 * jobs.records.len())?, self.tiles.clone());
-        self.records = slot;
-        self.write(&records, [jobs.records.as_flattened()])?;
-        let bound = [&tiles, &records, &self.finished].into_iter().chain(buffers.iter().copied());
-        let entries: Vec<_> = (0..)
-            .zip(bound)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry {
-                binding,
-                resource: buffer.raw.as_entire_binding(),
-            })
-            .collect();
-        let layout = &pipeline.get_bind_group_layout(0);
-        let group = self.link.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        });
-        let mut rest = jobs.tiles(shader.tile).peekable();
-        while rest.peek().is_some() {
-            let some: Vec<[u32; 2]> = rest.by_ref().take(SUBMISSION_TILES).collect();
-            self.write(&tiles, [some.as_flattened()])?;
-            self.launched = self.launched.wrapping_add(some.len() as u32);
-            self.submit(|encoder| {
-                let mut pass = encoder.begin_compute_pass(&Default::default());
-                pass.set_pipeline(&pipeline);
-                pass.set_bind_group(0, &group, &[]);
-                pass.dispatch_workgroups(some.len() as u32, 1, 1);
-            })?;
-        }
-        Ok(())
+        let Call { kernel, constants, args, buffers } = *call;
+        let fault = self.tuning.faults.in_kernel.filter(|fault| fault.0 == kernel.name);
+        let constants = constants.iter().copied().chain(fault.map(|(_, switch)| (switch, 1))).collect();
+        let pipeline = self.queue.link.pipeline(kernel, constants, &mut self.queue.usage.start_up_seconds);
+        self.queue.dispatch(
+            (kernel.name, pipeline),
+            args,
+            buffers,
+            (&jobs.records, jobs.splits(kernel.grain)),
+        )
     }
 
-    /// Starts to read the first words of a buffer, and after them the tally of finished workgroups.
-    pub fn read(&mut self, buffer: &Buffer, words: usize) -> Result<Pending> {
-        let bytes = 4 * words as u64;
-        let capacity = bytes.next_power_of_two().max(1 << 16).min(self.limits.piece).max(bytes) + 4;
-        let staging =
-            match self.spare.iter().position(|spare| (bytes + 4..=4 * capacity).contains(&spare.size())) {
-                Some(at) => self.spare.remove(at),
-                None => {
-                    self.spare.retain(|spare| spare.size() <= self.limits.piece / 8);
-                    self.link.allocate(capacity, Usage::MAP_READ | Usage::COPY_DST)
-                }
-            };
-        let (staging, finished) = (staging.ok_or_else(|| refusal(&self.link, words))?, self.finished.clone());
-        let (sender, mapped) = mpsc::channel();
-        let submission = self.submit(|encoder| {
-            encoder.copy_buffer_to_buffer(&buffer.raw, 0, &staging, 0, bytes);
-            encoder.copy_buffer_to_buffer(&finished.raw, 0, &staging, bytes, 4);
-        })?;
-        staging.map_async(wgpu::MapMode::Read, ..bytes + 4, move |outcome| _ = sender.send(outcome));
-        Ok(Pending { staging, words, submission, mapped, launched: self.launched })
+    /// Starts to read some words of a buffer, and after them their checksum and the tally of finished workgroups.
+    pub fn read(&mut self, buffer: &Buffer, range: Range<usize>) -> Result<Pending> {
+        let (words, bytes, status) = (range.len(), 4 * range.len() as u64, self.queue.status.raw().clone());
+        let capacity =
+            bytes.next_power_of_two().max(1 << 16).min(self.limits.transfer).max(bytes) + STATUS_BYTES;
+        let fits = |spare: &wgpu::Buffer| (bytes + STATUS_BYTES..=4 * capacity).contains(&spare.size());
+        let staging = match self.spare.iter().position(fits) {
+            Some(at) => Some(self.spare.remove(at)),
+            None => {
+                self.spare.retain(|spare| spare.size() <= self.limits.transfer / 8);
+                self.queue.link.allocate(capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
+            }
+        };
+        let staging = staging.ok_or_else(|| self.queue.link.refusal(capacity))?;
+        self.queue.push(Command::Clear { buffer: status.clone(), start: 4, bytes: 4 }, 0)?;
+        let call = Call {
+            kernel: &CHECKSUM,
+            constants: &[],
+            args: &[range.start as u32, words as u32],
+            buffers: &[buffer],
+        };
+        self.run(&call, &Jobs::one([], words))?;
+        let from = (buffer.raw().clone(), 4 * range.start as u64);
+        self.queue.push(Command::Transfer { from, to: (staging.clone(), 0), bytes }, 0)?;
+        self.queue.push(
+            Command::Transfer { from: (status, 0), to: (staging.clone(), bytes), bytes: STATUS_BYTES },
+            0,
+        )?;
+        let submission = self.queue.submit()?;
+        self.queue.usage.downloaded_bytes += bytes + STATUS_BYTES;
+        staging.map_async(wgpu::MapMode::Read, ..bytes + STATUS_BYTES, |_| ());
+        Ok(Pending { staging, words, submission, launched: self.queue.launched })
     }
 
     /// Waits for a read, and lends its words to `consume` where they lie.
     pub fn receive<T>(&mut self, pending: Pending, consume: impl FnOnce(&[u32]) -> Result<T>) -> Result<T> {
-        let Pending { staging, words, submission, mapped, launched } = pending;
-        self.link.wait(Some(submission))?;
-        let arrived = mapped.try_recv().or_else(|_| {
-            _ = self.link.wait(None);
-            mapped.try_recv()
-        });
-        arrived
-            .map_err(|_| self.link.fail("a read-back never arrived"))?
-            .map_err(|error| self.link.fail(error))?;
+        let Pending { staging, words, submission, launched } = pending;
+        self.queue.wait(submission)?;
+        let link = &self.queue.link;
+        // A read that had ended before it was mapped is handed over by the next poll.
+        link.poll()?;
         let view =
-            staging.get_mapped_range(..4 * (words as u64 + 1)).map_err(|error| self.link.fail(error))?;
-        let all: &[u32] = bytemuck::cast_slice(&view);
+            staging.get_mapped_range(..4 * words as u64 + STATUS_BYTES).map_err(|error| link.fail(error))?;
+        let (data, status): (&[u32], &[u32]) = bytemuck::cast_slice(&view).split_at(words);
         // Metal can report work as done that its watchdog has killed.
-        if all[words] != launched {
-            let missing = launched.wrapping_sub(all[words]);
-            return Err(self.link.fail(format!("{missing} of its workgroups did not finish")));
+        if status[0] != launched {
+            return Err(
+                link.fail(format!("{} of its workgroups did not finish", launched.wrapping_sub(status[0])))
+            );
         }
-        let outcome = consume(&all[..words]);
+        if status[1] != checksum(data) {
+            return Err(link.fail("transfer check failed: what arrived is not what it sent"));
+        }
+        let outcome = consume(data);
         drop(view);
         staging.unmap();
-        self.spare.push_front(staging);
+        self.spare.insert(0, staging);
         self.spare.truncate(4);
         outcome
     }
 
-    fn submit(&mut self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<wgpu::SubmissionIndex> {
-        let link = &self.link;
-        self.submissions += 1;
-        if self.tuning.faults.lose_device_at == Some(self.submissions) {
-            link.device.destroy();
-        }
-        let mut encoder = link.device.create_command_encoder(&Default::default());
-        record(&mut encoder);
-        let submission =
-            link.queue.submit([encoder.finish()]).ok_or_else(|| link.fail("it refused a submission"))?;
-        self.in_flight.push_back((submission.clone(), std::mem::take(&mut self.staged)));
-        while self.in_flight.len() > SUBMISSIONS_AHEAD
-            || self.in_flight.iter().map(|(_, bytes)| bytes).sum::<u64>() > self.limits.piece / 2
-        {
-            link.wait(self.in_flight.pop_front().map(|(oldest, _)| oldest))?;
-        }
-        link.check().map(|()| submission)
+    /// The first words of a buffer, once all that is queued has ended.
+    pub fn fetch(&mut self, buffer: &Buffer, words: usize) -> Result<Vec<u32>> {
+        let pending = self.read(buffer, 0..words)?;
+        self.receive(pending, |words| Ok(words.to_vec()))
+    }
+
+    /// Frees what it can, and lets go of the device.
+    fn close(&mut self) {
+        _ = self.shrink_to(0);
+        self.spare.clear();
+        self.queue.link.give_back();
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        (self.working, self.records) = (None, None);
-        self.spare.clear();
-        self.link.give_back();
+        self.close();
     }
+}
+
+/// The twin of shaders/checksum.wgsl.
+fn checksum(words: &[u32]) -> u32 {
+    const CHUNK: usize = 1 << 18;
+    let of_chunk = |(chunk, words): (usize, &[u32])| {
+        let placed = words.iter().enumerate().map(|(at, word)| word ^ (chunk * CHUNK + at) as u32);
+        placed.fold(0, u32::wrapping_add)
+    };
+    words.par_chunks(CHUNK).enumerate().map(of_chunk).reduce(|| 0, u32::wrapping_add)
 }

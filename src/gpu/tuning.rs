@@ -8,17 +8,32 @@ pub(crate) struct Tuning {
     pub resident: Option<u64>,
     /// Start every table at its least size, however much is expected in it.
     pub cramped: bool,
+    /// Look for pagodas with so many linear programs, however short the job.
+    pub pagodas: Option<usize>,
     pub faults: Faults,
     /// Whether the faults come back when the device is opened again.
     pub lasting: bool,
+    /// Make `auto` try any adapter on any job, and take these for the seconds of the CPU and of that.
+    pub trial_seconds: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Faults {
-    /// One of the switches in shaders/helpers/faults.wgsl.
-    pub in_shaders: Option<&'static str>,
-    /// Destroy the device before this submission.
-    pub lose_device_at: Option<u64>,
+    /// A kernel, and one of the switches in shaders/helpers/faults.wgsl.
+    pub in_kernel: Option<(&'static str, &'static str)>,
+    /// What befalls the device, and before which submission.
+    pub mishap: Option<(Mishap, u64)>,
     /// Make the driver refuse every device buffer of more bytes than this.
     pub refuse_above: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only the tests inject faults"))]
+pub(crate) enum Mishap {
+    /// The device is destroyed, which wgpu reports through its callbacks.
+    Destroyed,
+    /// The next poll panics, as wgpu's does when a driver reports a loss.
+    PollPanics,
+    /// No work ends within the time-out.
+    Hangs,
 }

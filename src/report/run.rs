@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::enumerate::{Backend, Plan, Run};
+use crate::enumerate::{Backend, Choice, Plan, Profile, Run};
 use crate::units::{counted, duration, size};
 
 /// What did the work. A software adapter is never called a GPU.
@@ -25,29 +25,76 @@ pub(crate) fn sentence(run: &Run) -> String {
         ),
         _ => String::new(),
     };
-    format!("{} method on {place}, {}{spilled}", run.method, duration(run.seconds))
+    format!("{} method on {place}, {}{spilled}{}", run.method, duration(run.seconds), why(&run.reason))
+}
+
+/// Why `auto` chose as it did, to end a line with.
+fn why(reason: &Option<String>) -> String {
+    reason.as_ref().map_or(String::new(), |reason| format!(" (auto: {reason})"))
+}
+
+fn backend(choice: &Choice) -> Backend {
+    choice.adapter.map_or(Backend::Cpu, |_| Backend::Gpu)
+}
+
+/// What `--profile` prints for people.
+pub(crate) fn profile_text(Profile { host_seconds, device }: &Profile) -> String {
+    let mut lines = vec![format!("host    {} of processor time", duration(*host_seconds))];
+    if device.submissions > 0 {
+        lines.push(format!(
+            "driver  {} of processor time, to load it and compile the kernels",
+            duration(device.start_up_seconds)
+        ));
+        let time = |seconds: Option<f64>| seconds.map_or("not timed".into(), duration);
+        let (submissions, waits) = (counted(device.submissions, "submission"), counted(device.waits, "wait"));
+        lines.push(format!("device  {}; {submissions}, {waits}", time(device.device_seconds())));
+        let mut kernels = Vec::from_iter(&device.kernels);
+        kernels.sort_by(|a, b| b.1.total_cmp(a.1));
+        lines.extend(kernels.iter().map(|(name, seconds)| format!("  {name:21}{}", duration(**seconds))));
+        let [up, down] = [device.uploaded_bytes, device.downloaded_bytes].map(|bytes| size(bytes as f64));
+        lines.push(format!("bus     {}; {up} up, {down} down", time(device.bus_seconds)));
+    }
+    lines.join("\n")
+}
+
+pub(crate) fn profile_json(Profile { host_seconds, device }: &Profile) -> Value {
+    json!({
+        "host_seconds": host_seconds,
+        "driver_seconds": device.start_up_seconds,
+        "device_seconds": device.device_seconds(),
+        "bus_seconds": device.bus_seconds,
+        "uploaded_bytes": device.uploaded_bytes,
+        "downloaded_bytes": device.downloaded_bytes,
+        "submissions": device.submissions,
+        "waits": device.waits,
+        "kernels": device.kernels,
+    })
 }
 
 /// The `run` field of an enumeration's JSON answer.
 pub(crate) fn json(run: &Run) -> Value {
-    json!({
+    let mut fields = json!({
         "backend": run.backend.to_string(),
         "adapter": run.adapter,
         "software_adapter": run.software_adapter,
         "method": run.method.to_string(),
         "seconds": run.seconds,
         "resumed_at": run.resumed_at,
-    })
+        "backend_reason": run.reason,
+    });
+    run.profile.iter().for_each(|profile| fields["profile"] = profile_json(profile));
+    fields
 }
 
 /// What `--dry-run` prints for people.
-pub(crate) fn plan_text(plan: &Plan, backend: Backend) -> String {
+pub(crate) fn plan_text(plan: &Plan, choice: &Choice) -> String {
     let estimate = plan.estimate;
     format!(
-        "plan       {} method on the {}, {}\npositions  about {:.1e}\nmemory     about {}, of a budget of {}\ndisk       about {}\ntime       about {} on the CPU\n",
+        "plan       {} method on the {}, {}{}\npositions  about {:.1e}\nmemory     about {}, of a budget of {}\ndisk       about {}\ntime       about {} on the CPU\n",
         plan.method,
-        backend.to_string().to_uppercase(),
+        backend(choice).to_string().to_uppercase(),
         counted(plan.allowance.threads, "thread"),
+        why(&choice.reason),
         estimate.positions,
         size(estimate.memory),
         size(plan.allowance.memory as f64),
@@ -57,15 +104,16 @@ pub(crate) fn plan_text(plan: &Plan, backend: Backend) -> String {
 }
 
 /// The `plan` field of `--dry-run`'s JSON answer.
-pub(crate) fn plan_json(plan: &Plan, backend: Backend) -> Value {
+pub(crate) fn plan_json(plan: &Plan, choice: &Choice) -> Value {
     let estimate = plan.estimate;
     json!({
-        "backend": backend.to_string(),
+        "backend": backend(choice).to_string(),
         "method": plan.method.to_string(),
         "threads": plan.allowance.threads,
         "positions": format!("{:.0}", estimate.positions),
         "memory_bytes": estimate.memory.round(),
         "disk_bytes": estimate.disk.round(),
         "seconds": estimate.seconds,
+        "backend_reason": choice.reason,
     })
 }

@@ -1,4 +1,4 @@
-//! What the operating system says about memory and disks.
+//! What the operating system says about memory, disks and processor time.
 
 use std::path::{Path, PathBuf};
 
@@ -50,6 +50,11 @@ fn own_status(field: &str) -> Option<u64> {
 pub(crate) fn reset_peak_memory() -> bool {
     release_freed_memory();
     std::fs::write("/proc/self/clear_refs", "5").is_ok()
+}
+
+/// The processor time of the calling thread so far; 0 where the system does not tell.
+pub(crate) fn thread_seconds() -> f64 {
+    cpu_time::ThreadTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64())
 }
 
 /// Makes glibc keep freed pages for the next level. Otherwise each level is mapped, faulted in and

@@ -164,6 +164,15 @@ impl<P: Page> Shelf<P> {
         Ok(place.stored.as_ref().map(|(_, extent)| *extent))
     }
 
+    /// Adds the pages that `fill` gives.
+    pub fn extend(&mut self, fill: impl FnOnce(&Filler<P>) -> Result<()>) -> Result<()> {
+        let filler = Filler::at(self.home.clone());
+        std::mem::swap(self, &mut lock(&filler.shelf));
+        fill(&filler)?;
+        *self = filler.finish()?;
+        Ok(())
+    }
+
     /// Completes the checkpoint that [`Filler::checkpointed`] began.
     pub fn seal(&self, folder: &Folder, part: Part, summary: &[u8]) -> Result<()> {
         let listed = |index: usize| {
@@ -229,7 +238,10 @@ pub(crate) struct Filler<P> {
 impl<P: Page> Filler<P> {
     /// What does not fit the budget goes to a nameless file in `folder`.
     pub fn new(budget: &Budget, folder: PathBuf) -> Self {
-        let home = Arc::new(Home { budget: budget.clone(), folder, file: Mutex::new(None) });
+        Self::at(Arc::new(Home { budget: budget.clone(), folder, file: Mutex::new(None) }))
+    }
+
+    fn at(home: Arc<Home>) -> Self {
         let shelf = Shelf { ids: Vec::new(), slots: Vec::new(), home: home.clone() }.into();
         Self { home, shelf, spill_all: false.into() }
     }

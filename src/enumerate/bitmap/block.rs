@@ -5,7 +5,7 @@ use crate::store::{Page, Words, take_u64};
 
 /// Names a block: the middle's pattern and each side's group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub middle: u32,
     pub groups: [u16; 2],
 }
@@ -43,6 +43,12 @@ impl Block {
 
     pub fn set(&mut self, row: usize, column: usize) {
         self.words[row * self.width + column / 64] |= 1 << (column % 64);
+    }
+
+    pub fn copy(&self) -> Self {
+        let mut words = Words::zeroed(self.words.len());
+        words.copy_from_slice(&self.words);
+        Self { words, ..*self }
     }
 
     /// A matrix's words, rearranged.

@@ -1,5 +1,6 @@
 //! Works slabs on the CPU.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
@@ -7,66 +8,88 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::block::Block;
-use super::engine::{Advance, Emit, Stepper};
-use super::geometry::slab::{Half, Halves, Slab, Source};
+use super::block::{Block, Shape};
+use super::engine::{Advance, Emit};
+use super::geometry::slab::{self, Half, Halves, Jumps, Slab, Source};
+use super::geometry::space::Space;
 use super::kernels::rows::{or_all, or_rows, prefetch};
 use crate::Result;
 use crate::board::word::Word;
-use crate::store::{Filler, Parked, Words, lock};
+use crate::store::{Filler, Parked, Shelf, Words, lock};
 
 /// Up to this size, each thread works a slab of its own, within its cache. All threads share a larger one.
 const PRIVATE_BYTES: u64 = 8 << 20;
 const LOCKS: usize = 256;
 
-pub(super) struct CpuStepper;
+/// Emits each stored block of the level after `job.from` that has a child exactly once, whole, from any thread.
+pub(super) fn advance(job: &Advance, jumps: &Jumps, emit: Emit) -> Result<()> {
+    let (from, threads) = (&job.from.host, rayon::current_num_threads());
+    let (slabs, within) =
+        (slab::slabs(job.space, jumps, from.ids(), job.pegs), job.within.map(|within| &within.host));
+    let largest_slab = slabs.iter().map(|slab| slab.bytes).max().unwrap_or(0);
+    let largest_block = (0..from.len()).map(|index| from.bytes(index)).max().unwrap_or(0);
+    let private =
+        largest_slab <= PRIVATE_BYTES && largest_slab * threads as u64 <= job.session.budget.limit() / 4;
+    let workers = if private { threads } else { 1 };
+    let scratch = largest_slab * workers as u64 + 6 * largest_block * threads as u64;
+    let _scratch = job.reserve(scratch, from.len())?;
 
-impl Stepper for CpuStepper {
-    fn advance(&mut self, job: &Advance, emit: Emit) -> Result<()> {
-        let (from, threads) = (job.from, rayon::current_num_threads());
-        let largest_slab = job.slabs.iter().map(|slab| slab.bytes).max().unwrap_or(0);
-        let largest_block = (0..from.len()).map(|index| from.bytes(index)).max().unwrap_or(0);
-        let private =
-            largest_slab <= PRIVATE_BYTES && largest_slab * threads as u64 <= job.session.budget.limit() / 4;
-        let workers = if private { threads } else { 1 };
-        let scratch = largest_slab * workers as u64 + 6 * largest_block * threads as u64 + job.list_bytes();
-        let _scratch = job.session.reserve(scratch, from, "for the bitmap method on this board")?;
-
-        let uses: Vec<AtomicU8> = (0..from.len()).map(|_| AtomicU8::new(0)).collect();
-        job.slabs
-            .iter()
-            .flat_map(|slab| &slab.sources)
-            .for_each(|source| _ = uses[source.index].fetch_add(1, Relaxed));
-        let halves = (0..LOCKS).map(|_| Mutex::default()).collect();
-        let work = Work { job, emit, uses, parking: job.session.filler(), halves };
-        let (next, done, total) =
-            (AtomicUsize::new(0), AtomicU64::new(0), job.slabs.iter().map(|slab| slab.bytes).sum::<u64>());
-        let plan =
-            |at: usize| job.slabs.get(at).map(|slab| (slab, slab.halves(job.space, job.pegs, job.within)));
-        (0..workers).into_par_iter().try_for_each(|_| {
-            let (mut at, mut views) = (next.fetch_add(1, Relaxed), Words::zeroed(largest_slab as usize / 8));
-            let mut planned = plan(at);
-            while let Some((slab, halves)) = planned {
-                let outcome;
-                if private {
-                    outcome = work.slab(slab, &halves, &mut views, usize::MAX);
-                    planned = plan(next.fetch_add(1, Relaxed));
-                } else {
-                    at += 1;
-                    let coming = job.slabs.get(at).into_iter().flat_map(|slab| &slab.sources);
-                    coming.for_each(|source| from.announce(source.index));
-                    (outcome, planned) = rayon::join(|| work.slab(slab, &halves, &mut views, 1), || plan(at));
-                }
-                outcome.inspect_err(|_| next.store(job.slabs.len(), Relaxed))?;
-                (job.tick)(done.fetch_add(slab.bytes, Relaxed) as f64 / total as f64);
+    let uses: Vec<AtomicU8> = (0..from.len()).map(|_| AtomicU8::new(0)).collect();
+    slabs
+        .iter()
+        .flat_map(|slab| &slab.sources)
+        .for_each(|source| _ = uses[source.index].fetch_add(1, Relaxed));
+    let halves = (0..LOCKS).map(|_| Mutex::default()).collect();
+    let work = Work { job, emit, uses, parking: job.session.filler(), halves };
+    let (next, done, total) =
+        (AtomicUsize::new(0), AtomicU64::new(0), slabs.iter().map(|slab| slab.bytes).sum::<u64>());
+    let plan = |at: usize| slabs.get(at).map(|slab| (slab, slab.halves(job.space, job.pegs, within)));
+    (0..workers).into_par_iter().try_for_each(|_| {
+        let (mut at, mut views) = (next.fetch_add(1, Relaxed), Words::zeroed(largest_slab as usize / 8));
+        let mut planned = plan(at);
+        while let Some((slab, halves)) = planned {
+            let outcome;
+            if private {
+                outcome = work.slab(slab, &halves, &mut views, usize::MAX);
+                planned = plan(next.fetch_add(1, Relaxed));
+            } else {
+                at += 1;
+                let coming = slabs.get(at).into_iter().flat_map(|slab| &slab.sources);
+                coming.for_each(|source| from.announce(source.index));
+                (outcome, planned) = rayon::join(|| work.slab(slab, &halves, &mut views, 1), || plan(at));
             }
-            Result::<()>::Ok(())
-        })?;
-        // The other half of each of these had no children.
-        work.halves
-            .into_par_iter()
-            .try_for_each(|halves| lock(&halves).drain().try_for_each(|(id, half)| emit(id, half.take()?)))
+            outcome.inspect_err(|_| next.store(slabs.len(), Relaxed))?;
+            (job.tick)(done.fetch_add(slab.bytes, Relaxed) as f64 / total as f64);
+        }
+        Result::<()>::Ok(())
+    })?;
+    // The other half of each of these had no children.
+    work.halves
+        .into_par_iter()
+        .try_for_each(|halves| lock(&halves).drain().try_for_each(|(id, half)| emit(id, half.take()?)))
+}
+
+/// Emits the blocks of a list of positions.
+pub(super) fn blocks_of(space: &Space, positions: &[u128], emit: Emit) -> Result<()> {
+    let mut blocks = BTreeMap::new();
+    for spot in positions.iter().map(|&position| space.locate(position as u64)) {
+        let block =
+            blocks.entry(spot.id).or_insert_with(|| Block::zeroed(space.size(Shape::from_id(spot.id), 0)));
+        block.set(spot.row.into(), spot.column.into());
     }
+    blocks.into_iter().try_for_each(|(id, block)| emit(id, block))
+}
+
+/// Emits the blocks of the complements of a level's positions.
+pub(super) fn complement(space: &Space, level: &Shelf<Block>, emit: Emit) -> Result<()> {
+    let complement = space.complement();
+    (0..level.len()).into_par_iter().try_for_each(|index| {
+        let shape = Shape::from_id(level.ids()[index]);
+        let (opposite, block) = (complement.shape(shape), level.get(index)?);
+        let (stored, symmetry) = space.stored(opposite);
+        let across = Block::turned(&block.words, complement.turn(shape, 0, 1));
+        emit(stored.id(), Block::turned(&across.words, symmetry.turn(opposite, 1, 0)))
+    })
 }
 
 struct Work<'a> {
@@ -137,9 +160,9 @@ impl Work<'_> {
     }
 
     fn view<'a>(&self, source: &Source, needed: bool, room: &'a mut [u64]) -> Result<View<'a>> {
-        let stored = needed.then(|| self.job.from.get(source.index)).transpose()?;
+        let stored = needed.then(|| self.job.from.host.get(source.index)).transpose()?;
         if self.uses[source.index].fetch_sub(1, AcqRel) == 1 && self.job.consume {
-            self.job.from.release(source.index);
+            self.job.from.host.release(source.index);
         }
         stored.iter().for_each(|stored| warm(stored));
         match stored {

@@ -10,6 +10,23 @@ mod engine;
 mod geometry;
 pub(super) mod gpu;
 pub(crate) mod kernels;
+mod route;
 
-pub(super) use engine::BitmapRoute;
 pub(super) use geometry::cut::Cut;
+pub(super) use gpu::Blocks;
+pub(super) use route::BitmapRoute;
+
+use super::walk::level::Split;
+
+pub(super) type Level = Split<Blocks>;
+
+impl Level {
+    /// Takes its blocks on the card, if those are all of them.
+    pub fn take_whole_card(&mut self) -> Option<Blocks> {
+        self.card.take_if(|card| self.host.ids().iter().all(|&id| card.has(id)))
+    }
+
+    fn has_block(&self, id: u64) -> bool {
+        self.card.as_ref().is_some_and(|card| card.has(id)) || self.host.find(id).is_some()
+    }
+}

@@ -1,4 +1,4 @@
-//! One step of the hash method, whichever back end expands it: every shard is checked, tallied and shelved here.
+//! One step of the hash method. A level is checked and tallied on the card, or here as an expander emits it.
 
 use std::iter::repeat_n;
 use std::sync::Mutex;
@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
+use super::gpu::{Advance, Card, Examiner, Shards};
 use super::pruner::Pruner;
 use super::tallier::Tallier;
-use super::{Layout, Shard};
+use super::{Layout, Level, Shard, Within};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
@@ -23,11 +24,6 @@ pub(crate) trait Expander<W>: Send + Sync {
     /// Emits each of `job.targets` that has a child exactly once, whole and sorted, from any thread.
     /// A child's count is the sum of its parents', a parent in a plain set counting 1.
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()>;
-
-    /// Whether a level that failed so is worth one more try; if so, gets ready for it.
-    fn recover(&mut self, _error: &Error) -> bool {
-        false
-    }
 }
 
 /// Takes a finished shard and its prefix.
@@ -50,8 +46,6 @@ pub(crate) struct Expansion<'a, W> {
     pub total: &'a BigUint,
     /// The level that this one will be kept within.
     pub within: Option<&'a Shelf<Shard<W>>>,
-    /// Whether the engine will drop the children that a pagoda rules out.
-    pub pruned: bool,
     /// Where the emitted shards end up; only for telling it to spill.
     pub into: &'a Filler<Shard<W>>,
     pub tick: &'a (dyn Fn(f64) + Sync),
@@ -75,22 +69,37 @@ pub(crate) struct Task<'a> {
     pub figures: Figures<'a>,
 }
 
-pub(crate) struct HashEngine<'a, W> {
+/// Where a method's levels are made, checked and tallied.
+pub(super) enum Maker<W> {
+    /// On the host, which an expander hands every shard.
+    Host(Box<dyn Expander<W>>),
+    Card(Box<Card<W>>),
+}
+
+/// The same, set up for one walk.
+enum Worker<'a, W> {
+    Host(&'a mut dyn Expander<W>, Option<Pruner>),
+    Card(&'a mut Card<W>, Examiner<W>),
+}
+
+/// The shards that stay on the card, the level's tally, and the sum of the counts that it received.
+type Made<W> = (Option<Shards<W>>, Tally, BigUint);
+
+pub(super) struct HashEngine<'a, W> {
     session: &'a Session<'a>,
     layout: &'a Layout<W>,
-    expander: &'a mut dyn Expander<W>,
+    worker: Worker<'a, W>,
     task: Task<'a>,
     tallier: Tallier<W>,
-    pruner: Option<Pruner>,
 }
 
 impl<'a, W: Word> HashEngine<'a, W> {
     pub fn new(
         session: &'a Session,
         layout: &'a Layout<W>,
-        expander: &'a mut dyn Expander<W>,
+        maker: &'a mut Maker<W>,
         task: Task<'a>,
-    ) -> Self {
+    ) -> Result<Self> {
         let wider = task.figures.group.len() > layout.symmetries.len();
         let tallier = Tallier {
             direction: task.direction,
@@ -104,45 +113,65 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 .map(|&position| layout.canonical(layout.key(position)))
                 .collect(),
         };
-        let pruner = task.figures.guards.and_then(|guards| Pruner::new(layout, guards));
-        Self { session, layout, expander, task, tallier, pruner }
+        let guards = task.figures.guards.unwrap_or_default();
+        let worker = match maker {
+            Maker::Host(expander) => Worker::Host(&mut **expander, Pruner::new(layout, guards)),
+            Maker::Card(card) => {
+                let examiner = card.examiner(&tallier, guards)?;
+                Worker::Card(card, examiner)
+            }
+        };
+        Ok(Self { session, layout, worker, task, tallier })
     }
 
-    /// The first level's shards: those that this rank must filter, or else all of them on the first rank.
-    fn seed(&self, within: Option<&Shelf<Shard<W>>>, emit: Emit<W>) -> Result<()> {
+    /// The shards of the first level, before any filter.
+    fn seeds(&self) -> Vec<(u64, Shard<W>)> {
         let layout = self.layout;
         let mut keys: Vec<W> =
             self.task.seeds.iter().map(|&seed| layout.canonical(layout.key(seed))).collect();
         keys.sort_unstable();
         keys.dedup();
-        for keys in keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)) {
+        let shard = |keys: &[W]| {
             let counts = Counts::new(1, keys.iter().map(|&key| layout.class_size(key) as u64).collect());
-            if within.is_some() || self.session.team.is_first() {
-                emit(layout.prefix(keys[0]), Shard { keys: keys.to_vec(), counts })?;
+            (layout.prefix(keys[0]), Shard { keys: keys.to_vec(), counts })
+        };
+        keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).map(shard).collect()
+    }
+
+    fn make(&mut self, step: &Step<Self>, pegs: usize) -> Result<Made<W>> {
+        let (session, layout, direction, paths) =
+            (self.session, self.layout, self.task.direction, self.task.figures.paths);
+        let (seeds, tallier) = (if step.from.is_none() { self.seeds() } else { Vec::new() }, &self.tallier);
+        let (expander, pruner) = match &mut self.worker {
+            Worker::Host(expander, pruner) => (expander, pruner.as_ref()),
+            Worker::Card(card, examiner) => {
+                let shelf = session.filler();
+                seeds.into_iter().try_for_each(|(prefix, shard)| shelf.put(prefix, shard))?;
+                let (seeds, total) = (Level::from(shelf.finish()?), BigUint::from(self.task.seeds.len()));
+                let from = step.from.map_or((&seeds, total.bits() as u32, &total), |(from, row)| {
+                    (from, row.count_bits, &row.outflow)
+                });
+                let direction = step.from.map(|_| direction);
+                let job = Advance {
+                    session,
+                    examiner,
+                    from,
+                    direction,
+                    pegs,
+                    paths,
+                    within: step.within,
+                    tick: step.tick,
+                };
+                let (shards, tally, received) =
+                    card.advance(&job, &|prefix, shard| step.into.put(prefix, shard))?;
+                return Ok((Some(shards), tally, received));
             }
-        }
-        Ok(())
-    }
-}
-
-impl<W: Word> Engine for HashEngine<'_, W> {
-    type Page = Shard<W>;
-    type Row = Tally;
-
-    fn identity(&self) -> String {
-        format!(
-            "hash {}, {}, {}",
-            self.task.direction.stored_name(),
-            self.layout.identity(),
-            self.task.figures.identity()
-        )
-    }
-
-    fn step(&mut self, step: Step<Shard<W>, Tally>) -> Result<(Shelf<Shard<W>>, Tally)> {
-        let (layout, tallier, paths, pegs) =
-            (self.layout, &self.tallier, self.task.figures.paths, self.pegs(step.index));
-        let pruner = self.pruner.as_ref();
-        let kept_whole = paths && step.within.is_none() && pruner.is_none();
+        };
+        let within = step.within.map(|within| match within {
+            Within::Shards(level) => &level.host,
+            Within::Bits(..) => unreachable!("only a walk on the card is given a bitmap"),
+        });
+        let kept_whole = paths && within.is_none() && pruner.is_none();
         let totals = Mutex::new((Tally::default(), Tally::default()));
         let settle = |prefix: u64, mut shard: Shard<W>| {
             check_uniqueness(layout, prefix, &shard.keys, pegs)?;
@@ -151,7 +180,7 @@ impl<W: Word> Engine for HashEngine<'_, W> {
             if !paths {
                 shard.counts = Counts::ONES;
             }
-            if let Some(within) = step.within {
+            if let Some(within) = within {
                 shard = shard.within(within.get_by_id(prefix)?.as_ref().map_or(&[], |allowed| &allowed.keys));
             }
             if let Some(pruner) = pruner {
@@ -165,38 +194,60 @@ impl<W: Word> Engine for HashEngine<'_, W> {
             if shard.keys.is_empty() { Ok(()) } else { step.into.put(prefix, shard) }
         };
         match step.from {
-            None => self.seed(step.within, &settle)?,
+            // A rank has the seeds that it must filter, or else the first has them all.
+            None if within.is_none() && !session.team.is_first() => {}
+            None => seeds.into_iter().try_for_each(|(prefix, shard)| settle(prefix, shard))?,
             Some((from, before)) => {
                 let job = Expansion {
-                    session: self.session,
+                    session,
                     layout,
-                    direction: self.task.direction,
-                    from,
-                    targets: &layout.targets(from.ids(), self.task.direction),
+                    direction,
+                    from: &from.host,
+                    targets: &layout.targets(from.host.ids(), direction),
                     pegs,
                     count_bits: before.count_bits,
                     total: &before.outflow,
-                    pruned: pruner.is_some(),
-                    within: step.within,
+                    within,
                     into: &step.into,
                     tick: step.tick,
                 };
-                self.expander.expand(&job, &settle)?;
+                expander.expand(&job, &settle)?;
             }
         }
         let (mut received, mut tally) = (BigUint::ZERO, Tally::default());
-        for (its_received, its_tally) in self.session.team.gather(std::mem::take(&mut *lock(&totals)))? {
+        for (its_received, its_tally) in session.team.gather(std::mem::take(&mut *lock(&totals)))? {
             received += its_received.paths;
             tally += its_tally;
         }
         tally.watched.sort_by_key(|watched| watched.place);
+        Ok((None, tally, received))
+    }
+}
+
+impl<W: Word> Engine for HashEngine<'_, W> {
+    type Level = Level<W>;
+    type Within = Within<W>;
+    type Row = Tally;
+
+    fn identity(&self) -> String {
+        format!(
+            "hash {}, {}, {}",
+            self.task.direction.stored_name(),
+            self.layout.identity(),
+            self.task.figures.identity()
+        )
+    }
+
+    fn step(&mut self, step: Step<Self>) -> Result<(Level<W>, Tally)> {
+        let pegs = self.pegs(step.index);
+        let (card, tally, received) = self.make(&step, pegs)?;
         if let Some((_, before)) = step.from.filter(|(_, before)| before.outflow != received) {
             return Err(Error::Check(format!(
                 "conservation check failed at {pegs} pegs: {} paths left the level before, but {received} arrived; {ADVICE}",
                 before.outflow
             )));
         }
-        Ok((step.into.finish()?, tally))
+        Ok((Level::new(step.into.finish()?, card), tally))
     }
 
     fn positions(row: &Tally) -> u64 {
@@ -207,10 +258,6 @@ impl<W: Word> Engine for HashEngine<'_, W> {
         self.task
             .direction
             .pegs_after(self.task.seeds.first().map_or(0, |seed| seed.count_ones() as usize), steps)
-    }
-
-    fn recover(&mut self, error: &Error) -> bool {
-        self.expander.recover(error)
     }
 }
 
@@ -226,7 +273,11 @@ fn check_uniqueness<W: Word>(layout: &Layout<W>, prefix: u64, keys: &[W], pegs: 
     {
         return Ok(());
     }
-    Err(Error::Check(format!(
+    Err(not_unique(pegs))
+}
+
+pub(super) fn not_unique(pegs: usize) -> Error {
+    Error::Check(format!(
         "uniqueness check failed at {pegs} pegs: a position is stored twice or out of place; {ADVICE}"
-    )))
+    ))
 }

@@ -187,6 +187,19 @@ impl<W: Word> Layout<W> {
             .collect()
     }
 
+    /// The same as a bit for each.
+    pub fn stabilizer_bits(&self, prefix: u64) -> u32 {
+        self.stabilizer(prefix).into_iter().map(|symmetry| 1 << symmetry).sum()
+    }
+
+    /// The shard whose complements fall in `target`, and the symmetry that takes them there. The jump means nothing.
+    pub fn complement_feed(&self, target: u64) -> Feed {
+        let opposite = target ^ low_bits(self.prefix_bits() as usize) as u64;
+        let images = self.on_prefix.iter().map(|symmetry| symmetry.apply(opposite)).zip(&self.inverse);
+        let (source, &symmetry) = images.min().unwrap_or((opposite, &0));
+        Feed { source, jump: 0, symmetry }
+    }
+
     /// The jumps, with their numbers, that the prefix does not rule out.
     pub fn possible(&self, prefix: u64, direction: Direction) -> impl Iterator<Item = (usize, Rule<W>)> + '_ {
         let fits = move |rule: &Rule<W>| prefix & self.prefix(rule.mask) == self.prefix(rule.needs);
@@ -203,9 +216,14 @@ impl<W: Word> Layout<W> {
 
     /// Every (shard, jump) whose children fall in `target`, once each, in order of source.
     pub fn feeds(&self, target: u64, direction: Direction) -> Vec<Feed> {
-        let mut feeds = Vec::new();
+        let mut feeds = Vec::with_capacity(self.forward.len());
         for (jump, rule) in self.possible(target, direction.reversed()) {
             let parent = target ^ self.prefix(rule.mask);
+            // The symmetries that keep the prefix only exchange such jumps among themselves.
+            if parent == target {
+                feeds.push(Feed { source: target, jump, symmetry: 0 });
+                continue;
+            }
             let mut images = [u64::MAX; 12];
             images
                 .iter_mut()
@@ -220,7 +238,7 @@ impl<W: Word> Layout<W> {
                 });
             }
         }
-        feeds.sort_unstable();
+        feeds.sort_unstable_by_key(|feed| feed.source << 32 | (feed.jump << 8 | feed.symmetry) as u64);
         feeds.dedup_by_key(|feed| (feed.source, feed.jump));
         feeds
     }

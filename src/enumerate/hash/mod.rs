@@ -10,6 +10,7 @@ mod forecast;
 pub(super) mod gpu;
 mod layout;
 mod pruner;
+mod ranked;
 mod ranks;
 mod route;
 mod sets;
@@ -20,3 +21,25 @@ pub(crate) use layout::Layout;
 pub(super) use route::HashRoute;
 pub(super) use sets::gather;
 pub(crate) use shard::Shard;
+
+use std::sync::Arc;
+
+use super::bitmap::Blocks;
+use super::walk::level::Split;
+use crate::board::word::Word;
+
+pub(super) type Level<W> = Split<gpu::Shards<W>>;
+
+/// What a level can be kept within.
+pub(crate) enum Within<W: Word> {
+    Shards(Arc<Level<W>>),
+    /// A level of the bitmap method's that is all on the card, and its positions, all of which must be reached.
+    /// Only a walk on the card is given one.
+    Bits(Blocks, u64),
+}
+
+impl<W: Word> From<Arc<Level<W>>> for Within<W> {
+    fn from(level: Arc<Level<W>>) -> Self {
+        Self::Shards(level)
+    }
+}

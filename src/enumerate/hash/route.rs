@@ -1,15 +1,19 @@
 //! The hash method's walks, on the back end that the plan chose.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::cpu::CpuExpander;
-use super::engine::{Expander, HashEngine, Task};
-use super::gpu::GpuExpander;
+use super::engine::{Expander, HashEngine, Maker, Task};
+use super::gpu::{Card, GpuExpander};
 use super::ranks::Shared;
-use super::{Layout, Shard, sets};
+use super::{Layout, Level, Shard, Within, sets};
 use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
+use crate::cluster::Team;
+use crate::enumerate::Canonicalize;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
 use crate::enumerate::walk::route::{Figures, Route, Seed};
@@ -20,47 +24,61 @@ use crate::store::Shelf;
 
 pub(crate) struct HashRoute<'a, W> {
     session: &'a Session<'a>,
-    layout: Layout<W>,
-    expander: Box<dyn Expander<W>>,
+    layout: Arc<Layout<W>>,
+    maker: Maker<W>,
 }
 
 impl<'a, W: Word> HashRoute<'a, W> {
     /// `group` is the symmetries to merge.
     pub fn new(session: &'a Session, problem: &Problem, group: &[Symmetry]) -> Result<Self> {
-        let layout = Layout::new(problem, group);
-        let local: Box<dyn Expander<W>> = match &session.gpu {
-            Some(gpu) => Box::new(GpuExpander::new(gpu.clone(), &layout, session.options.canonicalize)),
-            None => Box::new(CpuExpander::default()),
+        let (layout, canonicalize) = (
+            Arc::new(Layout::new(problem, group)),
+            session.options.canonicalize.unwrap_or(Canonicalize::Device),
+        );
+        let on_host = |local: Box<dyn Expander<W>>| {
+            Maker::Host(if session.team.size() > 1 { Box::new(Shared::new(local)) } else { local })
         };
-        let expander = if session.team.size() > 1 { Box::new(Shared::new(local)) } else { local };
-        Ok(Self { session, layout, expander })
+        let maker = match session.gpu.as_ref().map(|gpu| Card::new(gpu, &layout, canonicalize)).transpose()? {
+            None => on_host(Box::<CpuExpander>::default()),
+            // A rank's trial runs alone, but must time the route that the ranks will take.
+            Some(card) if canonicalize == Canonicalize::Host || Team::current().size() > 1 => {
+                on_host(Box::new(GpuExpander::new(card)))
+            }
+            Some(card) => Maker::Card(Box::new(card)),
+        };
+        Ok(Self { session, layout, maker })
     }
 
     /// The solutions of a complement problem, from the paths to the two middle levels of its winning set.
-    pub fn join(&self, near: &Shelf<Shard<W>>, far: &Shelf<Shard<W>>) -> Result<BigUint> {
-        sets::join(&self.layout, near, far)
+    /// Each comes with its row, and the nearer to the finish has so many pegs.
+    pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
+        match &self.maker {
+            Maker::Host(_) => sets::join(&self.layout, &near.0.host, &far.0.host),
+            Maker::Card(card) => card.join(near, far, pegs),
+        }
     }
 }
 
 impl<W: Word> Route for HashRoute<'_, W> {
-    type Page = Shard<W>;
+    type Level = Level<W>;
+    type Within = Within<W>;
 
     const MEETS_IN_THE_MIDDLE: bool = false;
 
     fn walk(
         &mut self,
         direction: Direction,
-        seed: Seed<Shard<W>>,
+        seed: Seed<Level<W>>,
         figures: Figures,
-        walk: Walk<Shard<W>>,
-    ) -> Result<Walked<Shard<W>, Tally>> {
+        walk: Walk<Within<W>>,
+    ) -> Result<Walked<Level<W>, Tally>> {
         let Seed::Positions(seeds) = seed else {
             unreachable!("the hash method does not meet in the middle")
         };
         let task = Task { direction, seeds, figures };
         driver::walk(
             self.session,
-            &mut HashEngine::new(self.session, &self.layout, &mut *self.expander, task),
+            &mut HashEngine::new(self.session, &self.layout, &mut self.maker, task)?,
             walk,
         )
     }

@@ -1,47 +1,138 @@
-//! Decides whether a plan runs on a GPU, and opens it.
+//! Decides whether a plan runs on a GPU. `auto` takes one only if it has just proved faster.
 
-use std::sync::Arc;
-
+use super::Plan;
 use crate::cluster::Team;
-use crate::enumerate::plan::Plan;
-use crate::enumerate::walk::session::Allowance;
 use crate::enumerate::{Backend, Options};
-use crate::gpu::{self, Adapter, Gpu, Limits};
+use crate::gpu::{self, Adapter, Limits};
+use crate::units::duration;
 use crate::{Error, Result};
 
 /// Loading a driver and compiling the shaders takes up to a second. A job that the CPU would finish in less
 /// than this many seconds cannot win that back.
 const REPAYS_START_UP: f64 = 3.0;
+/// The shares of the job that the trials take. The first only spares a hopeless GPU the second.
+const TRIALS: [f64; 2] = [0.005, 0.05];
+/// No trial should take the CPU longer than this many seconds.
+const LONGEST_TRIAL: f64 = 2.0;
+/// A GPU is hopeless if it needs so many times as long as the CPU, and more seconds than its latency explains.
+const HOPELESS: (f64, f64) = (4.0, 0.1);
+/// A GPU must need under this share of the CPU's time. One timing cannot tell a smaller gain from noise.
+const CLEAR_WIN: f64 = 0.8;
+
+/// An adapter, and how many ranks share it.
+pub(crate) type Shared = (&'static Adapter, usize);
+
+pub(crate) struct Choice {
+    pub adapter: Option<Shared>,
+    /// Why `auto` chose so.
+    pub reason: Option<String>,
+}
 
 impl Plan {
-    /// The adapter that the plan would take, and how many ranks share it. A small job loads no driver.
-    pub(crate) fn adapter(&self, options: &Options) -> Result<Option<(&'static Adapter, usize)>> {
+    /// `time` walks so many jumps deep, on an adapter or the CPU, and gives the seconds of the last level.
+    pub(in crate::enumerate) fn choose(
+        &self,
+        options: &Options,
+        mut time: impl FnMut(Option<Shared>, usize) -> Result<f64>,
+    ) -> Result<Choice> {
         let ranks = Team::current().on_machine();
-        let has_room = || self.allowance.require(Limits::LEAST_HOST, "for a GPU's driver and buffers");
+        let room = self.allowance.require(Limits::LEAST_HOST, "for a GPU's driver and buffers");
+        let on_cpu = |reason: &str| Ok(Choice { adapter: None, reason: Some(reason.into()) });
         match self.backend {
+            Backend::Cpu => return Ok(Choice { adapter: None, reason: None }),
             Backend::Gpu => {
-                has_room().map_err(|error| Error::Input(format!("{error}, or use --backend cpu")))?;
-                gpu::choose(options.device.as_deref(), ranks).map(Some)
+                room.map_err(|error| Error::Input(format!("{error}, or use --backend cpu")))?;
+                return Ok(Choice {
+                    adapter: Some(gpu::choose(options.device.as_deref(), ranks)?),
+                    reason: None,
+                });
             }
-            Backend::Auto if self.estimate.seconds >= REPAYS_START_UP && has_room().is_ok() => {
-                Ok(gpu::hardware(ranks))
-            }
-            _ => Ok(None),
+            Backend::Auto => {}
         }
+        // A small job loads no driver.
+        let found = match options.tuning.trial_seconds {
+            Some(_) => gpu::choose(None, ranks).ok(),
+            None if self.estimate.seconds < REPAYS_START_UP => return on_cpu("too short a job for a GPU"),
+            None if room.is_err() => return on_cpu("too little --memory for a GPU's driver"),
+            None => gpu::hardware(ranks),
+        };
+        let Some(adapter) = found else { return on_cpu("no hardware GPU is available") };
+        let depths = TRIALS
+            .map(|share| self.depth_of(share.min(share / TRIALS[1] * LONGEST_TRIAL / self.estimate.seconds)));
+        let (is_faster, reason) = race(&adapter.0.info.name, depths, |on_gpu, depth| {
+            let seconds = time(on_gpu.then_some(adapter), depth)?;
+            Ok(options.tuning.trial_seconds.map_or(seconds, |injected| injected[usize::from(on_gpu)]))
+        });
+        Ok(Choice { adapter: is_faster.then_some(adapter), reason: Some(reason) })
+    }
+
+    /// What the plan may take of an adapter.
+    pub(in crate::enumerate) fn limits(
+        &self,
+        options: &Options,
+        (adapter, sharing): Shared,
+    ) -> Result<(&'static Adapter, Limits)> {
+        let room = self.allowance.memory - self.allowance.overhead();
+        Limits::new(adapter, options.gpu_memory, sharing, room).map(|limits| (adapter, limits))
+    }
+
+    /// The deepest level, past the first, that the walk reaches within that share of its work.
+    fn depth_of(&self, share: f64) -> usize {
+        let (mut left, mut levels) = (share * self.work.iter().sum::<f64>(), self.work.iter());
+        let over = levels.position(|work| {
+            left -= work;
+            left < 0.0
+        });
+        over.unwrap_or(self.work.len()).max(2) - 1
     }
 }
 
-/// The plan's GPU, if it takes one, and its allowance with the GPU's share of the host's memory set aside.
-pub(in crate::enumerate) fn open(plan: &Plan, options: &Options) -> Result<(Option<Arc<Gpu>>, Allowance)> {
-    let allowance = plan.allowance;
-    let Some((adapter, sharing)) = plan.adapter(options)? else { return Ok((None, allowance)) };
-    let limits = Limits::new(adapter, options.gpu_memory, sharing, allowance.memory - allowance.overhead())?;
-    match Gpu::open(adapter, limits, options.tuning) {
-        Ok(gpu) => Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..allowance })),
-        Err(error) if plan.backend == Backend::Auto => {
-            options.note(&format!("{error}; going on with the CPU"));
-            Ok((None, allowance))
+/// Whether the GPU of that name wins its trials, and the evidence. `time` takes whether to use it, and a depth.
+fn race(name: &str, depths: [usize; 2], mut time: impl FnMut(bool, usize) -> Result<f64>) -> (bool, String) {
+    let mut both = |depth: usize| Result::<_>::Ok((time(false, depth)?, time(true, depth)?));
+    let timed = both(depths[0]).and_then(|(cpu, gpu)| match gpu > (HOPELESS.0 * cpu).max(HOPELESS.1) {
+        true => Ok((cpu, gpu)),
+        false => both(depths[1]),
+    });
+    match timed {
+        Ok((cpu, gpu)) => {
+            let times =
+                format!("a trial level took {} on {name} and {} on the CPU", duration(gpu), duration(cpu));
+            (gpu < CLEAR_WIN * cpu, times)
         }
-        Err(error) => Err(error),
+        Err(error) => (false, format!("the trial of {name} failed: {error}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The verdict, and how many trials it took, given the CPU's and the GPU's seconds at each depth.
+    fn raced(seconds: [[f64; 2]; 2]) -> ((bool, String), usize) {
+        let mut trials = 0;
+        let verdict = race("Card", [0, 1], |on_gpu, depth| {
+            trials += 1;
+            Ok(seconds[depth][usize::from(on_gpu)])
+        });
+        (verdict, trials)
+    }
+
+    #[test]
+    fn a_gpu_is_taken_only_on_a_clear_win_at_the_larger_level() {
+        let evidence = "a trial level took 20 ms on Card and 500 ms on the CPU".to_owned();
+        assert_eq!(raced([[0.001, 0.009], [0.5, 0.02]]), ((true, evidence), 4));
+        for gpu in [0.45, 0.5, 3.0] {
+            assert!(!raced([[0.05, 0.01], [0.5, gpu]]).0.0, "{gpu}");
+        }
+    }
+
+    #[test]
+    fn a_hopeless_or_failing_gpu_is_dropped_early() {
+        let ((is_taken, reason), trials) = raced([[0.05, 1.0], [0.5, 0.01]]);
+        assert!(!is_taken && trials == 2 && reason.contains("1.0 s on Card"), "{reason}");
+        let (is_taken, reason) =
+            race("Card", [0, 1], |on_gpu, _| if on_gpu { Err(Error::Gpu("lost".into())) } else { Ok(1.0) });
+        assert!(!is_taken && reason.ends_with("failed: lost"), "{reason}");
     }
 }

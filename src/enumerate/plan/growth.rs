@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::board::Problem;
+use crate::board::word::Word;
 use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::direction::Direction;
 use crate::invariant::class::Classes;
@@ -17,7 +18,14 @@ const FILL: f64 = 0.3;
 
 /// The positions of each level up to `depth` jumps: exact at first, then extrapolated.
 pub(in crate::enumerate) fn forecast(problem: &Problem, depth: usize) -> Vec<f64> {
-    let layout = Layout::<u128>::new(problem, &problem.start_symmetries());
+    match problem.board().hole_count() {
+        ..=64 => forecast_in::<u64>(problem, depth),
+        _ => forecast_in::<u128>(problem, depth),
+    }
+}
+
+fn forecast_in<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
+    let layout = Layout::<W>::new(problem, &problem.start_symmetries());
     let mut level = vec![layout.key(problem.start().bits())];
     let mut observed = vec![1.0];
     let depth = depth.min(problem.start().peg_count());

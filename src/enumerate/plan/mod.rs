@@ -1,6 +1,6 @@
 //! Chooses the method and the back end, and estimates what the job will take.
 
-pub(super) mod backend;
+pub(in crate::enumerate) mod backend;
 mod growth;
 
 use crate::board::{Problem, Symmetry};
@@ -10,7 +10,7 @@ use crate::enumerate::walk::session::{self, Allowance};
 use crate::enumerate::{Backend, Method, Options};
 use crate::invariant::class::finishes_in_class;
 use crate::invariant::sieve::{Reason, Sieve};
-use crate::store::machine;
+use crate::store::machine::{self, thread_seconds};
 use crate::units::{duration, size};
 use crate::{Error, Result};
 
@@ -54,6 +54,11 @@ pub(crate) struct Plan {
     pub(in crate::enumerate) impossible: Option<Reason>,
     /// The relative work of each level.
     pub(in crate::enumerate) work: Vec<f64>,
+    /// About the bytes of the widest level, and whether the levels have counts of paths.
+    pub(in crate::enumerate) widest: f64,
+    pub(in crate::enumerate) paths: bool,
+    /// The processor time that planning took.
+    pub(in crate::enumerate) seconds_taken: f64,
 }
 
 /// For each process: positions met, peak bytes of memory and of disk, and seconds on the CPU back end.
@@ -88,6 +93,7 @@ struct Costs {
 
 impl Plan {
     pub(in crate::enumerate) fn new(problem: &Problem, needs: Needs, options: &Options) -> Result<Self> {
+        let before = thread_seconds();
         problem.board().require_packed("enumerate")?;
         let (backend, method) = requested(options)?;
         let allowance = Allowance::new(options)?;
@@ -116,6 +122,9 @@ impl Plan {
                 finishes: finishes.clone(),
                 impossible,
                 work: costs.seconds.iter().map(|seconds| seconds * 1e9).collect(),
+                widest: costs.bytes.iter().copied().fold(0.0, f64::max),
+                paths: method == Method::Hash && (needs.paths || needs.solutions),
+                seconds_taken: 0.0,
             }
         };
         let hash_group = group(needs.winning);
@@ -149,14 +158,15 @@ impl Plan {
             );
             Ok(plan(Method::Bitmap, group, Some(cut), costs))
         };
-        Ok(match method {
+        let chosen = match method {
             Method::Hash => hash,
             Method::Bitmap => bitmap().map_err(|reason| {
                 Error::input(format!("the bitmap method cannot do this job: {reason}; use --method hash"))
             })?,
             Method::Auto if hash.estimate.seconds < 0.01 => hash,
             Method::Auto => bitmap().ok().filter(|bitmap| bitmap.beats(&hash, problem)).unwrap_or(hash),
-        })
+        };
+        Ok(Self { seconds_taken: thread_seconds() - before, ..chosen })
     }
 
     /// Compares work, not time, so that the choice and so the checkpoints do not depend on the threads.

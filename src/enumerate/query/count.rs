@@ -9,10 +9,11 @@ use super::survey::{self, Keep, Survey};
 use crate::board::{Finish, Hole, Problem};
 use crate::enumerate::Options;
 use crate::enumerate::bitmap::{BitmapRoute, Cut};
-use crate::enumerate::hash::{self, HashRoute, Layout};
+use crate::enumerate::hash::{self, HashRoute, Layout, Within};
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
+use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::route::{Figures, Route, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
@@ -75,7 +76,7 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
         Some(cut) => Ok((over_winning_set(session, problem, &plan, cut, &finishes)?, Vec::new())),
         None => {
             let depth = if games { usize::MAX } else { problem.solution_length() };
-            let guards = (!games).then(|| guards(problem, &plan));
+            let guards = (!games).then(|| guards(problem, &plan, options));
             let reachable =
                 Figures { paths: true, watched: &finishes, guards: guards.as_deref(), ..Figures::default() };
             let survey = Survey { depth, reachable, winning: None, keep: Keep::Nothing };
@@ -97,10 +98,10 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
 }
 
 /// Pagodas to prune the hash method with, chosen in at most about a thirtieth of the job's processor time.
-fn guards(problem: &Problem, plan: &Plan) -> Vec<Guard> {
+fn guards(problem: &Problem, plan: &Plan, options: &Options) -> Vec<Guard> {
     // A linear program takes about 100 ns times the square of the jumps, and `work` is in nanoseconds.
     let program = 100.0 * (problem.board().jumps().len() as f64).powi(2);
-    match (plan.work.iter().sum::<f64>() / 30.0 / program) as usize {
+    match options.tuning.pagodas.unwrap_or((plan.work.iter().sum::<f64>() / 30.0 / program) as usize) {
         ..8 => Vec::new(),
         programs => guards::choose(problem, &plan.finishes, &plan.group, &plan.work, programs.min(100)),
     }
@@ -130,12 +131,17 @@ fn over_winning_set(
         survey::survey(&mut bitmap, problem, plan, survey)?;
     let Some(steps) = kept.len().checked_sub(1) else { return Ok(Vec::new()) };
 
-    let (layout, classes) = (Layout::<u64>::new(problem, &plan.group), bitmap.classes());
+    let layout = Layout::<u64>::new(problem, &plan.group);
     let mut within = |jumps: usize| {
         kept.truncate(steps + 1 - jumps);
-        let level =
+        let mut level =
             kept.pop().ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))?;
-        hash::gather(session, &layout, &|each| classes(&level, each)).map(Arc::new)
+        if let Some(blocks) = level.take_whole_card() {
+            return Ok(Within::Bits(blocks, winning[jumps].positions));
+        }
+        let pages = level.into_pages()?;
+        let shards = hash::gather(session, &layout, &|each| bitmap.classes(&pages, each))?;
+        Ok(Within::Shards(Arc::new(shards.into())))
     };
     let work: Vec<f64> = winning.iter().map(|row| row.positions as f64).collect();
     let keep = if halved { problem.solution_length() - steps..steps + 1 } else { 0..0 };
@@ -148,7 +154,10 @@ fn over_winning_set(
         return Err(Error::Check("the two methods disagree on the winning set; please report this".into()));
     }
     match walked.kept.last().zip(walked.kept.first()) {
-        Some((near, far)) => Ok(vec![(0, hash.join(near, far)?)]),
+        Some((near, far)) => {
+            let rows = [steps, problem.solution_length() - steps].map(|jumps| &walked.rows[jumps]);
+            Ok(vec![(0, hash.join((near, rows[0]), (far, rows[1]), problem.start().peg_count() - steps)?)])
+        }
         None => Ok(watched(&walked.rows)),
     }
 }

@@ -7,6 +7,7 @@ use crate::board::word::Permutation;
 use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::plan::{Needs, Plan};
+use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::route::{Figures, Route};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted;
@@ -79,6 +80,7 @@ fn list<R: Route + Sync>(
         keep,
     };
     let Some(level) = survey::survey(route, problem, plan, survey)?.kept.pop() else { return Ok(()) };
+    let level = level.into_pages()?;
     let group = match (selection.up_to_symmetry, selection.winning) {
         (false, _) => Vec::new(),
         (true, false) => problem.start_symmetries(),

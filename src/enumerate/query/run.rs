@@ -1,11 +1,17 @@
 //! Carries a plan out, and records how it went.
 
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::profile::Profile;
+use super::trial::choose_backend;
 use crate::board::Problem;
-use crate::enumerate::plan::{Plan, backend};
-use crate::enumerate::walk::session::Session;
+use crate::cluster::Team;
+use crate::enumerate::plan::Plan;
+use crate::enumerate::walk::session::{Allowance, Session};
 use crate::enumerate::{Backend, Method, Options};
+use crate::gpu::{Adapter, Gpu, Limits};
+use crate::store::machine::thread_seconds;
 use crate::{Error, Result};
 
 /// How an answer was computed.
@@ -26,20 +32,62 @@ pub struct Run {
     pub resumed_at: Option<usize>,
     /// The compressed bytes that this process wrote to disk, and the entries in them.
     pub(crate) spilled: (u64, u64),
+    /// Why `auto` took that back end.
+    pub(crate) reason: Option<String>,
+    pub(crate) profile: Option<Profile>,
 }
 
+impl Run {
+    /// Takes in the time of a run that the same answer needed.
+    pub(crate) fn include(&mut self, other: &Self) {
+        self.seconds += other.seconds;
+        self.profile.iter_mut().zip(&other.profile).for_each(|(own, other)| own.add(other));
+    }
+}
+
+/// Opens the adapter, if there is one, and gives the plan's allowance with its share of the host's memory set aside.
+pub(super) fn open(
+    plan: &Plan,
+    options: &Options,
+    adapter: Option<(&'static Adapter, Limits)>,
+) -> Result<(Option<Arc<Gpu>>, Allowance)> {
+    let Some((adapter, limits)) = adapter else { return Ok((None, plan.allowance)) };
+    let gpu = Gpu::open(adapter, limits, options.tuning, options.profile.is_some())?;
+    Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..plan.allowance }))
+}
+
+/// Runs `work`, and once more if a GPU fails in it. So it must hand nothing on before its last use of the GPU.
 pub(super) fn carry_out<T: Send>(
     problem: &Problem,
     plan: &Plan,
     options: &Options,
-    work: impl FnOnce(&Session) -> Result<T> + Send,
+    mut work: impl FnMut(&Session) -> Result<T> + Send,
 ) -> Result<(T, Run)> {
     plan.require_room(options)?;
-    let started = Instant::now();
-    let (gpu, allowance) = backend::open(plan, options)?;
-    let adapter = gpu.as_ref().map(|gpu| gpu.adapter);
-    Session::run(problem, options, allowance, gpu, |session| {
-        let answer = work(session)?;
+    let (started, before) = (Instant::now(), thread_seconds());
+    let choice = choose_backend(problem, plan, options)?;
+    let (gpu, allowance) =
+        open(plan, options, choice.adapter.map(|adapter| plan.limits(options, adapter)).transpose()?)?;
+    let (adapter, opening) = (gpu.as_ref().map(|gpu| gpu.adapter), thread_seconds() - before);
+    Session::run(problem, options, (allowance, Team::current()), gpu, |session| {
+        let answer = match (work(session), &session.gpu) {
+            // The levels on a lost card are gone, so the work starts again, or from its last checkpoint.
+            (Err(error @ (Error::Gpu(_) | Error::Check(_))), Some(gpu)) if session.team.size() == 1 => {
+                options.note(&format!("{error}; trying once more"));
+                gpu.stream().restart()?;
+                work(session)?
+            }
+            (outcome, _) => outcome?,
+        };
+        let profile = options.profile.as_ref().map(|profiler| {
+            let mut device = session.gpu.as_ref().map(|gpu| gpu.stream().usage()).unwrap_or_default();
+            let working: f64 = rayon::broadcast(|_| thread_seconds()).iter().sum();
+            let host_seconds = plan.seconds_taken + working - device.start_up_seconds;
+            device.start_up_seconds += opening;
+            let profile = Profile { host_seconds, device };
+            profiler(&profile);
+            profile
+        });
         let run = Run {
             backend: if adapter.is_some() { Backend::Gpu } else { Backend::Cpu },
             method: plan.method,
@@ -48,6 +96,8 @@ pub(super) fn carry_out<T: Send>(
             seconds: started.elapsed().as_secs_f64(),
             resumed_at: session.resumed_at(),
             spilled: session.budget.spilled(),
+            reason: choice.reason,
+            profile,
         };
         Ok((answer, run))
     })

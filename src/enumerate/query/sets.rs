@@ -10,11 +10,11 @@ use crate::enumerate::bitmap::BitmapRoute;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::level::Level;
+use crate::enumerate::walk::route::{Figures, Pages, Route, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink};
 use crate::enumerate::walk::stage::Stage;
-use crate::store::Shelf;
 use crate::{Error, Result};
 
 /// Which positions.
@@ -79,28 +79,34 @@ pub(crate) fn with_sets<T: Send>(
     problem: &Problem,
     scope: Scope,
     options: &Options,
-    work: impl FnOnce(&Sets) -> Result<T> + Send,
+    work: impl Fn(&Sets) -> Result<T> + Sync,
 ) -> Result<(T, Run)> {
     let plan = plan_sets(problem, scope, options)?;
     run::carry_out(problem, &plan, options, |session| match &plan.cut {
         Some(cut) => {
             let mut route = BitmapRoute::new(session, problem, cut.clone())?;
-            find(&mut route, problem, &plan, scope)?.lend(session, problem, &plan, route.classes(), work)
+            find(&mut route, problem, &plan, scope)?.lend(
+                session,
+                problem,
+                &plan,
+                |level, sink| route.classes(level, sink),
+                &work,
+            )
         }
         None => with_route!(session, problem, plan, |route| {
             let found = find(route, problem, &plan, scope)?;
-            found.lend(session, problem, &plan, |level, sink| route.visit(level, sink), work)
+            found.lend(session, problem, &plan, |level, sink| route.visit(level, sink), &work)
         }),
     })
 }
 
-struct Found<P> {
+struct Found<S> {
     sizes: Vec<u64>,
     /// By jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
-    levels: Vec<Shelf<P>>,
+    levels: Vec<S>,
 }
 
-fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -> Result<Found<R::Page>> {
+fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -> Result<Found<Pages<R>>> {
     let (rows, levels) = match scope {
         Scope::Reachable => {
             let steps = problem.start().peg_count();
@@ -130,16 +136,17 @@ fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -
             (winning, kept.into_iter().rev().collect())
         }
     };
+    let levels = levels.into_iter().map(Level::into_pages).collect::<Result<_>>()?;
     Ok(Found { sizes: rows.iter().map(|row| row.positions).collect(), levels })
 }
 
-impl<P: Send + Sync> Found<P> {
+impl<S: Sync> Found<S> {
     fn lend<T>(
         self,
         session: &Session,
         problem: &Problem,
         plan: &Plan,
-        visit: impl Fn(&Shelf<P>, Sink) -> Result<()> + Sync,
+        visit: impl Fn(&S, Sink) -> Result<()> + Sync,
         work: impl FnOnce(&Sets) -> Result<T>,
     ) -> Result<T> {
         let all = low_bits(problem.board().hole_count());

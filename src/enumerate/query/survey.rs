@@ -9,10 +9,10 @@ use crate::enumerate::walk::driver::Walk;
 use crate::enumerate::walk::route::{Figures, Route, Seed};
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
-use crate::store::Shelf;
 use crate::{Error, Result};
 
 /// What to find out about a problem's levels.
+#[derive(Clone, Copy)]
 pub(super) struct Survey<'a> {
     /// How many jumps deep the reachable levels' own figures are wanted, and which.
     pub depth: usize,
@@ -31,11 +31,11 @@ pub(super) enum Keep {
 }
 
 /// Rows by jumps from the start. With no solution there are no winning rows.
-pub(super) struct Surveyed<P> {
+pub(super) struct Surveyed<L> {
     pub reachable: Vec<Tally>,
     pub winning: Vec<Tally>,
     /// The levels asked for, the one furthest from the start first.
-    pub kept: Vec<Shelf<P>>,
+    pub kept: Vec<L>,
     /// Whether the search met in the middle, so that `kept` stops there.
     pub halved: bool,
 }
@@ -46,7 +46,7 @@ pub(super) fn survey<R: Route>(
     problem: &Problem,
     plan: &Plan,
     survey: Survey,
-) -> Result<Surveyed<R::Page>> {
+) -> Result<Surveyed<R::Level>> {
     let (length, finishes) = (problem.solution_length(), &plan.finishes);
     let winning = survey.winning.filter(|_| !finishes.is_empty());
     let past_the_middle = matches!(survey.keep, Keep::Level(jumps) if 2 * jumps > length + 1);
@@ -63,7 +63,7 @@ pub(super) fn survey<R: Route>(
     let mut surveyed = Surveyed { reachable: forward.rows, winning: Vec::new(), kept: forward.kept, halved };
     let Some(figures) = winning else { return Ok(surveyed) };
 
-    let mut reached: Vec<Arc<Shelf<R::Page>>> = surveyed.kept.drain(..).map(Arc::new).collect();
+    let mut reached: Vec<Arc<R::Level>> = surveyed.kept.drain(..).map(Arc::new).collect();
     if reached.len() <= turn {
         return Ok(surveyed);
     }
@@ -73,7 +73,10 @@ pub(super) fn survey<R: Route>(
     };
     let mut within = |steps: usize| {
         reached.truncate(turn + 1 - steps);
-        reached.pop().ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))
+        reached
+            .pop()
+            .map(R::Within::from)
+            .ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))
     };
     let (steps, keep) = match survey.keep {
         Keep::Nothing => (turn, 0..0),

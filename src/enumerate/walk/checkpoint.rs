@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::level::Level;
 use super::session::Session;
 use super::sharing;
 use crate::store::{Filler, Folder, Page, Part, Shelf};
@@ -36,11 +37,11 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Seals a level with every row so far. The one before it stays, in case this one is damaged.
-    pub fn save<P: Page, R: Serialize>(&self, step: usize, level: &Shelf<P>, rows: &[R]) -> Result<()> {
+    pub fn save<R: Serialize>(&self, step: usize, level: &mut impl Level, rows: &[R]) -> Result<()> {
         let Some((folder, series)) = self.place else { return Ok(()) };
         let summary = serde_json::to_vec(rows)
             .map_err(|error| Error::Check(format!("cannot save a summary: {error}")))?;
-        level.seal(folder, self.part(series, step), &summary)?;
+        level.pages()?.seal(folder, self.part(series, step), &summary)?;
         let parts = self.session.team.size();
         self.on_first_rank(|| {
             folder.prune(series, |old| {

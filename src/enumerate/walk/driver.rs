@@ -1,23 +1,26 @@
 //! The level driver. It walks any engine's levels, and owns checkpoints, progress and depth.
 
-use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checkpoint::Checkpoints;
+use super::level::Level;
 use super::session::Session;
 use super::stage::Stage;
+use crate::Result;
 use crate::enumerate::Status;
-use crate::store::{Filler, Page, Shelf, machine};
-use crate::{Error, Result};
+use crate::store::{Filler, machine};
 
 /// Ends the message of a failed level check.
 pub(crate) const ADVICE: &str = "the hardware or its driver may be faulty, so try the other --backend";
 
-/// Makes one level from another. To the driver a level is a shelf of opaque pages, and a row that sums it up.
-pub(crate) trait Engine {
-    type Page: Page;
+/// Makes one level from another. To the driver a level is opaque, and a row sums it up.
+pub(crate) trait Engine: Sized {
+    type Level: Level;
+    /// What a new level can be kept within.
+    type Within;
     /// A level's summary. Checkpoints store it as JSON, so its fields are part of the stored format.
     type Row: Clone + Serialize + DeserializeOwned;
 
@@ -26,71 +29,69 @@ pub(crate) trait Engine {
     fn identity(&self) -> String;
 
     /// Makes, checks and sums up a level: the first if `step.from` is `None`, otherwise the one after it.
-    fn step(&mut self, step: Step<'_, Self::Page, Self::Row>) -> Result<(Shelf<Self::Page>, Self::Row)>;
+    fn step(&mut self, step: Step<Self>) -> Result<(Self::Level, Self::Row)>;
 
     /// How many positions the row's level has. The walk ends before the first level with none.
     fn positions(row: &Self::Row) -> u64;
 
     /// The pegs in the level that is so many steps into the walk, for the progress bar.
     fn pegs(&self, steps: usize) -> usize;
-
-    /// Whether a step that failed so is worth one more try. An engine that says yes has not consumed its source.
-    fn recover(&mut self, _error: &Error) -> bool {
-        false
-    }
 }
 
 /// One call on an engine.
-pub(crate) struct Step<'a, P, R> {
+pub(crate) struct Step<'a, E: Engine> {
     /// How many steps into the walk the new level is.
     pub index: usize,
-    pub from: Option<(&'a Shelf<P>, &'a R)>,
+    pub from: Option<(&'a E::Level, &'a E::Row)>,
     /// Whether the pages of `from` may be released as they are used up.
     pub consume: bool,
-    /// Keep only what is also in this level.
-    pub within: Option<&'a Shelf<P>>,
-    pub into: Filler<P>,
+    /// Keep only what is also in this.
+    pub within: Option<&'a E::Within>,
+    /// Takes the pages that end up on the host.
+    pub into: Filler<<E::Level as Level>::Page>,
     /// Takes the share of this step that is done.
     pub tick: &'a (dyn Fn(f64) + Sync),
 }
 
-/// Gives the level that the one so many steps into a walk is kept within.
-pub(crate) type Within<'a, P> = &'a mut dyn FnMut(usize) -> Result<Arc<Shelf<P>>>;
-
 /// What to walk.
-pub(crate) struct Walk<'a, P> {
+pub(crate) struct Walk<'a, W> {
     pub stage: Stage,
     /// Stop after this many steps, if no level is empty before.
     pub steps: usize,
     /// The levels, by their steps, to hand back.
     pub keep: std::ops::Range<usize>,
-    pub within: Option<Within<'a, P>>,
+    /// Gives what the level so many steps into the walk is kept within.
+    pub within: Option<&'a mut dyn FnMut(usize) -> Result<W>>,
     /// The expected work of each level, for the time left. Levels past its end count as nothing.
     pub work: &'a [f64],
 }
 
 /// A row for each level that has a position, and those of the levels to keep that have one.
-pub(crate) struct Walked<P, R> {
+pub(crate) struct Walked<L, R> {
     pub rows: Vec<R>,
-    pub kept: Vec<Shelf<P>>,
+    pub kept: Vec<L>,
+    /// How long the last level took to make.
+    pub last_step: Duration,
 }
 
 pub(crate) fn walk<E: Engine>(
     session: &Session,
     engine: &mut E,
-    mut walk: Walk<E::Page>,
-) -> Result<Walked<E::Page, E::Row>> {
+    mut walk: Walk<E::Within>,
+) -> Result<Walked<E::Level, E::Row>> {
     let checkpoints = Checkpoints::new(
         session,
         &format!("{}; {}", walk.stage.stored_name(), engine.identity()),
         walk.keep.clone(),
     );
     // `levels` holds the kept levels and, last, the newest one.
-    let (mut rows, mut levels): (Vec<E::Row>, _) = checkpoints.resume(walk.steps)?;
+    let (mut rows, stored): (Vec<E::Row>, _) = checkpoints.resume(walk.steps)?;
+    let (mut levels, mut last_step) =
+        (Vec::from_iter(stored.into_iter().map(E::Level::from)), Duration::ZERO);
     let whole: f64 = walk.work.iter().take(walk.steps.saturating_add(1)).sum();
     while rows.len() <= walk.steps {
         let index = rows.len();
-        make_room(session, &levels)?;
+        make_room(session, &mut levels)?;
         let within = walk.within.as_mut().map(|within| within(index)).transpose()?;
         let (stage, pegs, positions) =
             (walk.stage.label(), engine.pegs(index), rows.iter().map(E::positions).sum());
@@ -103,18 +104,11 @@ pub(crate) fn walk<E: Engine>(
         };
         tick(0.0);
         let consume = index > 0 && !walk.keep.contains(&(index - 1));
-        let attempt = |engine: &mut E| {
-            let (from, within, into) =
-                (levels.last().zip(rows.last()), within.as_deref(), checkpoints.filler(index)?);
-            engine.step(Step { index, from, consume, within, into, tick: &tick })
-        };
-        let (level, row) = match attempt(engine) {
-            Err(error) if session.team.size() == 1 && engine.recover(&error) => {
-                session.options.note(&format!("{error}; computing the level with {pegs} pegs again"));
-                attempt(engine)?
-            }
-            outcome => outcome?,
-        };
+        let (from, into, started) =
+            (levels.last().zip(rows.last()), checkpoints.filler(index)?, Instant::now());
+        let (mut level, row) =
+            engine.step(Step { index, from, consume, within: within.as_ref(), into, tick: &tick })?;
+        last_step = started.elapsed();
         if consume {
             levels.pop();
         }
@@ -122,21 +116,30 @@ pub(crate) fn walk<E: Engine>(
             break;
         }
         rows.push(row);
-        checkpoints.save(index, &level, &rows)?;
+        checkpoints.save(index, &mut level, &rows)?;
         levels.push(level);
     }
     levels.truncate(walk.keep.end.min(rows.len()).saturating_sub(walk.keep.start));
     // The next walk needs room of its own, and reads these one at a time.
-    levels.iter().try_for_each(|level| level.make_room(session.budget.limit() / 2))?;
+    make_room_on_card(&mut levels)?;
+    levels.iter().try_for_each(|level| level.on_host().make_room(session.budget.limit() / 2))?;
     checkpoints.tidy()?;
-    Ok(Walked { rows, kept: levels })
+    Ok(Walked { rows, kept: levels, last_step })
+}
+
+/// Moves kept levels off the card, the oldest first, until two more of the newest one's size have room there.
+fn make_room_on_card<L: Level>(levels: &mut [L]) -> Result<()> {
+    let Some((newest, older)) = levels.split_last_mut() else { return Ok(()) };
+    older.iter_mut().try_for_each(|level| level.make_room_on_card(2 * newest.bytes()))
 }
 
 /// Spills kept levels, the oldest first, until the newest level and its successor have room.
-fn make_room<P: Page>(session: &Session, levels: &[Shelf<P>]) -> Result<()> {
+fn make_room<L: Level>(session: &Session, levels: &mut [L]) -> Result<()> {
+    make_room_on_card(levels)?;
     if let Some((newest, older)) = levels.split_last() {
+        let newest = newest.on_host();
         let wanted = 3 * newest.total_bytes() - newest.resident_bytes() + session.budget.limit() / 8;
-        older.iter().try_for_each(|level| level.make_room(wanted))?;
+        older.iter().try_for_each(|level| level.on_host().make_room(wanted))?;
         if session.budget.used() + wanted > session.budget.limit() / 2 {
             machine::release_freed_memory();
         }

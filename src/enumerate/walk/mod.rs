@@ -4,6 +4,7 @@ mod checkpoint;
 pub(crate) mod direction;
 pub(crate) mod driver;
 pub(super) mod fingerprint;
+pub(crate) mod level;
 pub(super) mod route;
 pub(crate) mod session;
 pub(super) mod sharing;

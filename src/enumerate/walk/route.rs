@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use super::direction::Direction;
 use super::driver::{Walk, Walked};
+use super::level::Level;
 use super::sorted::Sink;
 use super::tally::Tally;
 use crate::Result;
 use crate::board::Symmetry;
 use crate::invariant::guards::Guard;
-use crate::store::{Page, Shelf};
+use crate::store::Shelf;
 
 /// A method, set up for one problem on one back end.
 pub(crate) trait Route {
-    type Page: Page;
+    type Level: Level;
+    /// What a level can be kept within: at least another of the method's own.
+    type Within: From<Arc<Self::Level>>;
 
     /// Whether the method takes [`Seed::ComplementOf`].
     const MEETS_IN_THE_MIDDLE: bool;
@@ -21,21 +24,24 @@ pub(crate) trait Route {
     fn walk(
         &mut self,
         direction: Direction,
-        seed: Seed<Self::Page>,
+        seed: Seed<Self::Level>,
         figures: Figures,
-        walk: Walk<Self::Page>,
-    ) -> Result<Walked<Self::Page, Tally>>;
+        walk: Walk<Self::Within>,
+    ) -> Result<Walked<Self::Level, Tally>>;
 
     /// Passes on each position of a level once, symmetric images included.
-    fn visit(&self, level: &Shelf<Self::Page>, each: Sink) -> Result<()>;
+    fn visit(&self, level: &Pages<Self>, each: Sink) -> Result<()>;
 }
 
+/// One of a method's levels, all on the host.
+pub(crate) type Pages<R> = Shelf<<<R as Route>::Level as Level>::Page>;
+
 /// A walk's first level.
-pub(crate) enum Seed<'a, P> {
+pub(crate) enum Seed<'a, L> {
     /// Bitboards of the start's class with equal numbers of pegs, closed under the merged symmetries.
     Positions(&'a [u128]),
     /// The complements of a level's positions, which have so many pegs.
-    ComplementOf(Arc<Shelf<P>>, usize),
+    ComplementOf(Arc<L>, usize),
 }
 
 /// What a walk tallies beside the number of positions.

@@ -80,11 +80,10 @@ impl<'a> Session<'a> {
     pub fn run<T: Send>(
         problem: &Problem,
         options: &'a Options,
-        allowance: Allowance,
+        (allowance, team): (Allowance, Team),
         gpu: Option<Arc<Gpu>>,
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
-        let team = Team::current();
         let folder = match &options.work_dir {
             Some(path) if team.is_first() => Some(Folder::claim(path, &identity(problem))?),
             Some(path) => Some(Folder::join(path, &identity(problem))),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A level's row. The bitmap method fills in the two counts of positions and the fingerprint only.
 /// Where the hash method does not count paths, each stored class counts as one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub positions: u64,
     pub up_to_symmetry: u64,
@@ -26,7 +26,7 @@ pub(crate) struct Tally {
     pub watched: Vec<Watched>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Watched {
     pub place: usize,
     #[serde(with = "decimal")]

@@ -55,6 +55,8 @@ pub(super) struct Row<S> {
     pub summary: S,
 }
 
+type Valued<W, S> = Walked<Shelf<Sheet<W>>, Row<S>>;
+
 /// Values every level of `sets`, and hands back those within `keep`, counted in the measure's direction.
 pub(super) fn measure<W: Word, M: Measure<W>>(
     problem: &Problem,
@@ -62,7 +64,7 @@ pub(super) fn measure<W: Word, M: Measure<W>>(
     rules: &Rules<W>,
     measure: M,
     keep: Range<usize>,
-) -> Result<Walked<Sheet<W>, Row<M::Summary>>> {
+) -> Result<Valued<W, M::Summary>> {
     let stage = measure.stage();
     let mut engine = Valuer { problem, sets, rules, measure };
     let work: Vec<f64> = (0..sets.sizes.len()).map(|steps| sets.sizes[engine.jumps(steps)] as f64).collect();
@@ -91,14 +93,15 @@ struct Valuer<'a, W, M> {
 }
 
 impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
-    type Page = Sheet<W>;
+    type Level = Shelf<Sheet<W>>;
+    type Within = ();
     type Row = Row<M::Summary>;
 
     fn identity(&self) -> String {
         format!("values by key, version 1, {} symmetries", self.rules.symmetry_count())
     }
 
-    fn step(&mut self, step: Step<'_, Self::Page, Self::Row>) -> Result<(Shelf<Self::Page>, Self::Row)> {
+    fn step(&mut self, step: Step<Self>) -> Result<(Self::Level, Self::Row)> {
         let (width, summary) = self.measure.prepare(step.from.map(|(_, row)| &row.summary));
         let (session, jumps, before) =
             (self.sets.session, self.jumps(step.index), step.from.map(|(level, _)| level));

@@ -1,6 +1,7 @@
 //! Counts up to symmetry by Burnside's lemma: the mean, over the symmetries, of the positions that each keeps.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::members::members;
 use crate::board::Symmetry;
@@ -11,18 +12,22 @@ use crate::enumerate::walk::driver::ADVICE;
 use crate::store::Shelf;
 use crate::{Error, Result};
 
+/// Places in [`Burnside::unions`], by their pegs and class.
+type Filed = BTreeMap<(usize, usize), Range<usize>>;
+
 /// The positions that one symmetry keeps are the unions of its cycles. Each is a union from `low` with one from
-/// `high`, which is filed by pegs and class, so only those of the right level and class are ever formed.
+/// `high`. Both are filed by pegs and class, so only those of the right level and class are ever formed.
 struct Kept {
     /// How many symmetries are conjugate to this one; they all keep as many positions.
     conjugates: u64,
-    low: Vec<(u64, usize)>,
-    high: FxHashMap<(usize, usize), Vec<u64>>,
+    low: Filed,
+    high: Filed,
 }
 
 pub(crate) struct Burnside {
     order: u64,
     kept: Vec<Kept>,
+    pub unions: Vec<u64>,
 }
 
 impl Burnside {
@@ -34,6 +39,23 @@ impl Burnside {
         };
         let firsts =
             (1..group.len()).filter(|&at| !group[..at].iter().any(|earlier| conjugate(earlier, &group[at])));
+        let mut unions = Vec::new();
+        let mut file = |cycles: &[u64]| -> Filed {
+            let mut lists: BTreeMap<_, Vec<u64>> = BTreeMap::new();
+            for union in
+                (0..1 << cycles.len()).map(|chosen| ones(chosen).map(|cycle| cycles[cycle]).sum::<u64>())
+            {
+                lists
+                    .entry((union.count_ones() as usize, space.cut.class_of(union)))
+                    .or_default()
+                    .push(union);
+            }
+            let append = |(name, list): (_, Vec<u64>)| {
+                unions.extend(&list);
+                (name, unions.len() - list.len()..unions.len())
+            };
+            lists.into_iter().map(append).collect()
+        };
         let kept = firsts.map(|at| {
             let cycles: Vec<u64> = (0..space.board.hole_count())
                 .map(|hole| group[at].cycle(hole) as u64)
@@ -41,50 +63,51 @@ impl Burnside {
                 .filter(|(hole, cycle)| cycle.ilog2() as usize == *hole)
                 .map(|(_, cycle)| cycle)
                 .collect();
-            let unions = |cycles: &[u64]| -> Vec<(u64, usize)> {
-                let union = |chosen: u128| ones(chosen).map(|cycle| cycles[cycle]).sum();
-                (0..1 << cycles.len()).map(union).map(|union| (union, space.cut.class_of(union))).collect()
-            };
-            let (low, rest) = cycles.split_at(cycles.len() / 2);
-            let mut high: FxHashMap<_, Vec<u64>> = FxHashMap::default();
-            unions(rest).into_iter().for_each(|(union, class)| {
-                high.entry((union.count_ones() as usize, class)).or_default().push(union)
-            });
-            Kept {
-                conjugates: group.iter().filter(|other| conjugate(other, &group[at])).count() as u64,
-                low: unions(low),
-                high,
-            }
+            let (low, high) = cycles.split_at(cycles.len() / 2);
+            let conjugates = group.iter().filter(|other| conjugate(other, &group[at])).count() as u64;
+            Kept { conjugates, low: file(low), high: file(high) }
         });
-        Self { order: group.len() as u64, kept: kept.collect() }
+        Self { order: group.len() as u64, kept: kept.collect(), unions }
     }
 
-    /// The symmetry classes of a level with so many pegs and positions. `batch` positions are looked up at once.
-    pub fn classes(
+    /// The pairs of lists whose unions are the symmetric patterns with so many pegs, each after its weight.
+    pub fn pairs(
         &self,
         space: &Space,
-        level: &Shelf<Block>,
         pegs: usize,
-        positions: u64,
-        batch: usize,
-    ) -> Result<u64> {
-        let mut sum = positions;
-        for kept in &self.kept {
-            let mut candidates = kept.low.iter().flat_map(|&(low, class)| {
-                let high = pegs
-                    .checked_sub(low.count_ones() as usize)
-                    .and_then(|pegs| kept.high.get(&(pegs, class ^ space.start_class)));
-                high.into_iter().flatten().map(move |high| low | high)
-            });
-            loop {
-                let some: Vec<u64> = candidates.by_ref().take(batch).collect();
-                if some.is_empty() {
-                    break;
-                }
-                sum += kept.conjugates
-                    * members(space, level, &some)?.into_iter().filter(|&member| member).count() as u64;
-            }
+    ) -> impl Iterator<Item = (u64, Range<usize>, Range<usize>)> {
+        let start_class = space.start_class;
+        self.kept.iter().flat_map(move |kept| {
+            kept.low.iter().filter_map(move |(&(own, class), low)| {
+                let high = kept.high.get(&(pegs.checked_sub(own)?, class ^ start_class))?;
+                Some((kept.conjugates, low.clone(), high.clone()))
+            })
+        })
+    }
+
+    /// Those patterns, each after its weight.
+    pub fn candidates(&self, space: &Space, pegs: usize) -> impl Iterator<Item = (u64, u64)> {
+        self.pairs(space, pegs).flat_map(move |(weight, low, high)| {
+            let high = &self.unions[high];
+            self.unions[low].iter().flat_map(move |low| high.iter().map(move |high| (weight, low | high)))
+        })
+    }
+
+    /// The positions on a shelf that each symmetry but the identity keeps, summed. `batch` are looked up at once.
+    pub fn fixed(&self, space: &Space, level: &Shelf<Block>, pegs: usize, batch: usize) -> Result<u64> {
+        let (mut candidates, mut sum) = (self.candidates(space, pegs).peekable(), 0);
+        while level.len() > 0 && candidates.peek().is_some() {
+            let (weights, some): (Vec<u8>, Vec<u64>) =
+                candidates.by_ref().take(batch).map(|(weight, position)| (weight as u8, position)).unzip();
+            let found = weights.into_iter().zip(members(space, level, &some)?);
+            sum += found.map(|(weight, member)| u64::from(weight) * u64::from(member)).sum::<u64>();
         }
+        Ok(sum)
+    }
+
+    /// The symmetry classes of a level with so many pegs, from its positions and its fixed ones.
+    pub fn classes(&self, pegs: usize, positions: u64, fixed: u64) -> Result<u64> {
+        let sum = positions + fixed;
         if !sum.is_multiple_of(self.order) {
             return Err(Error::Check(format!(
                 "symmetry check failed at {pegs} pegs: the level is not symmetric; {ADVICE}"

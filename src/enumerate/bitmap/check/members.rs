@@ -9,6 +9,9 @@ use crate::store::Shelf;
 
 /// Whether the level has each of the positions.
 pub(crate) fn members(space: &Space, level: &Shelf<Block>, positions: &[u64]) -> Result<Vec<bool>> {
+    if level.len() == 0 {
+        return Ok(vec![false; positions.len()]);
+    }
     let mut spots: Vec<(Spot, u32)> = positions
         .par_iter()
         .with_min_len(1024)

@@ -3,3 +3,42 @@
 pub(super) mod burnside;
 pub(super) mod members;
 pub(super) mod spot_check;
+
+use std::ops::AddAssign;
+
+use super::block::{Block, Shape};
+use super::geometry::space::Space;
+use crate::enumerate::walk::fingerprint;
+
+/// What is found in some of a level's blocks. Those on the host and those on the card add up.
+#[derive(Default, PartialEq)]
+pub(super) struct Findings {
+    pub positions: u64,
+    pub fingerprint: u64,
+    /// The positions that each symmetry but the identity keeps, summed.
+    pub fixed: u64,
+    /// Which positions of each of a move check's lists are there.
+    pub found: [Vec<bool>; 3],
+}
+
+impl AddAssign for Findings {
+    fn add_assign(&mut self, other: Self) {
+        self.positions += other.positions;
+        self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
+        self.fixed += other.fixed;
+        for (own, more) in self.found.iter_mut().zip(other.found) {
+            own.iter_mut().zip(more).for_each(|(own, more)| *own |= more);
+        }
+    }
+}
+
+/// The positions that a counted block stands for, and if it is wanted their fingerprint.
+pub(super) fn tally(space: &Space, id: u64, block: &Block, fingerprinted: bool) -> (u64, u64) {
+    let (shape, mut sum) = (Shape::from_id(id), 0u64);
+    if fingerprinted {
+        space.positions(shape, block, true, |batch| {
+            sum = batch.iter().fold(sum, |sum, &position| sum.wrapping_add(fingerprint::of(position)))
+        });
+    }
+    (block.count * space.copies(shape), sum)
+}

@@ -3,29 +3,42 @@
 //! Before the step, positions are drawn in and around the coming level, and each is decided by looking for a
 //! parent. Afterwards those with a parent must be there, and those with none must not.
 
-use super::members::members;
-use crate::enumerate::bitmap::block::{Block, Shape};
+use crate::enumerate::bitmap::Level;
+use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::ADVICE;
-use crate::store::Shelf;
 use crate::{Error, Result};
 
-const PARENTS: usize = 24;
+/// The positions that are drawn from a level's blocks on the host, and from those on the card.
+pub(crate) const SAMPLES: usize = 24;
 
 pub(crate) struct SpotCheck {
     positions: Vec<u64>,
-    expected: Vec<bool>,
+    /// The samples, which must be in the old level, and then each position's possible parents.
+    parents: Vec<u64>,
+    samples: usize,
+    parent_counts: Vec<usize>,
+}
+
+/// Some positions of a level.
+fn samples(space: &Space, level: &Level, random: &mut fastrand::Rng) -> Result<Vec<u64>> {
+    let mut samples = level.card.as_ref().map_or(Vec::new(), |card| card.samples.clone());
+    for _ in 0..SAMPLES.min(level.host.len()) {
+        let index = random.usize(..level.host.len());
+        let (shape, block) = (Shape::from_id(level.host.ids()[index]), level.host.get(index)?);
+        let first = random.usize(..block.words.len());
+        let set =
+            (first..block.words.len()).chain(0..first).find(|&at| block.words[at] != 0).unwrap_or(first);
+        let column = set % block.width * 64 + block.words[set].trailing_zeros() as usize % 64;
+        samples.push(space.position(shape, set / block.width, column));
+    }
+    Ok(samples)
 }
 
 impl SpotCheck {
-    pub fn draw(
-        space: &Space,
-        direction: Direction,
-        from: &Shelf<Block>,
-        within: Option<&Shelf<Block>>,
-        seed: u64,
-    ) -> Result<Self> {
+    /// For the level after `from`.
+    pub fn of_step(space: &Space, direction: Direction, from: &Level, seed: u64) -> Result<Self> {
         let after = |position: u64, direction: Direction| -> Vec<u64> {
             let legal = space
                 .board
@@ -34,50 +47,61 @@ impl SpotCheck {
                 .filter(|&&jump| u128::from(position) & jump.mask() == direction.needs(jump));
             legal.map(|jump| position ^ jump.mask() as u64).collect()
         };
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut positions = Vec::new();
-        for _ in 0..PARENTS.min(from.len()) {
-            let index = random.usize(..from.len());
-            let (shape, block) = (Shape::from_id(from.ids()[index]), from.get(index)?);
-            let (rows, columns) = space.size(shape, 0);
-            let first = random.usize(..block.words.len());
-            let set =
-                (first..block.words.len()).chain(0..first).find(|&at| block.words[at] != 0).unwrap_or(first);
-            let column = set % block.width * 64 + block.words[set].trailing_zeros() as usize % 64;
+        let (mut random, mut positions) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let samples = samples(space, from, &mut random)?;
+        for &sample in &samples {
             // A child of a position that is there, a cousin of that child, and a child of any pattern at all.
-            let child = random.choice(after(space.position(shape, set / block.width, column), direction));
+            let child = random.choice(after(sample, direction));
             let uncle = child.and_then(|child| random.choice(after(child, direction.reversed())));
-            let stranger = space.position(shape, random.usize(..rows), random.usize(..columns));
+            let parents = [uncle, Some(stranger(space, sample, &mut random))].into_iter().flatten();
             positions.extend(child);
-            positions.extend(
-                [uncle, Some(stranger)]
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|parent| random.choice(after(parent, direction))),
-            );
+            positions.extend(parents.filter_map(|parent| random.choice(after(parent, direction))));
         }
-        let parents: Vec<Vec<u64>> =
-            positions.iter().map(|&position| after(position, direction.reversed())).collect();
-        let mut found = members(space, from, &parents.concat())?.into_iter();
-        let mut expected: Vec<bool> = parents
-            .iter()
-            .map(|parents| found.by_ref().take(parents.len()).filter(|&is| is).count() > 0)
-            .collect();
-        if let Some(within) = within {
-            expected
-                .iter_mut()
-                .zip(members(space, within, &positions)?)
-                .for_each(|(expected, allowed)| *expected &= allowed);
-        }
-        Ok(Self { positions, expected })
+        Ok(Self::new(samples, positions, |position| after(position, direction.reversed())))
     }
 
-    pub fn verify(&self, space: &Space, level: &Shelf<Block>, pegs: usize) -> Result<()> {
-        if members(space, level, &self.positions)? == self.expected {
+    /// For a first level, whose positions are those of `from` with the holes in `flip` reversed.
+    pub fn of_seed(space: &Space, from: &Level, flip: u64) -> Result<Self> {
+        let mut random = fastrand::Rng::with_seed(flip);
+        let samples = samples(space, from, &mut random)?;
+        let pair = |&sample: &u64| [sample ^ flip, stranger(space, sample, &mut random) ^ flip];
+        let positions = samples.iter().flat_map(pair).collect();
+        Ok(Self::new(samples, positions, |position| vec![position ^ flip]))
+    }
+
+    fn new(samples: Vec<u64>, positions: Vec<u64>, parents_of: impl Fn(u64) -> Vec<u64>) -> Self {
+        let parents: Vec<Vec<u64>> = positions.iter().map(|&position| parents_of(position)).collect();
+        Self {
+            positions,
+            samples: samples.len(),
+            parent_counts: parents.iter().map(Vec::len).collect(),
+            parents: [samples, parents.concat()].concat(),
+        }
+    }
+
+    /// What to look up in the old level, in the one that the new is kept within, and in the new one.
+    pub fn lists(&self) -> [&[u64]; 3] {
+        [&self.parents, &self.positions, &self.positions]
+    }
+
+    /// Takes which of the lists' positions were found.
+    pub fn verify(&self, [old, allowed, new]: &[Vec<bool>; 3], pegs: usize) -> Result<()> {
+        let (samples, mut parents) = old.split_at(self.samples);
+        let expected = self.parent_counts.iter().zip(allowed).map(|(&count, &allowed)| {
+            parents.split_off(..count).is_some_and(|parents| parents.contains(&true)) && allowed
+        });
+        if !samples.contains(&false) && expected.eq(new.iter().copied()) {
             return Ok(());
         }
         Err(Error::Check(format!(
             "move check failed at {pegs} pegs: a sampled position disagrees with the rules; {ADVICE}"
         )))
     }
+}
+
+/// Any pattern of the block that a position is stored in.
+fn stranger(space: &Space, position: u64, random: &mut fastrand::Rng) -> u64 {
+    let shape = Shape::from_id(space.locate(position).id);
+    let (rows, columns) = space.size(shape, 0);
+    space.position(shape, random.usize(..rows), random.usize(..columns))
 }

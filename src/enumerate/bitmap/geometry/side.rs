@@ -1,8 +1,8 @@
 //! One side of the cut: its patterns, grouped by pegs and class and ranked within each group.
 
 use super::cut::Cut;
-use crate::board::Board;
 use crate::board::word::{Permutation, ones};
+use crate::board::{Board, Jump};
 use crate::enumerate::walk::direction::Direction;
 
 /// Some of a board's holes, whose patterns are numbered by packing their bits together.
@@ -86,17 +86,31 @@ impl Side {
         self.members.get(usize::from(group)).map_or(0, Vec::len)
     }
 
-    /// For each group, the jumps into it that stay within this side and the middle.
-    pub fn row_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<Vec<RowJump>> {
-        use rayon::prelude::*;
+    /// The groups of the larger side.
+    pub fn most_groups(sides: &[Self; 2]) -> usize {
+        sides[0].members.len().max(sides[1].members.len())
+    }
+
+    /// The jumps that stay within this side and the middle: in each of the two, its holes and the pegs that it leaves.
+    pub fn own_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<[(u32, u32); 2]> {
         let own =
             board.jumps().iter().filter(|jump| jump.mask() as u64 & !(self.part.holes | middle.holes) == 0);
-        let packed = |bits: u128| (self.part.pattern(bits as u64) as u32, middle.pattern(bits as u64) as u32);
-        let jumps: Vec<_> =
-            own.map(|&jump| (packed(jump.mask()), packed(direction.reversed().needs(jump)))).collect();
+        let packed = |&jump: &Jump| {
+            let (holes, after) = (jump.mask() as u64, direction.reversed().needs(jump) as u64);
+            [&self.part, middle].map(|part| (part.pattern(holes) as u32, part.pattern(after) as u32))
+        };
+        own.map(packed).collect()
+    }
+
+    /// For each group, those of its own jumps that lead into it.
+    pub fn row_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<Vec<RowJump>> {
+        use rayon::prelude::*;
+        let mut jumps = self.own_jumps(board, middle, direction);
+        // Those that leave the middle alone come first, since their source is the likeliest to be there.
+        jumps.sort_by_key(|[_, (middle_mask, _)]| *middle_mask != 0);
         let into = |members: &Vec<u32>| {
             let mut found = vec![[0; 2]; members.len() + 1];
-            let row_jump = |&((mask, middle_mask), (after, middle_after)): &((u32, u32), (u32, u32))| {
+            let row_jump = |&[(mask, after), (middle_mask, middle_after)]: &[(u32, u32); 2]| {
                 let mut count = 0;
                 for (rank, &pattern) in members.iter().enumerate() {
                     found[count] = [rank as u16, self.rank[(pattern ^ mask) as usize]];

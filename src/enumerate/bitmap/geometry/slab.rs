@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::side::RowJump;
 use super::space::Space;
-use super::transform::Turn;
+use super::transform::{Transform, Turn};
 use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::walk::direction::Direction;
 use crate::store::Shelf;
@@ -31,7 +31,7 @@ impl Jumps {
 pub(crate) struct Slab<'a> {
     /// The side that serves as rows, and the other side's group.
     pub rows: usize,
-    column_group: u16,
+    pub column_group: u16,
     pub sources: Vec<Source<'a>>,
     /// The memory of the sources, as they lie in the slab.
     pub bytes: u64,
@@ -40,7 +40,7 @@ pub(crate) struct Slab<'a> {
 
 /// A block of the old level as a slab needs it.
 pub(crate) struct Source<'a> {
-    middle: u32,
+    pub middle: u32,
     /// The stored block, by its index in the level, and how to turn it.
     pub index: usize,
     pub turn: Turn<'a>,
@@ -66,13 +66,8 @@ pub(crate) struct Half<'a> {
     pub twin: Option<Turn<'a>>,
 }
 
-/// The slabs of a level whose positions have so many pegs, ordered so that a block's two come close together.
-pub(crate) fn slabs<'a>(
-    space: &'a Space,
-    jumps: &'a Jumps,
-    level: &Shelf<Block>,
-    pegs: usize,
-) -> Vec<Slab<'a>> {
+/// The slabs of the blocks that lead to a level whose positions have so many pegs, ordered so that a block's two come close together.
+pub(crate) fn slabs<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
     let worked = [0, 1].map(|rows| -> Vec<bool> {
         let least = |group: u16| {
             space
@@ -82,25 +77,36 @@ pub(crate) fn slabs<'a>(
         };
         (0..space.sides[rows ^ 1].members.len() as u16).map(least).collect()
     });
-    let mut slabs: FxHashMap<(usize, u16), Slab> = FxHashMap::default();
-    for (index, &id) in level.ids().iter().enumerate() {
-        let (stored, mut seen) = (Shape::from_id(id), [None; 12]);
-        for (at, symmetry) in space.symmetries.iter().enumerate() {
-            let image = symmetry.shape(stored);
-            if seen[..at].contains(&Some(image)) {
-                continue;
-            }
-            seen[at] = Some(image);
-            for rows in (0..2).filter(|&rows| worked[rows][usize::from(image.groups[rows ^ 1])]) {
-                let (column_group, turn) = (image.groups[rows ^ 1], symmetry.turn(stored, 0, rows));
-                let slab = slabs.entry((rows, column_group)).or_insert_with(|| {
-                    let jumps = jumps.by_side[rows].get_or_init(|| {
-                        space.sides[rows].row_jumps(space.board, &space.middle, jumps.direction)
-                    });
-                    Slab { rows, column_group, sources: Vec::new(), bytes: 0, jumps }
+    // For each side and group of a stored block: the slabs that take an image with that as its column group.
+    let (mut slabs, mut numbers) = (Vec::<Slab>::new(), FxHashMap::default());
+    let mut takers = [0, 1].map(|side| vec![None; space.sides[side].members.len()]);
+    for (index, &id) in ids.iter().enumerate() {
+        let stored = Shape::from_id(id);
+        // A block that its own slab takes as it is stored is offered so first.
+        for side in [1, 0] {
+            let group = stored.groups[side];
+            let taker = |symmetry: &'a Transform| {
+                let (rows, column_group) = (side ^ symmetry.swap ^ 1, symmetry.reorder(side, group).group);
+                worked[rows][usize::from(column_group)].then_some(())?;
+                let number = *numbers.entry((rows, column_group)).or_insert_with(|| {
+                    let row_jumps =
+                        || space.sides[rows].row_jumps(space.board, &space.middle, jumps.direction);
+                    let jumps = jumps.by_side[rows].get_or_init(row_jumps);
+                    slabs.push(Slab { rows, column_group, sources: Vec::new(), bytes: 0, jumps });
+                    slabs.len() - 1
                 });
-                slab.bytes += 8 * turn.image_words() as u64;
-                slab.sources.push(Source { middle: image.middle, index, turn });
+                Some((symmetry, number))
+            };
+            let takers: &Vec<_> = takers[side][usize::from(group)]
+                .get_or_insert_with(|| space.symmetries.iter().filter_map(taker).collect());
+            for &(symmetry, number) in takers {
+                let (slab, middle) = (&mut slabs[number], symmetry.middle[stored.middle as usize]);
+                let mut own = slab.sources.iter().rev().take_while(|source| source.index == index);
+                if own.all(|source| source.middle != middle) {
+                    let turn = symmetry.turn(stored, 0, slab.rows);
+                    slab.bytes += 8 * turn.image_words() as u64;
+                    slab.sources.push(Source { middle, index, turn });
+                }
             }
         }
     }
@@ -112,17 +118,31 @@ pub(crate) fn slabs<'a>(
         );
         (own * space.board.hole_count()).abs_diff(pegs * holes)
     };
-    let mut slabs: Vec<Slab> = slabs.into_values().collect();
     slabs.sort_unstable_by_key(|slab| (imbalance(slab), slab.column_group, slab.rows));
     slabs
 }
 
 impl<'a> Slab<'a> {
+    /// For each middle, the place of its source in the slab, or `usize::MAX`.
+    pub fn places(&self, space: &Space) -> Vec<usize> {
+        let mut places = vec![usize::MAX; space.middle.patterns()];
+        self.sources.iter().enumerate().for_each(|(place, source)| places[source.middle as usize] = place);
+        places
+    }
+
+    /// The places of the sources from which a jump leads into a block, some of them more than once.
+    pub fn inputs(&self, shape: Shape, places: &[usize]) -> impl Iterator<Item = usize> {
+        let jumps = self.jumps[usize::from(shape.groups[self.rows])].iter();
+        let legal = jumps.filter(move |jump| shape.middle & jump.middle_mask == jump.middle_after);
+        legal
+            .map(move |jump| places[(shape.middle ^ jump.middle_mask) as usize])
+            .filter(|&place| place != usize::MAX)
+    }
+
     /// What the slab gives the new level, whose positions have so many pegs, leaving out blocks that `within` lacks.
     pub fn halves(&self, space: &'a Space, pegs: usize, within: Option<&Shelf<Block>>) -> Halves<'a> {
-        let mut places = vec![usize::MAX; space.middle.patterns()];
+        let places = self.places(space);
         let mut found: Vec<(usize, &[[u16; 2]])> = Vec::with_capacity(32 * self.sources.len());
-        self.sources.iter().enumerate().for_each(|(place, source)| places[source.middle as usize] = place);
         let half = |middle: u32| {
             let shape = space.shape(pegs, middle, self.rows, self.column_group)?;
             let in_slab = space.symmetries[1..]

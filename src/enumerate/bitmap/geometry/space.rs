@@ -1,5 +1,7 @@
 //! All the patterns of the start's position class: which block, row and column each one is.
 
+use std::sync::OnceLock;
+
 use super::cut::Cut;
 use super::side::{Part, Side};
 use super::transform::Transform;
@@ -14,11 +16,12 @@ pub(crate) struct Space<'a> {
     pub cut: Cut,
     pub sides: [Side; 2],
     pub middle: Part,
-    middle_groups: Vec<u16>,
+    pub middle_groups: Vec<u16>,
     pub start_class: usize,
     /// The cut's symmetries, on blocks and on positions.
     pub symmetries: Vec<Transform>,
     on_positions: Vec<Permutation<u64>>,
+    complement: OnceLock<Transform>,
 }
 
 /// Where a position's bit is stored.
@@ -43,9 +46,13 @@ impl<'a> Space<'a> {
             board,
             symmetries: on_positions
                 .par_iter()
-                .map(|image| Transform::new(&sides, &middle, |position| image.apply(position)))
+                .enumerate()
+                .map(|(number, image)| {
+                    Transform::new(number, &sides, &middle, |position| image.apply(position))
+                })
                 .collect(),
             on_positions,
+            complement: OnceLock::new(),
             middle_groups: middle.groups(&cut),
             start_class: cut.class_of(problem.start().bits() as u64),
             sides,
@@ -54,10 +61,21 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn complement(&self) -> Transform {
-        Transform::new(&self.sides, &self.middle, |position| {
-            position ^ low_bits(self.board.hole_count()) as u64
-        })
+    pub fn complement(&self) -> &Transform {
+        let all = low_bits(self.board.hole_count()) as u64;
+        let new =
+            || Transform::new(self.symmetries.len(), &self.sides, &self.middle, |position| position ^ all);
+        self.complement.get_or_init(new)
+    }
+
+    /// The groups of the larger side.
+    pub fn groups(&self) -> usize {
+        Side::most_groups(&self.sides)
+    }
+
+    /// The most rows, and the most columns, of a stored block.
+    pub fn largest_groups(&self) -> (usize, usize) {
+        self.sides.each_ref().map(|side| side.members.iter().map(Vec::len).max().unwrap_or(0)).into()
     }
 
     /// The block with so many pegs that has this middle and, on the side other than `rows`, this group.

@@ -18,6 +18,8 @@ pub(crate) static IN_ORDER: [u16; 1 << 16] = {
 /// Where the ranks of one group go.
 #[derive(Default)]
 pub(crate) struct Reorder {
+    /// Names it on a GPU: by its transform, its side and its group.
+    pub number: u16,
     pub group: u16,
     /// The rank that each rank becomes, and the inverse of that.
     pub to: Vec<u16>,
@@ -28,20 +30,21 @@ pub(crate) struct Reorder {
 pub(crate) struct Transform {
     /// 1 if it exchanges the sides, otherwise 0.
     pub swap: usize,
-    middle: Vec<u32>,
+    pub middle: Vec<u32>,
     /// For each side, by group.
     reorders: [Vec<Reorder>; 2],
 }
 
 impl Transform {
-    /// `image` maps positions to positions, hole by hole, and the middle to itself.
-    pub fn new(sides: &[Side; 2], middle: &Part, image: impl Fn(u64) -> u64) -> Self {
+    /// `image` maps positions to positions, hole by hole, and the middle to itself. `number` tells it from the others.
+    pub fn new(number: usize, sides: &[Side; 2], middle: &Part, image: impl Fn(u64) -> u64) -> Self {
         let moved = |side: usize| image(sides[side].part.holes) ^ image(0);
         let swap = usize::from(moved(0) != sides[0].part.holes);
         let reorders = [0, 1].map(|side| {
             let (from, to) = (&sides[side], &sides[side ^ swap]);
-            let reorder = |members: &Vec<u32>| {
-                let mut reorder = Reorder { from: vec![0; members.len()], ..Reorder::default() };
+            let reorder = |(group, members): (usize, &Vec<u32>)| {
+                let number = ((2 * number + side) * Side::most_groups(sides) + group) as u16;
+                let mut reorder = Reorder { number, from: vec![0; members.len()], ..Reorder::default() };
                 for (rank, &pattern) in members.iter().enumerate() {
                     let pattern = to.part.pattern(image(from.part.position(pattern as usize)));
                     reorder.group = to.group[pattern];
@@ -50,7 +53,7 @@ impl Transform {
                 }
                 Reorder { is_identity: reorder.to.is_sorted(), ..reorder }
             };
-            from.members.iter().map(reorder).collect()
+            from.members.iter().enumerate().map(reorder).collect()
         });
         let middle = (0..middle.patterns())
             .map(|pattern| middle.pattern(image(middle.position(pattern))) as u32)
@@ -62,6 +65,11 @@ impl Transform {
         &self.reorders[side][usize::from(group)]
     }
 
+    pub fn reorders(&self) -> impl Iterator<Item = &Reorder> {
+        self.reorders.iter().flatten()
+    }
+
+    #[inline]
     pub fn shape(&self, shape: Shape) -> Shape {
         let group = |side: usize| self.reorder(side ^ self.swap, shape.groups[side ^ self.swap]).group;
         Shape { middle: self.middle[shape.middle as usize], groups: [group(0), group(1)] }

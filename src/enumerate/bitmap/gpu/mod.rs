@@ -1,220 +1,193 @@
-//! Works slabs on a GPU. A round turns its sources into place, ORs their rows, and turns the results into
-//! the new level. That level stays on the device as far as there is room, and the rest is streamed.
+//! The bitmap method on a GPU. The host says which blocks go where; the card derives the rest from its tables.
+//!
+//! A round turns its sources into place, makes the jumps, and turns the results into the new level. That level is
+//! counted and checked where it lies. docs/gpu.md gives the reasoning.
 
+mod blocks;
+mod builder;
+mod decoy;
+mod examiner;
+mod halves;
 pub(in crate::enumerate) mod kernels;
-mod parcel;
 mod round;
+mod tables;
+mod turns;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use self::kernels::{OR_ROWS, Turns, footprint, words};
-use self::parcel::{Contents, Courier, WHOLE};
-use self::round::{Part, Round, View};
-use super::engine::{Advance, Emit, Stepper};
+pub(crate) use self::blocks::Blocks;
+use self::blocks::{Place, Placed, key};
+use self::builder::{Arrivals, Builder};
+pub(super) use self::examiner::Examiner;
+use self::kernels::{cells, footprint};
+use self::round::Open;
+use self::tables::Tables;
+use super::Level;
+use super::block::Shape;
+use super::check::Findings;
+use super::check::burnside::Burnside;
+use super::engine::{Advance, Emit};
+use super::geometry::slab::{self, Jumps, Slab};
+use super::geometry::space::Space;
 use crate::Result;
-use crate::enumerate::bitmap::geometry::slab::Halves;
-use crate::gpu::{Buffer, Gpu, Stream};
+use crate::enumerate::walk::session::Session;
+use crate::gpu::{Gpu, Stream};
 
-pub(super) struct GpuStepper {
+pub(super) struct Card {
     gpu: Arc<Gpu>,
-    /// The level that the last step made.
-    kept: Resident,
+    tables: Arc<Tables>,
 }
 
-/// The blocks of a level that are on the device.
-#[derive(Default)]
-struct Resident {
-    segments: Vec<(Buffer, Contents)>,
-    /// Each block's segment, and its first word there.
-    places: FxHashMap<u64, (usize, usize)>,
+/// The ids of a level's blocks, and where each is.
+fn list(space: &Space, level: &Level) -> (Vec<u64>, Vec<Place>) {
+    let on_card = level.card.iter().flat_map(|card| &card.placed);
+    let on_host =
+        (0..).zip(level.host.ids()).filter(|(_, id)| !level.card.as_ref().is_some_and(|card| card.has(**id)));
+    let on_host =
+        on_host.map(|(index, &id)| (id, Place::Host(index, cells(space.size(Shape::from_id(id), 0)) as u32)));
+    on_card.map(|block| (block.id, Place::Card(block.segment, block.first))).chain(on_host).unzip()
 }
 
-impl GpuStepper {
-    pub fn new(gpu: Arc<Gpu>) -> Self {
-        Self { gpu, kept: Resident::default() }
-    }
-}
-
-impl Stepper for GpuStepper {
-    fn advance(&mut self, job: &Advance, emit: Emit) -> Result<()> {
-        let (stream, from) = (&mut *self.gpu.stream(), job.from);
-        let [rows, columns] =
-            [0, 1].map(|side| job.space.sides[side].members.iter().map(Vec::len).max().unwrap_or(0));
-        let least = footprint((rows, columns));
-        // Twice the sources' words lets a level that fits go in one round.
-        let total: u64 = job.slabs.iter().map(|slab| slab.bytes).sum();
-        let wanted = (total as usize / 2 + 1024 * job.slabs.len()).max(least);
-        let _blocks = job.session.reserve(
-            8 * least as u64 * rayon::current_num_threads() as u64 + job.list_bytes(),
-            from,
-            "for the bitmap method on this board",
-        )?;
-        stream.settle()?;
-        let [mail, between, views, parts] = stream.working(wanted, least)?;
-        let mut work = Work {
-            job,
-            stream,
-            segment_words: wanted.min(views.words()),
-            mail,
-            between,
-            views,
-            parts,
-            old: std::mem::take(&mut self.kept),
-            new: Resident::default(),
-            has_room: true,
-            courier: Courier::new(emit, job.session.filler()),
-        };
-
-        let mut last_slab = vec![0; from.len()];
-        for (at, slab) in job.slabs.iter().enumerate() {
-            slab.sources.iter().for_each(|source| last_slab[source.index] = at);
+/// For each of so many blocks on the host, the last slab that needs it and its index; the latest first.
+fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize)> {
+    let mut uses: Vec<(usize, usize)> = (0..shelved).map(|index| (0, index)).collect();
+    for (number, slab) in slabs.iter().enumerate().filter(|_| shelved > 0) {
+        for source in &slab.sources {
+            if let Place::Host(index, _) = old[source.index] {
+                uses[index as usize].0 = number;
+            }
         }
-        let (mut round, mut finished, mut done) = (Round::default(), 0, 0);
-        for (at, slab) in job.slabs.iter().enumerate() {
-            let Halves { halves, inputs } = slab.halves(job.space, job.pegs, job.within);
+    }
+    uses.sort_unstable_by(|a, b| b.cmp(a));
+    uses
+}
+
+impl Card {
+    pub fn new(gpu: &Arc<Gpu>, space: &Space) -> Result<Self> {
+        let stream = &mut *gpu.stream();
+        stream.require(2 * footprint(space.largest_groups()))?;
+        Ok(Self { gpu: gpu.clone(), tables: Arc::new(Tables::new(stream, space)?) })
+    }
+
+    /// Gets ready to examine a walk's levels, and tests the kernels that will.
+    pub fn examiner<'a>(
+        &self,
+        session: &Session,
+        space: &'a Space,
+        fingerprint: bool,
+        burnside: Option<&'a Burnside>,
+    ) -> Result<Examiner<'a>> {
+        let stream = &mut *self.gpu.stream();
+        let examiner = Examiner::new(stream, (space, &self.tables), fingerprint, burnside)?;
+        examiner.test(session, stream, Blocks::new(&self.gpu, &self.tables)).map(|()| examiner)
+    }
+
+    /// Makes the level after `job.from`. It emits the blocks that have no room on the card, and gives the rest.
+    pub fn advance(&self, job: &Advance, jumps: &Jumps, emit: Emit) -> Result<Blocks> {
+        let (stream, Advance { space, from, pegs, within, .. }) = (&mut *self.gpu.stream(), *job);
+        let (ids, old) = list(space, from);
+        let _lists = job.reserve(job.block_bytes(), ids.len())?;
+        let slabs = slab::slabs(space, jumps, &ids, pegs);
+        let mut halves: Vec<_> =
+            slabs.par_iter().map(|slab| halves::of_slab(space, slab, pegs, within)).collect();
+        let blocks = halves::number(space, &mut halves);
+        let footprints: Vec<usize> = slabs
+            .iter()
+            .map(|slab| slab.sources.iter().map(|source| footprint(source.turn.image_size())).sum())
+            .collect();
+        let (total, mut done) = (footprints.iter().sum::<usize>(), 0);
+        let mut builder = self.builder(stream, job, blocks, total, emit)?;
+        let (mut round, args) = (builder.round(), self.tables.jump_args(jumps.direction, pegs));
+
+        let mut to_free = if job.consume { last_uses(&slabs, &old, from.host.len()) } else { Vec::new() };
+        let mut free_before = |slab: usize| {
+            while let Some((_, index)) = to_free.pop_if(|(last, _)| *last < slab) {
+                from.host.release(index);
+            }
+        };
+        for (number, (slab, halves)) in slabs.iter().zip(&halves).enumerate() {
+            let open = Open {
+                space,
+                slab,
+                number,
+                places: Default::default(),
+                footprint: footprints[number],
+                old: &old,
+            };
             for half in halves {
-                let mut next = half.inputs.start;
-                loop {
-                    next = round.take(at, &slab.sources, &inputs, &half, next, work.views.words());
-                    if next == half.inputs.end {
-                        break;
-                    }
-                    work.carry_out(&std::mem::take(&mut round))?;
-                    let used = job.slabs[finished..at].iter().flat_map(|slab| &slab.sources);
-                    let used_up = used.filter(|source| job.consume && last_slab[source.index] < at);
-                    used_up.for_each(|source| from.release(source.index));
-                    finished = at;
+                let mut inputs = 0;
+                while !round.take(&open, half, builder.leaves(half.block as usize), &mut inputs) {
+                    builder.carry_out(&mut round, from, &args)?;
+                    free_before(number);
                     (job.tick)(done as f64 / total as f64);
                 }
             }
-            done += slab.bytes;
+            done += footprints[number];
         }
-        work.carry_out(&round)?;
-        (0..from.len()).filter(|_| job.consume).for_each(|index| from.release(index));
-
-        let Work { stream, between, new, mut courier, .. } = work;
-        new.segments
-            .iter()
-            .try_for_each(|(buffer, contents)| courier.send(stream, buffer, contents, &between))?;
-        courier.finish(stream)?;
-        // The engine masks a level that is kept within another, so the device's copy would not be that level.
-        if job.within.is_none() {
-            self.kept = new;
-        }
-        Ok(())
+        builder.carry_out(&mut round, from, &args)?;
+        free_before(usize::MAX);
+        builder.finish()
     }
 
-    fn rest(&mut self) {
-        self.kept = Resident::default();
-    }
-}
-
-/// One step's use of the device.
-struct Work<'a> {
-    job: &'a Advance<'a>,
-    stream: &'a mut Stream,
-    /// Takes a round's streamed blocks: first the old ones coming in, then the new ones going out.
-    mail: Buffer,
-    between: Buffer,
-    views: Buffer,
-    parts: Buffer,
-    old: Resident,
-    new: Resident,
-    segment_words: usize,
-    /// Once one block has been streamed, so are all later ones: its other half must not be kept instead.
-    has_room: bool,
-    courier: Courier<'a>,
-}
-
-impl Work<'_> {
-    fn carry_out(&mut self, round: &Round) -> Result<()> {
-        if round.parts.is_empty() {
-            return Ok(());
-        }
-        self.stream.clear(&self.views, round.view_words)?;
-        self.stream.clear(&self.parts, round.part_words)?;
-        self.lay_out(&round.views)?;
-        self.stream.run(&OR_ROWS, &[], &round.jumps, &[&self.views, &self.parts])?;
-        self.put_away(&round.parts)
-    }
-
-    /// Turns the old level's blocks into views, uploading those that are not on the device.
-    fn lay_out(&mut self, views: &[View]) -> Result<()> {
-        let from = self.job.from;
-        let mut turns: BTreeMap<Option<usize>, Turns> = BTreeMap::new();
-        let (mut uploads, mut uploaded, mut end) = (Vec::new(), FxHashMap::default(), 0);
-        for &View { index, turn, first } in views {
-            let (segment, source) = match self.old.places.get(&from.ids()[index]) {
-                Some(&(segment, source)) => (Some(segment), source),
-                None => {
-                    let append = || {
-                        let source = end;
-                        uploads.push(index);
-                        end += words((turn.rows.to.len(), turn.columns.to.len()));
-                        source
-                    };
-                    (None, *uploaded.entry(index).or_insert_with(append))
-                }
-            };
-            turns.entry(segment).or_default().add(source, first, turn);
-        }
-        let blocks: Vec<_> = uploads.par_iter().map(|&index| from.get(index)).collect::<Result<_>>()?;
-        self.stream.write(&self.mail, blocks.iter().map(|block| bytemuck::cast_slice(&block.words)))?;
-        drop(blocks);
-        turns.iter().try_for_each(|(segment, turns)| {
-            let source = segment.map_or(&self.mail, |segment| &self.old.segments[segment].0);
-            turns.run(self.stream, source, &self.views, &self.between)
-        })
-    }
-
-    /// Turns the parts into the new level's blocks, and sends off those that cannot stay.
-    fn put_away(&mut self, parts: &[Part]) -> Result<()> {
-        let mut turns: BTreeMap<Option<usize>, Turns> = BTreeMap::new();
-        let (mut outgoing, mut listed) = (Contents::default(), FxHashMap::default());
-        for part in parts {
-            let size = part.turn.image_size();
-            let (segment, first) = match self.home(part.id, size) {
-                Some((segment, first)) => (Some(segment), first),
-                None => {
-                    let index = *listed.entry(part.id).or_insert_with(|| outgoing.push(part.id, size, 0));
-                    outgoing.blocks[index].halves += part.halves;
-                    (None, outgoing.blocks[index].first)
-                }
-            };
-            for turn in [Some(part.turn), part.twin].into_iter().flatten() {
-                turns.entry(segment).or_default().add(part.first, first, turn);
+    /// As [`Self::advance`], but makes a first level: `job.from` itself, or its complement.
+    pub fn seed(&self, job: &Advance, complement: bool, emit: Emit) -> Result<Blocks> {
+        let (stream, space) = (&mut *self.gpu.stream(), job.space);
+        let (ids, old) = list(space, job.from);
+        let _lists = job.reserve(job.block_bytes(), ids.len())?;
+        let (transform, rows) = if complement { (space.complement(), 1) } else { (&space.symmetries[0], 0) };
+        let seed = |(id, place): (u64, Place)| {
+            let (shape, image) = (Shape::from_id(id), transform.shape(Shape::from_id(id)));
+            let (stored, symmetry) = space.stored(image);
+            let turns = [transform.turn(shape, 0, rows), symmetry.turn(image, rows, 0)];
+            (Placed::new(stored.id(), space.size(stored, 0)), place, turns)
+        };
+        let mut seeds: Vec<_> = ids.into_iter().zip(old).map(seed).collect();
+        seeds.retain(|seed| job.within.is_none_or(|within| within.has_block(seed.0.id)));
+        seeds.sort_unstable_by_key(|seed| key(seed.0.id));
+        let total = seeds.iter().map(|seed| footprint(seed.0.size())).sum();
+        let mut builder =
+            self.builder(stream, job, seeds.iter().map(|seed| (seed.0, 1)).unzip(), total, emit)?;
+        let mut round = builder.round();
+        for (block, &(_, place, turns)) in seeds.iter().enumerate() {
+            while !round.take_seed(block, place, turns) {
+                builder.carry_out(&mut round, job.from, &[])?;
             }
         }
-        if outgoing.words > 0 {
-            self.stream.clear(&self.mail, outgoing.words)?;
-        }
-        for (segment, turns) in &turns {
-            let target = segment.map_or(&self.mail, |segment| &self.new.segments[segment].0);
-            turns.run(self.stream, &self.parts, target, &self.between)?;
-        }
-        if outgoing.words > 0 {
-            self.courier.send(self.stream, &self.mail, &outgoing, &self.between)?;
-        }
-        Ok(())
+        builder.carry_out(&mut round, job.from, &[])?;
+        builder.finish()
     }
 
-    /// The segment and the first word of a block of the new level, if it stays on the device.
-    fn home(&mut self, id: u64, size: (usize, usize)) -> Option<(usize, usize)> {
-        let Resident { segments, places } = &mut self.new;
-        if self.has_room && !places.contains_key(&id) {
-            if segments.last().is_none_or(|(_, contents)| contents.words + words(size) > self.segment_words) {
-                let buffer = self.stream.keep(self.segment_words);
-                self.has_room = buffer.is_some();
-                segments.push((buffer?, Contents::default()));
-            }
-            let segment = segments.len() - 1;
-            places.insert(id, (segment, segments[segment].1.words));
-            segments[segment].1.push(id, size, WHOLE);
-        }
-        places.get(&id).copied()
+    /// A builder for those blocks, whose working buffers would best hold so many cells.
+    fn builder<'a>(
+        &self,
+        stream: &'a mut Stream,
+        job: &Advance<'a>,
+        blocks: (Vec<Placed>, Vec<u8>),
+        wanted: usize,
+        emit: Emit<'a>,
+    ) -> Result<Builder<'a>> {
+        let wanted = wanted.max(blocks.0.iter().map(|block| footprint(block.size())).sum());
+        let (wanted, least) = ((2 * wanted).next_power_of_two(), 2 * footprint(job.space.largest_groups()));
+        let working = [stream.working(wanted, least)?, stream.working(wanted, least)?];
+        let arrivals = Arrivals { emit, parking: job.session.filler(), unfinished: Default::default() };
+        Builder::new(stream, Blocks::new(&self.gpu, &self.tables), blocks, job.within, working, arrivals)
+    }
+
+    /// Counts and checks the blocks that a step left on the card, and looks up the lists of a move check.
+    pub fn examine(
+        &self,
+        examiner: &Examiner,
+        job: &Advance,
+        level: &mut Blocks,
+        asked: [&[u64]; 3],
+    ) -> Result<Findings> {
+        let stream = &mut *self.gpu.stream();
+        let others = [Some(job.from), job.within].map(|level| level.and_then(|level| level.card.as_ref()));
+        let findings = examiner.examine(stream, (level, job.pegs), others, asked)?;
+        examiner.sample(stream, level, job.pegs)?;
+        level._listed = Some(job.session.budget.lease(size_of_val(&level.placed[..]) as u64));
+        Ok(findings)
     }
 }

@@ -2,7 +2,6 @@
 //! so children are never stored and nothing is locked.
 
 mod probing;
-pub(super) mod ranked;
 mod select;
 
 use std::sync::atomic::AtomicUsize;
@@ -12,11 +11,11 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use self::probing::Probing;
-use self::ranked::Ranks;
 use super::Shard;
 use super::counts::Sums;
 use super::engine::{Emit, Expander, Expansion};
 use super::layout::Feed;
+use super::ranked::Ranks;
 use crate::Result;
 use crate::board::word::Word;
 use crate::store::machine;

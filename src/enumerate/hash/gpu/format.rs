@@ -1,7 +1,7 @@
-//! Shards as the shaders see them, and back. The twin of shaders/helpers/key.wgsl.
+//! Shards as the shaders see them, and back. The twin of shaders/hash/key.wgsl.
 //!
 //! The symmetries map a prefix's holes among themselves, and the host settles all that depends on the prefix.
-//! So only the rest of a key crosses the bus: one word on boards of up to 45 holes.
+//! So only the rest of a key is on the card: one word on boards of up to 45 holes.
 
 use std::ops::Range;
 
@@ -12,8 +12,8 @@ use crate::enumerate::Canonicalize;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::{Error, Result};
 
-const WORD_BITS: u32 = 31;
-/// A child that the host will canonicalize carries, above its holes, the symmetry that its prefix calls for.
+pub(super) const WORD_BITS: u32 = 31;
+/// A child that the host will canonicalize carries, at the top of its last word, the symmetry that its prefix calls for.
 const LABEL_BITS: u32 = 4;
 
 #[derive(Clone, Copy)]
@@ -41,76 +41,85 @@ impl Format {
         split(self.suffix(key))
     }
 
-    /// What to XOR into a parent to make a child that `symmetry` will give the right prefix.
-    pub fn flips<W: Word>(self, mask: W, symmetry: usize) -> [u32; 4] {
-        split(self.suffix(mask) | if self.on_device { 0 } else { (symmetry as u128) << self.suffix_bits })
+    /// The inverse of [`Self::words`], for a key with that prefix.
+    pub fn key<W: Word>(self, prefix: u32, words: [u32; 4]) -> W {
+        let suffix = words.iter().rev().fold(0, |high, &word| high << WORD_BITS | u128::from(word));
+        W::narrow(u128::from(prefix) << self.suffix_bits | suffix)
     }
 
-    /// `images` in shaders/hash_expand.wgsl.
-    pub fn images<W: Word>(self, layout: &Layout<W>) -> Vec<u32> {
-        let mut images = Vec::new();
-        for symmetry in layout.symmetries.iter().filter(|_| self.on_device) {
-            for byte in 0..4 * self.key_words as u32 {
-                for value in 0..256u32 {
-                    let word = u128::from(value << (byte % 4 * 8)) & low_bits(WORD_BITS as usize);
-                    let image = symmetry.apply(W::narrow(word << (byte / 4 * WORD_BITS)));
-                    images.extend(&self.words(image)[..self.key_words]);
-                }
-            }
-        }
-        images
+    /// Sets the width of a kernel's keys.
+    pub fn constant(self) -> (&'static str, u32) {
+        ("KEY_WORDS", self.key_words as u32)
     }
 
-    /// Some of a shard's entries, with counts of so many limbs.
+    /// How many of a key's nibbles, at eight to a word, can be other than zero.
+    pub fn nibbles(self) -> u32 {
+        self.suffix_bits / WORD_BITS * 8 + (self.suffix_bits % WORD_BITS).div_ceil(4)
+    }
+
+    /// Some of a shard's entries as a run, with counts of so many limbs.
     pub fn pack<W: Word>(self, shard: &Shard<W>, range: Range<usize>, limbs: usize) -> Vec<u32> {
-        let mut words = vec![0; range.len() * (self.key_words + limbs)];
-        for (index, entry) in range.zip(words.chunks_exact_mut(self.key_words + limbs)) {
-            let (key, count) = entry.split_at_mut(self.key_words);
-            key.iter_mut().zip(self.words(shard.keys[index])).for_each(|(word, own)| *word = own);
-            let halves: &[u32] = bytemuck::cast_slice(shard.counts.limbs_of(index));
-            count.iter_mut().zip(halves).for_each(|(limb, own)| *limb = *own);
+        let mut words = Vec::with_capacity(range.len() * (self.key_words + limbs));
+        for word in 0..self.key_words {
+            words.extend(shard.keys[range.clone()].iter().map(|&key| self.words(key)[word]));
+        }
+        for limb in 0..limbs {
+            let half = |index: usize| {
+                shard.counts.limbs_of(index).get(limb / 2).map_or(0, |wide| wide >> (limb % 2 * 32))
+            };
+            words.extend(range.clone().map(|index| half(index) as u32));
         }
         words
     }
 
-    /// The shard that the device's entries make. What the device has canonicalized is only sorted, so that
-    /// a key that it stored twice reaches the uniqueness check.
+    /// The shard that a run makes. What the device has canonicalized is only sorted, so that a key that it stored
+    /// twice reaches the uniqueness check.
     pub fn unpack<W: Word>(
         self,
         layout: &Layout<W>,
         prefix: u64,
-        entries: &[u32],
+        run: &[u32],
         limbs: usize,
     ) -> Result<Shard<W>> {
-        let (stride, stabilizer) = (self.key_words + limbs, layout.stabilizer(prefix));
-        let is_sound = |entry: &[u32]| {
-            let (key, count) = entry.split_at(self.key_words);
-            let labels = if self.on_device { 1 } else { layout.symmetries.len() };
-            join(key) >> self.suffix_bits < labels as u128 && count.iter().any(|&limb| limb != 0)
+        let (entries, stabilizer) = (run.len() / (self.key_words + limbs), layout.stabilizer(prefix));
+        let (key_words, count_words) = run.split_at(self.key_words * entries);
+        let key = |index: usize| {
+            (0..self.key_words)
+                .rev()
+                .fold(0, |high, word| high << WORD_BITS | u128::from(key_words[word * entries + index]))
         };
-        if !entries.chunks_exact(stride).all(is_sound) {
+        let limb = |index: usize, limb: usize| {
+            u64::from(count_words.get(limb * entries + index).copied().unwrap_or(0))
+        };
+        let (label_at, labels) = (self.key_words as u32 * WORD_BITS - LABEL_BITS, layout.symmetries.len());
+        let label = |key: u128| if self.on_device { 0 } else { key >> label_at };
+        let is_sound = |index: usize| {
+            let key = key(index);
+            label(key) < labels as u128
+                && (key ^ label(key) << label_at) >> self.suffix_bits == 0
+                && (limbs == 0 || (0..limbs).any(|at| limb(index, at) != 0))
+        };
+        if !(0..entries).all(is_sound) {
             return Err(Error::Check(format!(
                 "the GPU returned an entry that no jump can have made; {ADVICE}"
             )));
         }
-        let suffixes = entries.chunks_exact(stride).map(|entry| {
-            let key = join(&entry[..self.key_words]);
+        let suffixes = (0..entries).map(key).map(|key| {
             if self.on_device {
                 return W::narrow(key);
             }
-            let placed =
-                layout.symmetries[(key >> self.suffix_bits) as usize].apply(W::narrow(self.suffix(key)));
+            let placed = layout.symmetries[label(key) as usize].apply(W::narrow(self.suffix(key)));
             stabilizer.iter().fold(placed, |least, &other| least.min(layout.symmetries[other].apply(placed)))
         });
-        let (high, wide) = (layout.keys_of(prefix..prefix + 1).0, limbs.div_ceil(2));
+        // A run has only the limbs that its own counts need, and the host's sums may need one more.
+        let (high, wide) =
+            (layout.keys_of(prefix..prefix + 1).0, (limbs + usize::from(!self.on_device)).div_ceil(2));
         let (mut keys, mut counts) = (Vec::with_capacity(suffixes.len()), vec![0; suffixes.len() * wide]);
         let mut term = vec![0u64; wide];
         in_order(suffixes, self.suffix_bits, |suffix, index| {
-            for (limb, halves) in
-                term.iter_mut().zip(entries[index * stride..][self.key_words..stride].chunks(2))
-            {
-                *limb = halves.iter().rev().fold(0, |high, &half| high << 32 | u64::from(half));
-            }
+            term.iter_mut()
+                .enumerate()
+                .for_each(|(at, wide)| *wide = limb(index, 2 * at + 1) << 32 | limb(index, 2 * at));
             if self.on_device || keys.last() != Some(&(high | suffix)) {
                 keys.push(high | suffix);
             }
@@ -128,11 +137,6 @@ fn split(bits: u128) -> [u32; 4] {
     std::array::from_fn(|word| (bits >> (word as u32 * WORD_BITS)) as u32 & ((1 << WORD_BITS) - 1))
 }
 
-#[inline]
-fn join(words: &[u32]) -> u128 {
-    words.iter().rev().fold(0, |high, &word| high << WORD_BITS | u128::from(word))
-}
-
 /// Passes on keys of so many bits in rising order, each with its index.
 fn in_order<W: Word>(keys: impl Iterator<Item = W>, bits: u32, mut each: impl FnMut(W, usize)) {
     if bits <= 32 {
@@ -145,5 +149,29 @@ fn in_order<W: Word>(keys: impl Iterator<Item = W>, bits: u32, mut each: impl Fn
         let mut pairs: Vec<(W, usize)> = keys.zip(0..).collect();
         pairs.sort_unstable_by_key(|pair| pair.0);
         pairs.into_iter().for_each(|(key, index)| each(key, index));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn counts_that_the_host_merges_may_outgrow_their_run() {
+        let problem = Problem::named("english").unwrap();
+        let layout = Layout::<u64>::new(&problem, &problem.start_symmetries());
+        let format = Format::new(&layout, Canonicalize::Host);
+        for limbs in 1..=4 {
+            // Two labels on the empty pattern, which every symmetry keeps.
+            let run = [vec![0, 1 << (WORD_BITS - LABEL_BITS)], vec![u32::MAX; 2 * limbs]].concat();
+            let shard = format.unpack(&layout, 0, &run, limbs).unwrap();
+            assert_eq!(
+                (shard.keys, shard.counts.get(0)),
+                (vec![0], (BigUint::from(2u8) << (32 * limbs)) - 2u8)
+            );
+        }
     }
 }

@@ -1,85 +1,183 @@
-//! Expansion on a GPU. Shaders make the children, merge them in a hash table and pack the result; the host
-//! plans the passes, and sorts each shard while the device is at work on later ones.
+//! The hash method on a GPU. The host plans the passes; the card makes the children, merges, filters and packs them,
+//! and checks and tallies the result where it lies. docs/gpu.md gives the reasoning.
 
+mod audit;
+mod decoy;
+mod examiner;
+mod expander;
+mod filter;
 mod format;
-mod parents;
+mod join;
+pub(in crate::enumerate) mod kernels;
+mod maps;
+mod pack;
 mod passes;
-mod pipeline;
+mod shards;
+mod sources;
+mod sweep;
+mod tables;
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
+pub(super) use self::examiner::Examiner;
+pub(super) use self::expander::GpuExpander;
+use self::filter::{Allowed, Filter};
 use self::format::Format;
-use self::parents::Resident;
-use self::passes::Yields;
-use super::Layout;
-use super::engine::{Emit, Expander, Expansion};
+use self::maps::Maps;
+use self::passes::{Making, Yields};
+pub(crate) use self::shards::Shards;
+use self::shards::{Inbound, Run};
+use self::sources::Sources;
+use self::sweep::Sweep;
+use self::tables::{Change, Tables};
+use super::engine::{Emit, not_unique};
+use super::tallier::Tallier;
+use super::{Layout, Level, Within};
 use crate::board::word::Word;
 use crate::enumerate::Canonicalize;
-use crate::gpu::Access::{Read, Write};
-use crate::gpu::{Buffer, Gpu, Shader, wgsl};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::tally::Tally;
+use crate::gpu::{Gpu, Stream};
+use crate::invariant::guards::Guard;
 use crate::{Error, Result};
 
-pub(in crate::enumerate) const EXPAND: Shader = Shader {
-    name: "hash_expand",
-    text: wgsl!("helpers/key.wgsl", "helpers/table.wgsl", "hash_expand.wgsl"),
-    buffers: &[Write, Read, Read, Read, Write],
-    tile: 256,
-};
-
-pub(in crate::enumerate) const COMPACT: Shader = Shader {
-    name: "hash_compact",
-    text: wgsl!("helpers/key.wgsl", "hash_compact.wgsl"),
-    buffers: &[Read, Write, Write],
-    tile: 256,
-};
-
-pub(super) struct GpuExpander {
+pub(super) struct Card<W> {
     gpu: Arc<Gpu>,
-    format: Format,
+    layout: Arc<Layout<W>>,
+    tables: Tables,
     yields: Yields,
-    held: Held,
 }
 
-/// What stays on the device between calls.
-#[derive(Default)]
-struct Held {
-    images: Option<Buffer>,
-    routes: Option<Buffer>,
-    claims: Option<Buffer>,
-    parents: Option<Resident>,
-    children: Option<Resident>,
+/// A level to make on the card.
+#[derive(Clone, Copy)]
+pub(super) struct Advance<'a, W: Word> {
+    pub session: &'a Session<'a>,
+    pub examiner: &'a Examiner<W>,
+    /// The level before, with the bits of its largest count and the sum that its children's must come to.
+    pub from: (&'a Level<W>, u32, &'a BigUint),
+    /// `None` for a first level, which is `from` itself.
+    pub direction: Option<Direction>,
+    pub pegs: usize,
+    /// Whether the new level keeps its counts.
+    pub paths: bool,
+    pub within: Option<&'a Within<W>>,
+    pub tick: &'a (dyn Fn(f64) + Sync),
 }
 
-impl GpuExpander {
-    pub fn new<W: Word>(gpu: Arc<Gpu>, layout: &Layout<W>, canonicalize: Option<Canonicalize>) -> Self {
-        let format = Format::new(layout, canonicalize.unwrap_or(Canonicalize::Device));
-        Self { gpu, format, yields: Yields::default(), held: Held::default() }
+/// The limbs of a child's count, from the bits of the largest parent's and the sum of all children's.
+fn limbs<W: Word>(layout: &Layout<W>, count_bits: u32, total: &BigUint) -> usize {
+    // A class is reached at most once by each jump into each of its images.
+    let terms = layout.rules(Direction::Forward).len() * layout.symmetries.len();
+    let bits = count_bits.max(1) + terms.next_power_of_two().ilog2();
+    u64::from(bits).min(total.bits()).div_ceil(32).max(1) as usize
+}
+
+impl<W: Word> Card<W> {
+    pub fn new(gpu: &Arc<Gpu>, layout: &Arc<Layout<W>>, canonicalize: Canonicalize) -> Result<Self> {
+        let tables = Tables::new(&mut gpu.stream(), layout, Format::new(layout, canonicalize))?;
+        Ok(Self { gpu: gpu.clone(), layout: layout.clone(), tables, yields: Yields::default() })
     }
-}
 
-impl<W: Word> Expander<W> for GpuExpander {
-    fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
-        let (stream, held, format) = (&mut *self.gpu.stream(), &mut self.held, self.format);
-        // Across ranks a level is expanded in several calls, which share its parents.
-        let serves = (job.direction, job.pegs);
-        let parents = match held.parents.take().filter(|parents| parents.serves == serves) {
-            Some(parents) => parents,
-            None => {
-                let kept = held.children.take().filter(|children| children.serves == serves);
-                let mut parents = kept.unwrap_or_else(|| Resident::new(serves));
-                stream.settle()?;
-                parents.top_up(job, format, stream)?;
-                self.yields.age();
-                parents
+    /// Gets ready to examine a walk's levels, and tests the kernels that will.
+    pub fn examiner(&self, tallier: &Tallier<W>, guards: &[Guard]) -> Result<Examiner<W>> {
+        let stream = &mut *self.gpu.stream();
+        let examiner = Examiner::new(stream, (&self.layout, self.tables.format), tallier, guards)?;
+        examiner.test(stream, &self.layout, tallier).map(|()| examiner)
+    }
+
+    fn sources(&self, level: &Level<W>, count_bits: u32) -> Sources {
+        Sources::new(self.tables.format, &level.host, level.card.as_ref(), count_bits)
+    }
+
+    fn allowed<'a>(&self, stream: &mut Stream, within: &'a Within<W>) -> Result<Allowed<'a, W>> {
+        match within {
+            Within::Shards(level) => Ok(Allowed::Shards(self.sources(level, 0), &level.host)),
+            Within::Bits(blocks, _) => {
+                let mut maps = Maps::new(&self.layout, self.tables.format);
+                maps.push_image(|pegs| {
+                    bytemuck::cast::<_, u64>(blocks.packed(self.layout.position(pegs) as u64)).into()
+                });
+                Ok(Allowed::Bits(blocks, stream.upload(maps.words.as_flattened())?))
             }
-        };
-        let children = pipeline::run(job, emit, format, stream, held, &parents, &mut self.yields)?;
-        (held.parents, held.children) = (Some(parents), Some(children));
-        Ok(())
+        }
     }
 
-    fn recover(&mut self, error: &Error) -> bool {
-        self.held = Held::default();
-        matches!(error, Error::Gpu(_) | Error::Check(_)) && self.gpu.stream().restart().is_ok()
+    /// Makes, checks and tallies a level. It emits the shards that have no room on the card, and gives the rest,
+    /// the tally of all, and the sum of the counts that it received.
+    pub fn advance(&mut self, job: &Advance<W>, emit: Emit<W>) -> Result<(Shards<W>, Tally, BigUint)> {
+        let (gpu, Advance { examiner, from: (level, count_bits, total), pegs, .. }) =
+            (self.gpu.clone(), *job);
+        let (stream, mut from) = (&mut *gpu.stream(), self.sources(level, count_bits));
+        from.top_up(stream, &level.host)?;
+        let within = job.within.map(|within| self.allowed(stream, within)).transpose()?;
+        let is_filtered = within.is_some() || !examiner.guards.is_empty();
+        let filter = Filter { within, examiner: Some(examiner) };
+        let Self { layout, tables, yields, .. } = self;
+        yields.age();
+        let (change, limbs) =
+            (job.direction.map_or(Change::Nothing, Change::Jump), limbs(layout, count_bits, total));
+        let (making, targets) = (
+            Making { layout, tables, from: &from, change, pegs, limbs },
+            change.targets(layout, &from.prefixes),
+        );
+
+        let mut sweep = Sweep::new(making, &level.host, &targets, filter, yields);
+        let (mut ledger, mut inbound) =
+            (examiner.open(stream, pegs, limbs)?, Inbound::new(layout, tables.format, emit));
+        let (segments, runs, format) = (Vec::new(), Vec::new(), tables.format);
+        let mut kept =
+            Shards { gpu: gpu.clone(), layout: layout.clone(), format, segments, runs, _listed: None };
+        while sweep.launch(stream)? {
+            inbound.deliver(stream)?;
+            for filled in sweep.collect(stream)? {
+                let packed = filled.pack(stream, &making, job.paths, true)?;
+                let described = packed
+                    .runs
+                    .iter()
+                    .map(|(run, region)| (*run, region.shard.stabilizer, region.is_ranked()));
+                examiner.add(stream, &mut ledger, (&packed.segment, &filled.table), described)?;
+                let runs =
+                    packed.runs.iter().map(|(run, _)| Run { segment: kept.segments.len() as u32, ..*run });
+                if packed.is_kept {
+                    kept.runs.extend(runs);
+                    kept.segments.push(packed.segment);
+                } else {
+                    inbound.start(stream, &packed.segment, runs)?;
+                }
+            }
+            (job.tick)(sweep.done());
+        }
+        // No shard is left with slices in both places.
+        inbound.deliver(stream)?;
+        let unfinished = inbound.unfinished();
+        let follows = |run: &Run| unfinished.binary_search(&run.prefix).is_ok();
+        kept.send(stream, &mut inbound, follows)?;
+        kept.runs.retain(|run| !follows(run));
+        inbound.finish(stream)?;
+        kept._listed = Some(job.session.budget.lease(size_of_val(&kept.runs[..]) as u64));
+
+        let findings = examiner.close(stream, &ledger)?;
+        if findings.flaws > 0 || targets.iter().any(|&prefix| layout.canonical_prefix(prefix) != prefix) {
+            return Err(not_unique(pegs));
+        }
+        if matches!(job.within, Some(Within::Bits(_, positions)) if *positions != findings.tally.positions) {
+            return Err(Error::Check(format!(
+                "filter check failed at {pegs} pegs: the two methods disagree on the winning set; {ADVICE}"
+            )));
+        }
+        let is_whole = is_filtered || (ledger.entries == sweep.distinct && sweep.staying == sweep.received);
+        if !is_whole
+            || findings.entries != ledger.entries
+            || (job.paths && findings.tally.paths != sweep.staying)
+        {
+            return Err(Error::Check(format!(
+                "conservation check failed at {pegs} pegs: what was tallied is not what was in the tables; {ADVICE}"
+            )));
+        }
+        Ok((kept, findings.tally, sweep.received))
     }
 }

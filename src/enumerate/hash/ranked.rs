@@ -5,11 +5,11 @@
 
 use std::sync::OnceLock;
 
+use super::layout::{Layout, SUFFIX_BITS};
 use crate::board::word::{Word, ones};
-use crate::enumerate::hash::layout::{Layout, SUFFIX_BITS};
 
 const LOW_BITS: usize = 11;
-const LOW: usize = 1 << LOW_BITS;
+pub(super) const LOW: usize = 1 << LOW_BITS;
 const HIGH: usize = 1 << (SUFFIX_BITS - LOW_BITS);
 const CLASSES: usize = 16;
 
@@ -89,14 +89,33 @@ impl Ranks {
             pegs.checked_sub(prefix.count_ones() as usize)?,
             usize::from(self.start_class ^ class_of(&self.classes, prefix.into())),
         );
-        Some(self.groups.get(which.0 * CLASSES + which.1)?.get_or_init(|| {
+        (which.0 * CLASSES < self.groups.len()).then(|| self.group_of(which))
+    }
+
+    fn group_of(&self, which: (usize, usize)) -> &Group {
+        self.groups[which.0 * CLASSES + which.1].get_or_init(|| {
             let (mut firsts, mut size) = (Box::new([0; HIGH]), 0);
             for high in 0..self.highs.len() {
                 firsts[high] = size as u32;
                 size += self.lows_under(high, which).len();
             }
             Group { firsts, size, which, suffixes: OnceLock::new() }
-        }))
+        })
+    }
+
+    pub fn low_ranks(&self) -> &[u32] {
+        &*self.low_ranks
+    }
+
+    /// For each group by its number, the rank of the first suffix with each high half. An empty group has none.
+    pub fn first_ranks(&self) -> impl Iterator<Item = &[u32]> {
+        let groups = (0..self.groups.len()).map(|number| self.group_of((number / CLASSES, number % CLASSES)));
+        groups.map(|group| &group.firsts[..if group.size > 0 { self.highs.len() } else { 0 }])
+    }
+
+    /// The most words that those take.
+    pub fn table_words(&self) -> usize {
+        self.groups.len() * self.highs.len()
     }
 
     fn lows_under(&self, high: usize, (pegs, class): (usize, usize)) -> &[u32] {
@@ -121,7 +140,7 @@ impl Ranks {
 
     /// The rank of each child: the key at a place with `flip` applied, under `symmetry`, then the least of
     /// its images under `stabilizer`.
-    pub fn slots<W: Word>(&self, group: &Group, children: &super::Children<W>, slots: &mut [u32]) {
+    pub fn slots<W: Word>(&self, group: &Group, children: &super::cpu::Children<W>, slots: &mut [u32]) {
         let flip = children.flip.wide() as u32;
         let suffixes = children
             .places
@@ -155,6 +174,10 @@ impl Ranks {
 }
 
 impl Group {
+    pub fn number(&self) -> usize {
+        self.which.0 * CLASSES + self.which.1
+    }
+
     pub fn size(&self) -> usize {
         self.size
     }

@@ -1,5 +1,6 @@
 // A position's holes below its shard's prefix, 31 to a word. The twin of `Format` in src/enumerate/hash/gpu/format.rs.
-// An entry, in a table or out of it, is KEY_WORDS words of key and then a count in 32-bit limbs, lowest first.
+// An entry is KEY_WORDS words of key and then a count in 32-bit limbs, lowest first. A table's slot has them
+// together. A run, which is a shard or a slice of one, has the first word of every entry, then the second, and so on.
 
 // From 1 to 4. The words past these are zero.
 override KEY_WORDS: u32 = 1u;
@@ -7,6 +8,8 @@ alias Key = vec4<u32>;
 
 // Set in each key word in a table, so that no word of a key looks empty.
 const TAG: u32 = 0x80000000u;
+// The slots or entries that one workgroup takes: `TILE` in src/enumerate/hash/gpu/kernels.rs.
+const TILE: u32 = 1024u;
 
 fn precedes(a: Key, b: Key) -> bool {
     var less = a.x < b.x;

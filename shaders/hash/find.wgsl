@@ -1,0 +1,17 @@
+// The slot that has a key, or NO_SLOT.
+fn find(region: Region, key: Key) -> u32 {
+    var slot = hash_of(key) % region.slots;
+    var probes = PROBES;
+    if region.ranks != 0u {
+        slot = rank_of(region, key);
+        probes = 1u;
+    }
+    for (var probe = 1u; probe <= probes && table[slot_word(region, slot)] != 0u; probe++) {
+        if all(key_in(slot_word(region, slot)) == key) {
+            return slot;
+        }
+        slot = next_slot(region, slot, probe);
+    }
+    return NO_SLOT;
+}
+

@@ -1,0 +1,92 @@
+//! The bitmap method's walks, on the back end that the plan chose.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::block::{Block, Shape};
+use super::check::burnside::Burnside;
+use super::engine::BitmapEngine;
+use super::geometry::slab::Jumps;
+use super::geometry::space::Space;
+use super::gpu::Card;
+use super::{Cut, Level};
+use crate::Result;
+use crate::board::Problem;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::driver::{self, Walk, Walked};
+use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::sorted::Sink;
+use crate::enumerate::walk::tally::Tally;
+use crate::store::{Lease, Shelf};
+
+pub(crate) struct BitmapRoute<'a> {
+    session: &'a Session<'a>,
+    space: Space<'a>,
+    card: Option<Card>,
+    _tables: Lease,
+}
+
+impl<'a> BitmapRoute<'a> {
+    pub fn new(session: &'a Session, problem: &'a Problem, cut: Cut) -> Result<Self> {
+        let bytes = cut.table_bytes(problem.board());
+        session.allowance.require(bytes, "for the bitmap method on this board")?;
+        let (_tables, space) = (session.budget.lease(bytes), Space::new(problem, cut));
+        let card = session.gpu.as_ref().map(|gpu| Card::new(gpu, &space)).transpose()?;
+        Ok(Self { session, space, card, _tables })
+    }
+
+    /// Passes on at least one position of each of a level's symmetry classes.
+    pub fn classes(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
+        self.positions(level, false, each)
+    }
+
+    fn positions(&self, level: &Shelf<Block>, images: bool, each: Sink) -> Result<()> {
+        (0..level.len()).into_par_iter().try_for_each(|index| {
+            self.space.positions(Shape::from_id(level.ids()[index]), &*level.get(index)?, images, each);
+            Ok(())
+        })
+    }
+}
+
+impl Route for BitmapRoute<'_> {
+    type Level = Level;
+    type Within = Arc<Level>;
+
+    const MEETS_IN_THE_MIDDLE: bool = true;
+
+    fn walk(
+        &mut self,
+        direction: Direction,
+        seed: Seed<Level>,
+        figures: Figures,
+        walk: Walk<Arc<Level>>,
+    ) -> Result<Walked<Level, Tally>> {
+        let (session, space) = (self.session, &self.space);
+        let burnside = (!figures.group.is_empty()).then(|| Burnside::new(space, figures.group));
+        let burnside = burnside.as_ref();
+        let with_examiner = |card| {
+            Card::examiner(card, session, space, figures.fingerprint, burnside)
+                .map(|examiner| (card, examiner))
+        };
+        let mut engine = BitmapEngine {
+            session,
+            space,
+            card: self.card.as_ref().map(with_examiner).transpose()?,
+            jumps: Jumps::new(direction),
+            burnside,
+            figures,
+            first_pegs: match &seed {
+                Seed::Positions(seeds) => seeds.first().map_or(0, |seed| seed.count_ones() as usize),
+                Seed::ComplementOf(_, pegs) => *pegs,
+            },
+            seed: Some(seed),
+        };
+        driver::walk(session, &mut engine, walk)
+    }
+
+    fn visit(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
+        self.positions(level, true, each)
+    }
+}

@@ -1,0 +1,105 @@
+//! Checks a filter by sample: the host decides some slots of each pass again, by the plain rule.
+
+use super::filter::{Allowed, Filter};
+use super::kernels::{AUDIT, TILE};
+use super::passes::{Making, Pass, Region};
+use super::sweep::Filled;
+use crate::board::word::Word;
+use crate::enumerate::walk::driver::ADVICE;
+use crate::gpu::{Buffer, Call, Jobs, Stream};
+use crate::{Error, Result};
+
+/// The tiles that are sampled in a pass. Each may take a scan of a whole shard.
+const TILES: usize = 2;
+/// The rest is as in shaders/hash/audit.wgsl.
+const REPORT_WORDS: usize = 64 * 5;
+const STAYS: u32 = 2;
+const FOUND: u32 = 4;
+
+/// The words that the samples take in a pass's ledger.
+pub(super) const AUDIT_WORDS: usize = TILES * REPORT_WORDS;
+
+/// The sampled tiles, each after its region.
+fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
+    let mut random = fastrand::Rng::with_seed(pass.words as u64);
+    let tiles = (0..TILES).map(move |_| random.usize(..pass.tiles));
+    tiles.map(|tile| (&pass.regions[pass.regions.partition_point(|region| region.tiles().end <= tile)], tile))
+}
+
+impl<W: Word> Filter<'_, W> {
+    /// A level of the bitmap method's is checked whole instead: the new level must have as many positions.
+    fn is_audited(&self) -> bool {
+        matches!(self.within, Some(Allowed::Shards(..))) || !self.guards().is_empty()
+    }
+
+    /// Has the samples of a sifted table reported, from the word `first` of its ledger on.
+    pub fn sample(
+        &self,
+        stream: &mut Stream,
+        job: &Making<W>,
+        filled: &Filled,
+        (ledger, first): (&Buffer, usize),
+    ) -> Result<()> {
+        if !self.is_audited() {
+            return Ok(());
+        }
+        let heads = tiles(&filled.pass).enumerate().map(|(at, (region, tile))| {
+            let slot = (tile - region.first_tile) * TILE;
+            let head = [
+                region.first + slot * job.stride(),
+                TILE.min(region.slots - slot),
+                tile,
+                first + at * REPORT_WORDS,
+            ];
+            (u64::from(region.shard.prefix), head.map(|word| word as u32))
+        });
+        let heads: Vec<(u64, [u32; 4])> = heads.collect();
+        let scan =
+            |stream: &mut Stream, entries: &Buffer, runs: &mut dyn Iterator<Item = ([u32; 4], u32, u32)>| {
+                let mut jobs = Jobs::default();
+                for ([a, b, c, d], first, count) in runs {
+                    (0..count.max(1))
+                        .step_by(TILE)
+                        .for_each(|start| jobs.push([a, b, c, d, first, count, start], 1));
+                }
+                let (constants, buffers) =
+                    (&[job.tables.format.constant()], &[entries, &filled.table, &filled.marks, ledger]);
+                stream.run(&Call { kernel: &AUDIT, constants, args: &[job.limbs as u32], buffers }, &jobs)
+            };
+        scan(stream, &filled.table, &mut heads.iter().map(|&(_, head)| (head, 0, 0)))?;
+        let Some(Allowed::Shards(sources, host)) = &self.within else { return Ok(()) };
+        let items = heads.iter().filter_map(|&(prefix, head)| Some((sources.find(prefix)?, head)));
+        sources.with_runs(stream, host, items, |stream, segment, runs| {
+            scan(stream, &segment.buffer, &mut runs.iter().map(|(run, head)| (*head, run.first, run.entries)))
+        })
+    }
+
+    /// Takes the reports, and how many slots the sift kernel found taken in each tile.
+    pub fn audit(
+        &self,
+        job: &Making<W>,
+        pass: &Pass,
+        reports: &[u32],
+        taken: impl Fn(usize) -> u32,
+    ) -> Result<()> {
+        let is_right = |((region, tile), reports): ((&Region, usize), &[u32])| {
+            let agrees = |&[a, b, c, d, flags]: &[u32; 5]| {
+                let position = job.layout.position(job.tables.format.key(region.shard.prefix, [a, b, c, d]));
+                let is_allowed = self.within.is_none() || flags & FOUND != 0;
+                (flags & STAYS != 0)
+                    == (is_allowed && !self.guards().iter().any(|guard| guard.rules_out(position)))
+            };
+            let mut reported =
+                reports.as_chunks().0.iter().filter(|report: &&[u32; 5]| report[4] != 0).peekable();
+            // A region that overflowed counts as empty.
+            taken(tile) == 0 || (reported.peek().is_some() && reported.all(agrees))
+        };
+        if !self.is_audited() || tiles(pass).zip(reports.chunks(REPORT_WORDS)).all(is_right) {
+            return Ok(());
+        }
+        Err(Error::Check(format!(
+            "filter check failed at {} pegs: a sampled position was wrongly kept or dropped; {ADVICE}",
+            job.pegs
+        )))
+    }
+}

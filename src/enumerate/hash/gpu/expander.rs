@@ -1,0 +1,62 @@
+//! The GPU as an expander: it makes the children and merges the equal ones, and the host does the rest.
+//! That is `--canonicalize host`, and the route of a rank, whose shards must go to other ranks.
+
+use super::filter::Filter;
+use super::passes::Making;
+use super::shards::Inbound;
+use super::sources::Sources;
+use super::sweep::Sweep;
+use super::tables::Change;
+use super::{Card, limbs};
+use crate::Result;
+use crate::board::word::Word;
+use crate::enumerate::hash::engine::{Emit, Expander, Expansion};
+use crate::enumerate::walk::direction::Direction;
+
+pub(in crate::enumerate::hash) struct GpuExpander<W> {
+    card: Card<W>,
+    /// Across ranks a level is expanded in several calls, which share its parents: those for this direction and pegs.
+    parents: Option<((Direction, usize), Sources)>,
+}
+
+impl<W> GpuExpander<W> {
+    pub fn new(card: Card<W>) -> Self {
+        Self { card, parents: None }
+    }
+}
+
+impl<W: Word> Expander<W> for GpuExpander<W> {
+    fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
+        let Card { gpu, tables, yields, .. } = &mut self.card;
+        let (stream, serves, layout) = (&mut *gpu.stream(), (job.direction, job.pegs), job.layout);
+        let from = match self.parents.take().filter(|parents| parents.0 == serves) {
+            Some((_, from)) => from,
+            None => {
+                yields.age();
+                let mut from = Sources::new(tables.format, job.from, None, job.count_bits);
+                from.top_up(stream, job.from).map(|()| from)?
+            }
+        };
+        let limbs = limbs(layout, job.count_bits, job.total);
+        let making = Making {
+            layout,
+            tables,
+            from: &from,
+            change: Change::Jump(job.direction),
+            pegs: job.pegs,
+            limbs,
+        };
+        let mut sweep = Sweep::new(making, job.from, job.targets, Filter::NONE, yields);
+        let mut inbound = Inbound::new(layout, tables.format, emit);
+        while sweep.launch(stream)? {
+            inbound.deliver(stream)?;
+            for filled in sweep.collect(stream)? {
+                let packed = filled.pack(stream, &making, true, false)?;
+                inbound.start(stream, &packed.segment, packed.runs.iter().map(|(run, _)| *run))?;
+            }
+            (job.tick)(sweep.done());
+        }
+        self.parents = Some((serves, from));
+        inbound.finish(stream)
+    }
+}

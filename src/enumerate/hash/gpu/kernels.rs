@@ -1,0 +1,122 @@
+//! The hash method's kernels.
+
+use num_bigint::BigUint;
+
+use crate::gpu::Access::{self, Read, Write};
+use crate::gpu::{Kernel, wgsl};
+
+/// The slots or entries that one workgroup takes: `TILE` in shaders/hash/key.wgsl.
+pub(super) const TILE: usize = 1024;
+
+/// Each job of these kernels is one workgroup's.
+const fn kernel(name: &'static str, text: &'static str, buffers: &'static [Access]) -> Kernel {
+    Kernel { name, text, buffers, grain: 1 }
+}
+
+pub(super) const EXPAND: Kernel = kernel(
+    "hash_expand",
+    wgsl!("hash/key.wgsl", "hash/run.wgsl", "hash/region.wgsl", "hash/table.wgsl", "hash/expand.wgsl"),
+    &[Read, Read, Read, Write, Write],
+);
+
+pub(super) const MARK: Kernel = kernel(
+    "hash_mark",
+    wgsl!(
+        "hash/key.wgsl",
+        "hash/run.wgsl",
+        "hash/region.wgsl",
+        "hash/slot.wgsl",
+        "hash/find.wgsl",
+        "hash/mark.wgsl"
+    ),
+    &[Read, Read, Read, Write],
+);
+
+pub(super) const MARK_IN_BITMAP: Kernel = kernel(
+    "hash_mark_in_bitmap",
+    wgsl!(
+        "bitmap/space.wgsl",
+        "bitmap/locate.wgsl",
+        "hash/key.wgsl",
+        "hash/slot.wgsl",
+        "hash/maps.wgsl",
+        "hash/mark_in_bitmap.wgsl"
+    ),
+    &[Read, Read, Read, Read, Write],
+);
+
+pub(super) const SIFT: Kernel = kernel(
+    "hash_sift",
+    wgsl!(
+        "helpers/wide.wgsl",
+        "hash/key.wgsl",
+        "hash/slot.wgsl",
+        "hash/maps.wgsl",
+        "helpers/sums.wgsl",
+        "hash/sift.wgsl"
+    ),
+    &[Read, Read, Write, Write],
+);
+
+pub(super) const AUDIT: Kernel = kernel(
+    "hash_audit",
+    wgsl!("hash/key.wgsl", "hash/run.wgsl", "hash/slot.wgsl", "hash/audit.wgsl"),
+    &[Read, Read, Read, Write],
+);
+
+pub(super) const PACK: Kernel =
+    kernel("hash_pack", wgsl!("hash/key.wgsl", "hash/pack.wgsl"), &[Read, Read, Write]);
+
+pub(super) const TALLY: Kernel = kernel(
+    "hash_tally",
+    wgsl!(
+        "helpers/wide.wgsl",
+        "helpers/fingerprint.wgsl",
+        "hash/key.wgsl",
+        "hash/run.wgsl",
+        "hash/maps.wgsl",
+        "helpers/sums.wgsl",
+        "hash/tally.wgsl"
+    ),
+    &[Read, Read, Write],
+);
+
+pub(super) const UNIQUE: Kernel = kernel(
+    "hash_unique",
+    wgsl!("helpers/wide.wgsl", "hash/key.wgsl", "hash/run.wgsl", "hash/unique.wgsl"),
+    &[Read, Write, Write],
+);
+
+pub(super) const JOIN: Kernel = kernel(
+    "hash_join",
+    wgsl!(
+        "helpers/wide.wgsl",
+        "hash/key.wgsl",
+        "hash/run.wgsl",
+        "hash/region.wgsl",
+        "hash/slot.wgsl",
+        "hash/find.wgsl",
+        "helpers/sums.wgsl",
+        "hash/join.wgsl"
+    ),
+    &[Read, Read, Read, Write],
+);
+
+#[cfg(test)]
+pub(in crate::enumerate) const ALL: [Kernel; 9] =
+    [EXPAND, MARK, MARK_IN_BITMAP, SIFT, AUDIT, PACK, TALLY, UNIQUE, JOIN];
+
+/// The sums that shaders/helpers/sums.wgsl has left in the first words of a ledger.
+pub(super) fn sums(words: &[u32]) -> Vec<u64> {
+    words.as_chunks().0.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)).collect()
+}
+
+/// One of the numbers whose sums take turns, two digits at a time.
+pub(super) fn interleaved(sums: &[u64], numbers: usize, which: usize) -> BigUint {
+    carried(sums.chunks(2 * numbers).flat_map(|limb| &limb[2 * which..][..2]))
+}
+
+/// The number whose columns of 16-bit digits have these sums, the lowest first.
+pub(super) fn carried<'a>(columns: impl DoubleEndedIterator<Item = &'a u64>) -> BigUint {
+    columns.rev().fold(BigUint::ZERO, |high, &column| (high << 16) + column)
+}

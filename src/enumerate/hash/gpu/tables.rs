@@ -1,0 +1,101 @@
+//! The expansion's tables, which go up once a run. The twin of shaders/hash/region.wgsl.
+
+use super::format::{Format, WORD_BITS};
+use crate::Result;
+use crate::board::word::{Word, low_bits};
+use crate::enumerate::hash::Layout;
+use crate::enumerate::hash::layout::{Feed, Rule};
+use crate::enumerate::hash::ranked::{LOW, Ranks};
+use crate::enumerate::walk::direction::Direction;
+use crate::gpu::{Buffer, Stream};
+
+/// What makes a level's positions from another's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    Jump(Direction),
+    Nothing,
+    Complement,
+}
+
+impl Change {
+    /// The shards that those become, in order.
+    pub fn targets<W: Word>(self, layout: &Layout<W>, sources: &[u64]) -> Vec<u64> {
+        let mut targets = match self {
+            Self::Jump(direction) => return layout.targets(sources, direction),
+            Self::Nothing => sources.to_vec(),
+            Self::Complement => sources.iter().map(|&source| layout.complement_feed(source).source).collect(),
+        };
+        targets.sort_unstable();
+        targets
+    }
+
+    /// The ways into a shard. Their jumps are numbered as the rules in [`Tables`] are.
+    pub fn feeds<W: Word>(self, layout: &Layout<W>, target: u64) -> Vec<Feed> {
+        match self {
+            Self::Nothing => vec![Feed { source: target, jump: 0, symmetry: 0 }],
+            Self::Complement => vec![Feed { jump: 1, ..layout.complement_feed(target) }],
+            Self::Jump(direction) => {
+                let first = 2 + usize::from(direction == Direction::Backward) * layout.rules(direction).len();
+                layout
+                    .feeds(target, direction)
+                    .into_iter()
+                    .map(|feed| Feed { jump: first + feed.jump, ..feed })
+                    .collect()
+            }
+        }
+    }
+}
+
+pub(super) struct Tables {
+    pub buffer: Buffer,
+    pub format: Format,
+    /// Where the rules begin.
+    pub rules: u32,
+    /// If keys can be placed by rank, where the first ranks of each group are.
+    ranks: Option<(Ranks, Vec<u32>)>,
+}
+
+impl Tables {
+    pub fn new<W: Word>(stream: &mut Stream, layout: &Layout<W>, format: Format) -> Result<Self> {
+        let mut words = vec![0; LOW];
+        for symmetry in layout.symmetries.iter().filter(|_| format.on_device) {
+            for (byte, value) in
+                (0..4 * format.key_words as u32).flat_map(|byte| (0..256u32).map(move |value| (byte, value)))
+            {
+                let word = u128::from(value << (byte % 4 * 8)) & low_bits(WORD_BITS as usize);
+                let image = symmetry.apply(W::narrow(word << (byte / 4 * WORD_BITS)));
+                words.extend(&format.words(image)[..format.key_words]);
+            }
+        }
+        let rules = words.len() as u32;
+        let jumps = [Direction::Forward, Direction::Backward]
+            .into_iter()
+            .flat_map(|direction| layout.rules(direction));
+        let jumps = jumps.map(|&Rule { needs, mask }| [mask, needs, mask]);
+        for key in [[W::ZERO; 3], [W::ZERO, W::ZERO, !W::ZERO]].into_iter().chain(jumps).flatten() {
+            words.extend(&format.words(key)[..format.key_words]);
+        }
+        // The first ranks take up to 1.4 MiB. A card that cannot spare that probes.
+        let ranks =
+            Ranks::new(layout).filter(|ranks| format.on_device && 4 * ranks.table_words() <= stream.room());
+        let ranks = ranks.map(|ranks| {
+            words[..LOW].copy_from_slice(ranks.low_ranks());
+            let append = |firsts: &[u32]| {
+                words.extend(firsts);
+                (words.len() - firsts.len()) as u32
+            };
+            let places = ranks.first_ranks().map(append).collect();
+            (ranks, places)
+        });
+        Ok(Self { buffer: stream.tables(&words)?, format, rules, ranks })
+    }
+
+    /// Where the first ranks of a shard's keys are, and how many ranks there are, if they can be placed so.
+    pub fn ranks(&self, prefix: u64, pegs: usize) -> Option<(u32, usize)> {
+        let (ranks, places) = self.ranks.as_ref()?;
+        ranks
+            .group(prefix, pegs)
+            .map(|group| (places[group.number()], group.size()))
+            .filter(|(_, size)| *size > 0)
+    }
+}

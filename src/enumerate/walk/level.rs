@@ -1,0 +1,115 @@
+//! Where a level lives: on the host, or partly or wholly on a GPU.
+
+use crate::Result;
+use crate::gpu::Gpu;
+use crate::store::{Filler, Page, Shelf};
+
+/// What the driver needs of an engine's levels. A checkpoint is taken up as a shelf of pages.
+pub(crate) trait Level: From<Shelf<Self::Page>> + Send + Sync {
+    type Page: Page;
+
+    /// The pages that the host has.
+    fn on_host(&self) -> &Shelf<Self::Page>;
+
+    /// All the pages. Those on the card are copied to the host, once.
+    fn pages(&mut self) -> Result<&Shelf<Self::Page>>;
+
+    /// All the pages, and no more on the card.
+    fn into_pages(self) -> Result<Shelf<Self::Page>>;
+
+    /// The bytes of all its pages, wherever they are.
+    fn bytes(&self) -> u64;
+
+    /// Moves it to the host, unless the card has so many bytes free beside it.
+    fn make_room_on_card(&mut self, bytes: u64) -> Result<()>;
+}
+
+impl<P: Page> Level for Shelf<P> {
+    type Page = P;
+
+    fn on_host(&self) -> &Self {
+        self
+    }
+
+    fn pages(&mut self) -> Result<&Self> {
+        Ok(self)
+    }
+
+    fn into_pages(self) -> Result<Self> {
+        Ok(self)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.total_bytes()
+    }
+
+    fn make_room_on_card(&mut self, _bytes: u64) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Whole pages of a level in a GPU's memory, in the form that its kernels use.
+pub(crate) trait OnCard: Send + Sync {
+    type Page: Page;
+
+    fn gpu(&self) -> &Gpu;
+
+    fn bytes(&self) -> u64;
+
+    /// Puts a copy of each page on a shelf.
+    fn download(&self, into: &Filler<Self::Page>) -> Result<()>;
+}
+
+/// A level with as many of its pages on the card as had room there. On the CPU back end that is none.
+pub(crate) struct Split<C: OnCard> {
+    pub host: Shelf<C::Page>,
+    pub card: Option<C>,
+    /// Whether the host has the card's pages too.
+    is_copied: bool,
+}
+
+impl<C: OnCard> Split<C> {
+    /// No page is in both places.
+    pub fn new(host: Shelf<C::Page>, card: Option<C>) -> Self {
+        Self { host, card, is_copied: false }
+    }
+}
+
+impl<C: OnCard> From<Shelf<C::Page>> for Split<C> {
+    fn from(host: Shelf<C::Page>) -> Self {
+        Self::new(host, None)
+    }
+}
+
+impl<C: OnCard> Level for Split<C> {
+    type Page = C::Page;
+
+    fn on_host(&self) -> &Shelf<C::Page> {
+        &self.host
+    }
+
+    fn pages(&mut self) -> Result<&Shelf<C::Page>> {
+        if let Some(card) = self.card.as_ref().filter(|_| !self.is_copied) {
+            self.host.extend(|into| card.download(into))?;
+            self.is_copied = true;
+        }
+        Ok(&self.host)
+    }
+
+    fn into_pages(mut self) -> Result<Shelf<C::Page>> {
+        self.pages()?;
+        Ok(self.host)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.host.total_bytes() + self.card.as_ref().filter(|_| !self.is_copied).map_or(0, C::bytes)
+    }
+
+    fn make_room_on_card(&mut self, bytes: u64) -> Result<()> {
+        if self.card.as_ref().is_some_and(|card| (card.gpu().stream().room() as u64) < bytes / 4) {
+            self.pages()?;
+            self.card = None;
+        }
+        Ok(())
+    }
+}

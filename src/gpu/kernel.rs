@@ -1,0 +1,70 @@
+//! Kernels, and the lists of jobs that they work through. Its twin is shaders/helpers/jobs.wgsl.
+
+use super::Buffer;
+
+/// The text of a kernel: the helpers that all kernels share, then the given files under shaders/.
+macro_rules! wgsl {
+    ($($file:literal),*) => {
+        $crate::gpu::wgsl!(@join "helpers/faults.wgsl", "helpers/jobs.wgsl" $(, $file)*)
+    };
+    (@join $($file:literal),*) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file))),*)
+    };
+}
+pub(crate) use wgsl;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
+/// One shader. Its entry point is `main`.
+pub(crate) struct Kernel {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// Its own buffers, which are bound from 3 on.
+    pub buffers: &'static [Access],
+    /// About how many elements of a job one workgroup should take.
+    pub grain: usize,
+}
+
+/// A kernel with all but its jobs.
+pub(crate) struct Call<'a> {
+    pub kernel: &'static Kernel,
+    /// The values of its `override` constants.
+    pub constants: &'a [(&'static str, u32)],
+    /// The fields of its `Args`, in order.
+    pub args: &'a [u32],
+    pub buffers: &'a [&'a Buffer],
+}
+
+/// Many jobs of `N` words for one kernel, so that they cost one dispatch.
+#[derive(Default)]
+pub(crate) struct Jobs<const N: usize> {
+    pub(super) records: Vec<[u32; N]>,
+    /// The elements of all jobs, and of the largest.
+    elements: usize,
+    most: usize,
+}
+
+impl<const N: usize> Jobs<N> {
+    pub fn one(record: [u32; N], elements: usize) -> Self {
+        Self { records: vec![record], elements, most: elements }
+    }
+
+    pub fn push(&mut self, record: [u32; N], elements: usize) {
+        self.records.push(record);
+        self.elements += elements;
+        self.most = self.most.max(elements);
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// How many workgroups share each job. None takes more than eight grains, which bounds its loops.
+    pub(super) fn splits(&self, grain: usize) -> usize {
+        self.elements.div_ceil(grain * self.len().max(1)).max(self.most.div_ceil(8 * grain)).max(1)
+    }
+}

@@ -1,0 +1,252 @@
+//! Gathers commands into few submissions, and waits for those.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::link::{LAUNCH_BYTES, Link, Pipeline};
+use super::stopwatch::{Laps, MOST_COMMANDS, Stopwatch};
+use super::tuning::Mishap;
+use super::{Buffer, Usage};
+use crate::Result;
+
+/// Workgroups in one submission. Windows resets a GPU that is busy with one for two seconds.
+const SUBMISSION_GROUPS: usize = 65_535;
+/// How far the host may run ahead. Each submission holds a little memory until it ends.
+const SUBMISSIONS_AHEAD: usize = 1024;
+/// How long one submission may take. A software adapter needs seconds for what a card does in milliseconds.
+const PATIENCE: Duration = Duration::from_secs(60);
+const SOFTWARE_PATIENCE: Duration = Duration::from_secs(600);
+/// Bind groups that are kept for use again.
+const MOST_BIND_GROUPS: usize = 4096;
+const LAUNCH_WORDS: usize = LAUNCH_BYTES as usize / 4;
+
+/// Places and lengths are in bytes.
+pub(super) enum Command {
+    Dispatch { name: &'static str, pipeline: Pipeline, group: wgpu::BindGroup, launch: u32, grid: [u32; 2] },
+    Clear { buffer: wgpu::Buffer, start: u64, bytes: u64 },
+    Transfer { from: (wgpu::Buffer, u64), to: (wgpu::Buffer, u64), bytes: u64 },
+}
+
+/// A submission that may not have ended.
+struct InFlight {
+    serial: u64,
+    index: wgpu::SubmissionIndex,
+    /// The bytes that it uploads.
+    staged: u64,
+    laps: Option<Laps>,
+}
+
+pub(super) struct Queue {
+    pub link: Arc<Link>,
+    pub usage: Usage,
+    /// The workgroups so far, modulo 2^32.
+    pub launched: u32,
+    /// Binding 2 of every kernel: `Status` in shaders/helpers/jobs.wgsl.
+    pub status: Buffer,
+    /// Bindings 0 and 1: the arguments and the jobs of one submission's dispatches.
+    script_buffer: Buffer,
+    script: Vec<u32>,
+    commands: Vec<Command>,
+    groups: usize,
+    staged: u64,
+    /// The most bytes that unfinished submissions may upload.
+    most_staged: u64,
+    bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup>,
+    in_flight: VecDeque<InFlight>,
+    stopwatch: Option<Stopwatch>,
+    mishap: Option<(Mishap, u64)>,
+}
+
+impl Queue {
+    pub fn new(
+        link: Arc<Link>,
+        [status, script_buffer]: [Buffer; 2],
+        most_staged: u64,
+        timed: bool,
+        mishap: Option<(Mishap, u64)>,
+    ) -> Self {
+        let stopwatch = timed.then(|| Stopwatch::new(&link)).flatten();
+        Self {
+            usage: Usage { bus_seconds: stopwatch.as_ref().map(|_| 0.0), ..Usage::default() },
+            link,
+            launched: 0,
+            status,
+            script_buffer,
+            script: Vec::new(),
+            commands: Vec::new(),
+            groups: 0,
+            staged: 0,
+            most_staged,
+            bind_groups: FxHashMap::default(),
+            in_flight: VecDeque::new(),
+            stopwatch,
+            mishap,
+        }
+    }
+
+    /// Queues a command that uploads so many bytes.
+    pub fn push(&mut self, command: Command, staged: u64) -> Result<()> {
+        self.commands.push(command);
+        self.staged += staged;
+        if self.commands.len() == MOST_COMMANDS || 2 * self.staged >= self.most_staged {
+            self.submit()?;
+        }
+        Ok(())
+    }
+
+    /// Queues `splits` workgroups for each job.
+    pub fn dispatch<const N: usize>(
+        &mut self,
+        (name, pipeline): (&'static str, Pipeline),
+        args: &[u32],
+        buffers: &[&Buffer],
+        (jobs, splits): (&[[u32; N]], usize),
+    ) -> Result<()> {
+        let (group, splits, mut done) = (self.bind(&pipeline, buffers), splits.min(SUBMISSION_GROUPS), 0);
+        while done < jobs.len() {
+            let launch = self.script.len().next_multiple_of(LAUNCH_WORDS);
+            let room = self.script_buffer.words().saturating_sub(launch + LAUNCH_WORDS) / N.max(1);
+            let count = (jobs.len() - done).min(room).min((SUBMISSION_GROUPS - self.groups) / splits);
+            if count == 0 {
+                self.submit()?;
+                continue;
+            }
+            self.script.resize(launch, 0);
+            self.script.extend([launch + 4 + args.len(), N, done, splits].map(|word| word as u32));
+            self.script.extend(args);
+            self.script.extend(jobs[done..][..count].as_flattened());
+            (done, self.groups) = (done + count, self.groups + count * splits);
+            self.launched = self.launched.wrapping_add((count * splits) as u32);
+            let (launch, grid) = (4 * launch as u32, [splits as u32, count as u32]);
+            self.push(
+                Command::Dispatch { name, pipeline: pipeline.clone(), group: group.clone(), launch, grid },
+                0,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, pipeline: &Pipeline, buffers: &[&Buffer]) -> wgpu::BindGroup {
+        if self.bind_groups.len() == MOST_BIND_GROUPS {
+            self.unbind();
+        }
+        let key = (pipeline.layout.clone(), buffers.iter().map(|buffer| buffer.raw().clone()).collect());
+        let group = self.bind_groups.entry(key).or_insert_with_key(|(layout, buffers)| {
+            let script = self.script_buffer.raw();
+            let launch =
+                wgpu::BufferBinding { buffer: script, offset: 0, size: wgpu::BufferSize::new(LAUNCH_BYTES) };
+            let storage = [script, self.status.raw()].into_iter().chain(buffers);
+            let resources = [wgpu::BindingResource::Buffer(launch)]
+                .into_iter()
+                .chain(storage.map(wgpu::Buffer::as_entire_binding));
+            let entries: Vec<_> = (0..)
+                .zip(resources)
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
+            self.link.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries: &entries,
+            })
+        });
+        group.clone()
+    }
+
+    /// Lets go of the buffers that kernels have been bound to.
+    pub fn unbind(&mut self) {
+        self.bind_groups.clear();
+    }
+
+    /// Submits what is queued, and gives the number of the last submission.
+    pub fn submit(&mut self) -> Result<u64> {
+        if self.commands.is_empty() {
+            return Ok(self.usage.submissions);
+        }
+        self.usage.submissions += 1;
+        let (link, serial) = (self.link.clone(), self.usage.submissions);
+        if matches!(self.mishap, Some((Mishap::Destroyed, at)) if at == serial) {
+            link.device.destroy();
+        }
+        let (commands, script) = (std::mem::take(&mut self.commands), bytemuck::cast_slice(&self.script));
+        let (index, laps) = link.guard(|| {
+            link.queue.write_buffer(self.script_buffer.raw(), 0, script);
+            let mut encoder = link.device.create_command_encoder(&Default::default());
+            let names = encode(&mut encoder, &commands, self.stopwatch.as_ref());
+            let laps =
+                self.stopwatch.as_ref().map(|watch| watch.stop(&link, &mut encoder, names)).transpose()?;
+            let index = link.queue.submit([encoder.finish()]);
+            laps.iter().for_each(Laps::request);
+            Result::<_>::Ok((index.ok_or_else(|| link.fail("it refused a submission"))?, laps))
+        })??;
+        let staged = std::mem::take(&mut self.staged) + script.len() as u64;
+        self.usage.uploaded_bytes += staged;
+        self.script.clear();
+        self.groups = 0;
+        self.in_flight.push_back(InFlight { serial, index, staged, laps });
+        if self.in_flight.len() > SUBMISSIONS_AHEAD
+            || self.in_flight.iter().map(|work| work.staged).sum::<u64>() > self.most_staged
+        {
+            // The device keeps the later half to work on meanwhile.
+            self.wait(self.in_flight[(self.in_flight.len() - 1) / 2].serial)?;
+        }
+        link.check().map(|()| serial)
+    }
+
+    /// Waits for the submissions up to that number. Each has its own time-out.
+    pub fn wait(&mut self, serial: u64) -> Result<()> {
+        let patience = if self.link.adapter.is_software() { SOFTWARE_PATIENCE } else { PATIENCE };
+        let ending = self.in_flight.partition_point(|work| work.serial <= serial);
+        self.usage.waits += u64::from(ending > 0);
+        for InFlight { serial, index, laps, .. } in self.in_flight.drain(..ending) {
+            match self.mishap {
+                Some((Mishap::PollPanics, at)) if at == serial => {
+                    self.link.guard(|| panic!("the device was lost"))?
+                }
+                Some((Mishap::Hangs, at)) if at == serial => return Err(self.link.hung(patience)),
+                _ => self.link.wait(index, patience)?,
+            }
+            laps.map_or(Ok(()), |laps| laps.record(&self.link, &mut self.usage))?;
+        }
+        self.link.check()
+    }
+}
+
+/// Records the commands, and gives the kernel of each; `None` for a transfer.
+fn encode(
+    encoder: &mut wgpu::CommandEncoder,
+    commands: &[Command],
+    stopwatch: Option<&Stopwatch>,
+) -> Vec<Option<&'static str>> {
+    let record = |(at, command): (usize, &Command)| {
+        // Only a pass can take a timestamp on every adapter, so empty ones go round the other commands.
+        let stamp = |encoder: &mut wgpu::CommandEncoder, start: bool| {
+            stopwatch.inspect(|watch| drop(encoder.begin_compute_pass(&watch.stamps(at, start, !start))));
+        };
+        match command {
+            Command::Dispatch { name, pipeline, group, launch, grid } => {
+                let timed = stopwatch.map(|watch| watch.stamps(at, true, true));
+                let mut pass = encoder.begin_compute_pass(&timed.unwrap_or_default());
+                pass.set_pipeline(&pipeline.raw);
+                pass.set_bind_group(0, group, &[*launch]);
+                pass.dispatch_workgroups(grid[0], grid[1], 1);
+                Some(*name)
+            }
+            Command::Clear { buffer, start, bytes } => {
+                stamp(encoder, true);
+                encoder.clear_buffer(buffer, *start, Some(*bytes));
+                stamp(encoder, false);
+                Some("clear")
+            }
+            Command::Transfer { from, to, bytes } => {
+                stamp(encoder, true);
+                encoder.copy_buffer_to_buffer(&from.0, from.1, &to.0, to.1, *bytes);
+                stamp(encoder, false);
+                None
+            }
+        }
+    };
+    commands.iter().enumerate().map(record).collect()
+}

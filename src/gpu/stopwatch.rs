@@ -1,0 +1,77 @@
+//! Times each command of a submission by the device's own clock.
+
+use wgpu::BufferUsages as Usage;
+
+use super::link::Link;
+use crate::Result;
+
+/// The most commands in a submission. Each takes two of the 4,096 timestamps that a query set can have.
+pub(super) const MOST_COMMANDS: usize = 2048;
+
+pub(super) struct Stopwatch {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+}
+
+/// The timestamps of one submission on their way back, and the kernel of each command; `None` for a transfer.
+pub(super) struct Laps {
+    staging: wgpu::Buffer,
+    names: Vec<Option<&'static str>>,
+}
+
+impl Stopwatch {
+    /// `None` if the adapter has no timestamps.
+    pub fn new(link: &Link) -> Option<Self> {
+        link.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then_some(())?;
+        let count = 2 * MOST_COMMANDS as u32;
+        let wanted = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
+        let resolved = link.allocate(8 * u64::from(count), Usage::QUERY_RESOLVE | Usage::COPY_SRC)?;
+        Some(Self { queries: link.device.create_query_set(&wanted), resolved })
+    }
+
+    /// Makes a pass stamp the start of the command with that number, its end, or both.
+    pub fn stamps(&self, command: usize, start: bool, end: bool) -> wgpu::ComputePassDescriptor<'_> {
+        let writes = wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: start.then_some(2 * command as u32),
+            end_of_pass_write_index: end.then_some(2 * command as u32 + 1),
+        };
+        wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) }
+    }
+
+    /// Ends a submission with the read-back of its timestamps.
+    pub fn stop(
+        &self,
+        link: &Link,
+        encoder: &mut wgpu::CommandEncoder,
+        names: Vec<Option<&'static str>>,
+    ) -> Result<Laps> {
+        let bytes = 16 * names.len() as u64;
+        let staging =
+            link.allocate(bytes, Usage::MAP_READ | Usage::COPY_DST).ok_or_else(|| link.refusal(bytes))?;
+        encoder.resolve_query_set(&self.queries, 0..2 * names.len() as u32, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, bytes);
+        Ok(Laps { staging, names })
+    }
+}
+
+impl Laps {
+    /// Call this once the submission has been made.
+    pub fn request(&self) {
+        self.staging.map_async(wgpu::MapMode::Read, .., |_| ());
+    }
+
+    /// Adds the times up, once the submission has ended.
+    pub fn record(self, link: &Link, usage: &mut super::Usage) -> Result<()> {
+        let view = self.staging.get_mapped_range(..).map_err(|error| link.fail(error))?;
+        let (stamps, tick): (&[[u64; 2]], _) =
+            (bytemuck::cast_slice(&view), 1e-9 * f64::from(link.queue.get_timestamp_period()));
+        for (name, [start, end]) in self.names.into_iter().zip(stamps) {
+            *match name {
+                Some(kernel) => usage.kernels.entry(kernel).or_default(),
+                None => usage.bus_seconds.get_or_insert_default(),
+            } += end.saturating_sub(*start) as f64 * tick;
+        }
+        Ok(())
+    }
+}
