@@ -72,7 +72,11 @@ impl Job {
     /// Asserts that a fault is named and overcome if it passes, and ends the run if it lasts.
     fn catches(self, tuning: Tuning, words: &str) {
         let (run, notes) = self.on(Backend::Gpu, tuning);
-        assert!(run.is_ok() && notes.contains(words), "{self:?} {tuning:?} {run:?} {notes}");
+        let retried = run.as_ref().ok().and_then(|run| run.retried.as_ref());
+        assert!(
+            retried.is_some_and(|error| error.contains(words)) && notes.contains(words),
+            "{self:?} {tuning:?} {run:?} {notes}"
+        );
         let error = self.on(Backend::Gpu, Tuning { lasting: true, ..tuning }).0.unwrap_err();
         assert!(error.to_string().contains(words), "{self:?} {tuning:?} {error}");
     }
@@ -114,6 +118,27 @@ fn spurious_exchange_failures_and_refused_allocations_are_survived() {
     ] {
         job.passes(Tuning { lasting: true, ..tuning });
     }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_card_with_less_memory_than_it_seemed_to_have_streams() {
+    for (job, piece, capacity) in [(HashLevels, 64 << 10, 900 << 10), (BitmapLevels, 16 << 10, 330 << 10)] {
+        let downloaded = |capacity: Option<u64>| {
+            let tuning = Tuning { piece: Some(piece), ..with(Faults { capacity, ..Faults::default() }) };
+            job.passes(tuning).profile.unwrap().device.downloaded_bytes
+        };
+        assert!(downloaded(Some(capacity)) > downloaded(None), "{job:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_bitmap_method_does_not_go_on_from_the_checkpoints_of_a_card_that_failed_a_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let (work_dir, tuning) = (Some(folder.path().to_owned()), in_kernel("bitmap_jump", "LOSE_SOME"));
+    let outcome = BitmapLevels.run(Options { backend: Backend::Gpu, work_dir, tuning, ..Options::default() });
+    assert!(outcome.unwrap_err().to_string().contains("move check"));
 }
 
 /// A job, a kernel, a fault in it, and what the run must say.

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 const DRIVER_BYTES: u64 = 104 << 20;
 /// The least host memory beside the driver. Under half of it goes to the GPU.
 const LEAST_ROOM: u64 = 24 << 20;
+/// A piece is at most this share of the device's memory.
+const PIECES: u64 = 8;
 /// Two to work in, and one for what leaves the card.
 const DEVICE_PIECES: u64 = 3;
 /// One for what comes in, and one for the lists of jobs.
@@ -40,7 +42,7 @@ impl Limits {
     /// `device` is the limit that the user gave, `sharing` the processes on this adapter, and `room` the host
     /// memory to be divided between the GPU and the levels.
     pub fn new(adapter: &Adapter, device: Option<u64>, sharing: usize, room: u64) -> Result<Self> {
-        let least = 8 * LEAST_PIECE;
+        let least = Self::device_for(LEAST_PIECE);
         if let Some(device) = device.filter(|&device| device < least) {
             return Err(Error::input(format!(
                 "{} of device memory is too little to work in; give at least --gpu-memory {}",
@@ -51,7 +53,7 @@ impl Limits {
         let (room, shared) = (room.saturating_sub(DRIVER_BYTES), adapter.shares_host_memory());
         let device = device.unwrap_or_else(|| (adapter.safe_share() / sharing as u64).max(least));
         let device = device.min(if shared { room / 3 } else { adapter.memory.unwrap_or(u64::MAX) });
-        let piece = MOST_PIECE.min(adapter.binding).min(device / 8) / 256 * 256;
+        let piece = MOST_PIECE.min(adapter.binding).min(device / PIECES) / 256 * 256;
         let most = if adapter.is_software() { SOFTWARE_TRANSFER } else { CARD_TRANSFER };
         let transfer = most.min(piece).min(room / 16) / 256 * 256;
         Ok(Self {
@@ -60,6 +62,11 @@ impl Limits {
             resident: device - DEVICE_PIECES * piece - DEVICE_TRANSFERS * transfer,
             host: DRIVER_BYTES + HOST_TRANSFERS * transfer + if shared { device } else { 0 },
         })
+    }
+
+    /// The least device memory that allows transfers of so many bytes.
+    pub(super) fn device_for(transfer: u64) -> u64 {
+        PIECES * transfer.next_multiple_of(256)
     }
 
     /// All of the device's memory that may be taken.

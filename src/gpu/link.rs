@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// The bytes of a dispatch's arguments, which is also the alignment that every adapter accepts for them.
 pub(super) const LAUNCH_BYTES: u64 = 256;
 
+/// How long a failed device is given to end its work.
+const LAST_WAIT: Duration = Duration::from_secs(10);
+
 /// Healthy devices that no run is using. A program that runs many enumerations starts up and compiles once.
 static IDLE: Mutex<Vec<Arc<Link>>> = Mutex::new(Vec::new());
 
@@ -74,8 +77,12 @@ impl Link {
         if self.poll().is_ok() {
             return lock(&IDLE).push(self.clone());
         }
-        _ = self.guard(|| self.device.destroy());
-        _ = self.poll();
+        // Its memory is freed only by a poll that finds no work left.
+        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_WAIT) };
+        _ = self.guard(|| {
+            self.device.destroy();
+            self.device.poll(wait)
+        });
     }
 
     fn open(adapter: &'static Adapter) -> Result<Arc<Self>> {

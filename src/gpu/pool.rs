@@ -9,9 +9,6 @@ use wgpu::BufferUsages as Usage;
 use super::link::Link;
 use crate::store::{Lease, lock};
 
-/// The least size, in bytes. Small buffers are then all alike, and any can stand in for another.
-const LEAST_BYTES: u64 = 4 << 10;
-
 /// Dropped buffers.
 type Spare = Arc<Mutex<Vec<wgpu::Buffer>>>;
 
@@ -46,17 +43,6 @@ pub(super) struct Pool {
     spare: Spare,
     /// The bytes of all buffers, in use or spare.
     bytes: u64,
-}
-
-/// The size to allocate for so many words, if `room` bytes are free. A power of two is the likeliest to be used
-/// again. Where that would waste room that is needed, there are eight sizes to each doubling.
-pub(super) fn rounded(words: usize, room: u64) -> u64 {
-    let bytes = (4 * words as u64).max(LEAST_BYTES);
-    if 8 * bytes <= room {
-        bytes.next_power_of_two()
-    } else {
-        bytes.next_multiple_of(1 << (bytes.ilog2() - 3))
-    }
 }
 
 impl Pool {

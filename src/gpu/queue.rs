@@ -37,6 +37,7 @@ struct InFlight {
     /// The bytes that it uploads.
     staged: u64,
     laps: Option<Laps>,
+    reusable: Vec<wgpu::Buffer>,
 }
 
 pub(super) struct Queue {
@@ -54,6 +55,10 @@ pub(super) struct Queue {
     staged: u64,
     /// The most bytes that unfinished submissions may upload.
     most_staged: u64,
+    /// Full-sized staging buffers: those of the queued commands, and those that are mapped again. A new one is
+    /// zeroed by wgpu, which may be one more trip over the bus.
+    reusable: Vec<wgpu::Buffer>,
+    idle: Vec<wgpu::Buffer>,
     bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup>,
     in_flight: VecDeque<InFlight>,
     stopwatch: Option<Stopwatch>,
@@ -81,16 +86,39 @@ impl Queue {
             staged: 0,
             most_staged,
             bind_groups: FxHashMap::default(),
+            reusable: Vec::new(),
+            idle: Vec::new(),
             in_flight: VecDeque::new(),
             stopwatch,
             mishap,
         }
     }
 
-    /// Queues a command that uploads so many bytes.
-    pub fn push(&mut self, command: Command, staged: u64) -> Result<()> {
+    /// Queues the upload of the parts to that byte of a buffer. `is_full` says that they have the usual size.
+    pub fn upload(
+        &mut self,
+        parts: &[&[u32]],
+        (buffer, offset): (&Buffer, u64),
+        is_full: bool,
+    ) -> Result<()> {
+        let (link, bytes) = (&self.link, parts.iter().map(|part| size_of_val(*part) as u64).sum());
+        let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
+        let staging = self.idle.pop_if(|idle| idle.size() == bytes).or_else(|| link.allocate(bytes, usage));
+        let staging = staging.ok_or_else(|| link.refusal(bytes))?;
+        let (mut view, mut at) = (staging.get_mapped_range_mut(..).map_err(|error| link.fail(error))?, 0);
+        for &part in parts {
+            view.slice(at..at + size_of_val(part)).copy_from_slice(bytemuck::cast_slice(part));
+            at += size_of_val(part);
+        }
+        drop(view);
+        staging.unmap();
+        self.reusable.extend(is_full.then(|| staging.clone()));
+        self.staged += bytes;
+        self.push(Command::Transfer { from: (staging, 0), to: (buffer.raw().clone(), offset), bytes })
+    }
+
+    pub fn push(&mut self, command: Command) -> Result<()> {
         self.commands.push(command);
-        self.staged += staged;
         if self.commands.len() == MOST_COMMANDS || 2 * self.staged >= self.most_staged {
             self.submit()?;
         }
@@ -121,10 +149,13 @@ impl Queue {
             (done, self.groups) = (done + count, self.groups + count * splits);
             self.launched = self.launched.wrapping_add((count * splits) as u32);
             let (launch, grid) = (4 * launch as u32, [splits as u32, count as u32]);
-            self.push(
-                Command::Dispatch { name, pipeline: pipeline.clone(), group: group.clone(), launch, grid },
-                0,
-            )?;
+            self.push(Command::Dispatch {
+                name,
+                pipeline: pipeline.clone(),
+                group: group.clone(),
+                launch,
+                grid,
+            })?;
         }
         Ok(())
     }
@@ -185,7 +216,9 @@ impl Queue {
         self.usage.uploaded_bytes += staged;
         self.script.clear();
         self.groups = 0;
-        self.in_flight.push_back(InFlight { serial, index, staged, laps });
+        let reusable = std::mem::take(&mut self.reusable);
+        reusable.iter().for_each(|staging| staging.map_async(wgpu::MapMode::Write, .., |_| ()));
+        self.in_flight.push_back(InFlight { serial, index, staged, laps, reusable });
         if self.in_flight.len() > SUBMISSIONS_AHEAD
             || self.in_flight.iter().map(|work| work.staged).sum::<u64>() > self.most_staged
         {
@@ -200,7 +233,7 @@ impl Queue {
         let patience = if self.link.adapter.is_software() { SOFTWARE_PATIENCE } else { PATIENCE };
         let ending = self.in_flight.partition_point(|work| work.serial <= serial);
         self.usage.waits += u64::from(ending > 0);
-        for InFlight { serial, index, laps, .. } in self.in_flight.drain(..ending) {
+        for InFlight { serial, index, laps, reusable, .. } in self.in_flight.drain(..ending) {
             match self.mishap {
                 Some((Mishap::PollPanics, at)) if at == serial => {
                     self.link.guard(|| panic!("the device was lost"))?
@@ -209,6 +242,7 @@ impl Queue {
                 _ => self.link.wait(index, patience)?,
             }
             laps.map_or(Ok(()), |laps| laps.record(&self.link, &mut self.usage))?;
+            self.idle.extend(reusable);
         }
         self.link.check()
     }

@@ -25,6 +25,8 @@ pub(crate) struct Faults {
     pub mishap: Option<(Mishap, u64)>,
     /// Make the driver refuse every device buffer of more bytes than this.
     pub refuse_above: Option<u64>,
+    /// Make it refuse any that would take all of them past this.
+    pub capacity: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -80,6 +80,7 @@ pub(crate) fn json(run: &Run) -> Value {
         "method": run.method.to_string(),
         "seconds": run.seconds,
         "resumed_at": run.resumed_at,
+        "retried_after": run.retried,
         "backend_reason": run.reason,
     });
     run.profile.iter().for_each(|profile| fields["profile"] = profile_json(profile));

@@ -32,6 +32,8 @@ pub struct Run {
     pub resumed_at: Option<usize>,
     /// The compressed bytes that this process wrote to disk, and the entries in them.
     pub(crate) spilled: (u64, u64),
+    /// The GPU's failure, if the work had to be done again.
+    pub(crate) retried: Option<String>,
     /// Why `auto` took that back end.
     pub(crate) reason: Option<String>,
     pub(crate) profile: Option<Profile>,
@@ -56,6 +58,16 @@ pub(super) fn open(
     Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..plan.allowance }))
 }
 
+fn is_worth_retrying(error: &Error, plan: &Plan, session: &Session) -> bool {
+    session.team.size() == 1
+        && match error {
+            Error::Gpu(_) => true,
+            // The bitmap method's checks are samples, so a card that has failed one may have spoilt a checkpoint too.
+            Error::Check(_) => plan.method == Method::Hash || session.folder.is_none(),
+            _ => false,
+        }
+}
+
 /// Runs `work`, and once more if a GPU fails in it. So it must hand nothing on before its last use of the GPU.
 pub(super) fn carry_out<T: Send>(
     problem: &Problem,
@@ -70,14 +82,14 @@ pub(super) fn carry_out<T: Send>(
         open(plan, options, choice.adapter.map(|adapter| plan.limits(options, adapter)).transpose()?)?;
     let (adapter, opening) = (gpu.as_ref().map(|gpu| gpu.adapter), thread_seconds() - before);
     Session::run(problem, options, (allowance, Team::current()), gpu, |session| {
-        let answer = match (work(session), &session.gpu) {
+        let (answer, retried) = match (work(session), &session.gpu) {
             // The levels on a lost card are gone, so the work starts again, or from its last checkpoint.
-            (Err(error @ (Error::Gpu(_) | Error::Check(_))), Some(gpu)) if session.team.size() == 1 => {
+            (Err(error), Some(gpu)) if is_worth_retrying(&error, plan, session) => {
                 options.note(&format!("{error}; trying once more"));
                 gpu.stream().restart()?;
-                work(session)?
+                (work(session)?, Some(error.to_string()))
             }
-            (outcome, _) => outcome?,
+            (outcome, _) => (outcome?, None),
         };
         let profile = options.profile.as_ref().map(|profiler| {
             let mut device = session.gpu.as_ref().map(|gpu| gpu.stream().usage()).unwrap_or_default();
@@ -96,6 +108,7 @@ pub(super) fn carry_out<T: Send>(
             seconds: started.elapsed().as_secs_f64(),
             resumed_at: session.resumed_at(),
             spilled: session.budget.spilled(),
+            retried,
             reason: choice.reason,
             profile,
         };

@@ -112,6 +112,8 @@ impl<W: Word> Card<W> {
         let (gpu, Advance { examiner, from: (level, count_bits, total), pegs, .. }) =
             (self.gpu.clone(), *job);
         let (stream, mut from) = (&mut *gpu.stream(), self.sources(level, count_bits));
+        level.host.make_room(from.list_bytes())?;
+        let _lists = job.session.budget.lease(from.list_bytes());
         from.top_up(stream, &level.host)?;
         let within = job.within.map(|within| self.allowed(stream, within)).transpose()?;
         let is_filtered = within.is_some() || !examiner.guards.is_empty();

@@ -85,6 +85,11 @@ impl Region {
         self.ranks != 0
     }
 
+    /// About the host's memory that it takes, in words.
+    pub fn host_words(&self) -> usize {
+        (size_of::<Self>() + size_of::<Target>()) / 4 + 2 * self.shard.feeds.capacity()
+    }
+
     pub fn tiles(&self) -> std::ops::Range<usize> {
         self.first_tile..self.first_tile + self.slots.div_ceil(TILE)
     }

@@ -76,6 +76,11 @@ impl Sources {
         self.entries.iter().sum::<u64>() as usize * self.stride()
     }
 
+    /// About the host's memory that a step takes for the lists of these shards and of those that they lead to.
+    pub fn list_bytes(&self) -> u64 {
+        160 * self.prefixes.len() as u64
+    }
+
     fn stride(&self) -> usize {
         self.format.key_words + self.limbs
     }

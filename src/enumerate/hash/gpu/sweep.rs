@@ -75,8 +75,13 @@ impl<'a, W: Word> Sweep<'a, W> {
         stream.require(least)?;
         // The room to leave for what the tables will be packed into.
         let (mut reserved, level) = (0, 2 * self.job.from.words());
-        while let Some(pass) = self.passes.next(stream) {
+        // The host holds the launched passes' lists, in no more room than it has for a transfer.
+        let mut listed = 0;
+        while (self.launched.len() < WORKING_TABLES || listed < stream.transfer())
+            && let Some(pass) = self.passes.next(stream)
+        {
             reserved += pass.words;
+            listed += pass.regions.iter().map(Region::host_words).sum::<usize>();
             let table = match self.launched.len() {
                 ..WORKING_TABLES => Some(stream.working(pass.words, least.min(pass.words))?),
                 _ if stream.room() >= pass.words + level.min(reserved) => stream.keep(pass.words)?,
