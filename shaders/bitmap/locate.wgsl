@@ -36,7 +36,8 @@ fn has(position: vec2<u32>) -> bool {
 
     let key = (stored.y << 16u) | stored.z;
     var block = 0u;
-    var left = select(0u, launch.args.segment.blocks, key >= launch.args.segment.first_key && key <= launch.args.segment.last_key);
+    let is_in_range = key >= launch.args.segment.first_key && key <= launch.args.segment.last_key;
+    var left = select(0u, launch.args.segment.blocks, is_in_range);
     while left > 1u {
         let half = left / 2u;
         block += select(0u, half, segment[block + half].x <= key);

@@ -95,7 +95,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         if LOSE_SOME && lane % 7u == 3u { legal &= legal - 1u; }
         for (; legal != 0u && has_room; legal &= legal - 1u) {
             let parent = start + lane + LANES * firstTrailingBit(legal);
-            has_room = merge(region, canonical(key_at(parents, parent) ^ flips, way & 15u, stabilizer), parents, parent);
+            let child = canonical(key_at(parents, parent) ^ flips, way & 15u, stabilizer);
+            has_room = merge(region, child, parents, parent);
         }
         left -= some;
         start += some;

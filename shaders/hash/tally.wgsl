@@ -119,7 +119,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         // The least image under the wider group is the least under the narrower too, so it is stored.
         var is_least = true;
         for (var other = 0u; other < launch.args.wider && is_least; other++) {
-            is_least = !is_less(whole(identity + launch.args.symmetries + other, prefix, key), whole(identity, prefix, key));
+            let image = whole(identity + launch.args.symmetries + other, prefix, key);
+            is_least = !is_less(image, whole(identity, prefix, key));
         }
         let images = launch.args.symmetries / select(fixing, 1u, MISCOUNT);
         figures += vec3(images, u32(is_least), select(0u, images, legal[at - start] == 0u));

@@ -66,7 +66,8 @@ pub(crate) struct Half<'a> {
     pub twin: Option<Turn<'a>>,
 }
 
-/// The slabs of the blocks that lead to a level whose positions have so many pegs, ordered so that a block's two come close together.
+/// The slabs of the blocks that lead to a level whose positions have so many pegs, ordered so that a block's
+/// two come close together.
 pub(crate) fn slabs<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
     let worked = [0, 1].map(|rows| -> Vec<bool> {
         let least = |group: u16| {

@@ -13,7 +13,7 @@ use crate::enumerate::walk::driver::ADVICE;
 use crate::{Error, Result};
 
 pub(super) const WORD_BITS: u32 = 31;
-/// A child that the host will canonicalize carries, at the top of its last word, the symmetry that its prefix calls for.
+/// A child that the host will canonicalize carries the symmetry for its prefix at the top of its last word.
 const LABEL_BITS: u32 = 4;
 
 #[derive(Clone, Copy)]

@@ -100,7 +100,8 @@ impl<'a, W: Word> Sweep<'a, W> {
         Ok(!self.launched.is_empty())
     }
 
-    /// A ledger has the sums, a word for each region, from here on the rest of what the sift kernel reports, and samples.
+    /// The word of a pass's ledger that has the limbs of its largest count. Before it come the sums and a flag for
+    /// each region; after it, a word for each tile and the samples.
     fn widest(&self, pass: &Pass) -> usize {
         8 * self.job.limbs + pass.regions.len()
     }
