@@ -18,19 +18,12 @@ struct Args {
 @group(0) @binding(5) var<storage, read> views: array<Cell>;
 @group(0) @binding(6) var<storage, read_write> blocks: array<Cell>;
 
-const MERGE: u32 = 0x80000000u;
 const NO_VIEW: u32 = 0xffffffffu;
 // A set has a bit for each jump that cannot have led to a pattern, by each 10 bits of the side and each 8 of the
 // middle. Then come the holes of each jump, in the side and in the middle.
 const BY_MIDDLE: u32 = 2048u;
 const HOLES: u32 = 2560u;
 const SET_WORDS: u32 = 2624u;
-
-fn store(at: u32, cell: Cell, merge: bool) {
-    var whole = cell;
-    if merge { whole |= blocks[at]; }
-    blocks[at] = whole;
-}
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {

@@ -11,7 +11,6 @@ struct Args {
 @group(0) @binding(4) var<storage, read> source: array<u32>;
 @group(0) @binding(5) var<storage, read_write> blocks: array<Cell>;
 
-const MERGE: u32 = 0x80000000u;
 // Tiles are numbered down strips this wide, so that any 32 invocations both read and write runs of 32 bytes.
 const STRIP: u32 = 8u;
 
@@ -36,12 +35,6 @@ fn take(column: Column, index: u32) -> vec4<u32> {
     let at = places_of(column, index);
     let words = vec4(source[at.x], source[at.y], source[at.z], source[at.w]);
     return select(vec4(0u), words, index + vec4(0u, 1u, 2u, 3u) < vec4(column.rows));
-}
-
-fn store(at: u32, cell: Cell, merge: bool) {
-    var whole = cell;
-    if merge { whole |= blocks[at]; }
-    blocks[at] = whole;
 }
 
 fn put(column: Column, index: u32, low: vec4<u32>, high: vec4<u32>, merge: bool) {

@@ -25,12 +25,7 @@ struct Args {
 const LABEL: u32 = 27u;
 
 fn rule_key(number: u32) -> Key {
-    let at = launch.args.rules + number * KEY_WORDS;
-    var key = Key(tables[at], 0u, 0u, 0u);
-    if KEY_WORDS > 1u { key.y = tables[at + 1u]; }
-    if KEY_WORDS > 2u { key.z = tables[at + 2u]; }
-    if KEY_WORDS > 3u { key.w = tables[at + 3u]; }
-    return key;
+    return tabulated_key(launch.args.rules + number * KEY_WORDS);
 }
 
 // The least image. Most prefixes are kept by no further symmetry, so most children need one image or none.

@@ -40,13 +40,17 @@ fn next_slot(region: Region, slot: u32, probe: u32) -> u32 {
     return slot + probe - select(0u, region.slots, slot + probe >= region.slots);
 }
 
-fn byte_image(entry: u32) -> Key {
-    let at = IMAGES + entry * KEY_WORDS;
+// The key that begins at that word of `tables`.
+fn tabulated_key(at: u32) -> Key {
     var key = Key(tables[at], 0u, 0u, 0u);
     if KEY_WORDS > 1u { key.y = tables[at + 1u]; }
     if KEY_WORDS > 2u { key.z = tables[at + 2u]; }
     if KEY_WORDS > 3u { key.w = tables[at + 3u]; }
     return key;
+}
+
+fn byte_image(entry: u32) -> Key {
+    return tabulated_key(IMAGES + entry * KEY_WORDS);
 }
 
 fn word_image(first: u32, word: u32) -> Key {

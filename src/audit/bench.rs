@@ -184,7 +184,8 @@ fn time(
         checked(&Options { profile: Some(Arc::new(|_| ())), ..route.clone() })?;
     startups.sort_by(f64::total_cmp);
     totals.sort_by(f64::total_cmp);
-    let (startup, seconds) = (median(&startups), beyond_start_up(median(&startups), &totals));
+    let startup = median(&startups);
+    let seconds = beyond_start_up(startup, &totals);
     Ok(Timing {
         profile: run.profile.clone().unwrap_or_default(),
         run,

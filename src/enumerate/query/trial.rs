@@ -28,11 +28,11 @@ fn time(
 ) -> Result<f64> {
     let mut limits = adapter.map(|adapter| plan.limits(options, adapter)).transpose()?;
     // If the widest levels will have to stream, so must the trial's.
-    limits.iter_mut().filter(|(_, limits)| (limits.resident as f64) < 2.0 * plan.widest).for_each(
-        |(_, limits)| {
-            limits.resident = limits.resident.min(limits.transfer).min(8 << 20);
-        },
-    );
+    if let Some((_, limits)) = &mut limits
+        && (limits.resident as f64) < 2.0 * plan.widest
+    {
+        limits.resident = limits.resident.min(limits.transfer).min(8 << 20);
+    }
     let (gpu, allowance) = open(plan, options, limits)?;
     Session::run(problem, options, (allowance, Team::alone()), gpu, |session| {
         let (figures, start) =

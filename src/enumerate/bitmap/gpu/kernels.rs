@@ -5,14 +5,14 @@ use crate::gpu::{Kernel, wgsl};
 
 pub(super) const JUMP: Kernel = Kernel {
     name: "bitmap_jump",
-    text: wgsl!("bitmap/space.wgsl", "bitmap/jump.wgsl"),
+    text: wgsl!("bitmap/space.wgsl", "bitmap/store.wgsl", "bitmap/jump.wgsl"),
     buffers: &[Read, Read, Read, Write],
     grain: 512,
 };
 
 pub(super) const TRANSPOSE: Kernel = Kernel {
     name: "bitmap_transpose",
-    text: wgsl!("bitmap/space.wgsl", "bitmap/transpose.wgsl"),
+    text: wgsl!("bitmap/space.wgsl", "bitmap/store.wgsl", "bitmap/transpose.wgsl"),
     buffers: &[Read, Read, Write],
     grain: 128,
 };
@@ -63,7 +63,7 @@ pub(super) const FINGERPRINT: Kernel = Kernel {
 pub(in crate::enumerate) const ALL: [Kernel; 9] =
     [JUMP, TRANSPOSE, COPY, MASK, COUNT, SAMPLE, LOOK_UP, BURNSIDE, FINGERPRINT];
 
-/// Added to a job's destination, it makes the kernel OR into what is there.
+/// `MERGE` in shaders/bitmap/store.wgsl.
 pub(super) const MERGE: u32 = 1 << 31;
 
 /// The cells of a block with so many rows and columns.

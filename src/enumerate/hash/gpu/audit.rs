@@ -44,14 +44,8 @@ impl<W: Word> Filter<'_, W> {
             return Ok(());
         }
         let heads = tiles(&filled.pass).enumerate().map(|(at, (region, tile))| {
-            let slot = (tile - region.first_tile) * TILE;
-            let head = [
-                region.first + slot * job.stride(),
-                TILE.min(region.slots - slot),
-                tile,
-                first + at * REPORT_WORDS,
-            ];
-            (u64::from(region.shard.prefix), head.map(|word| word as u32))
+            let (word, slots) = region.tile(tile, job.stride());
+            (u64::from(region.shard.prefix), [word, slots, tile as u32, (first + at * REPORT_WORDS) as u32])
         });
         let heads: Vec<(u64, [u32; 4])> = heads.collect();
         let scan =

@@ -43,8 +43,7 @@ impl Format {
 
     /// The inverse of [`Self::words`], for a key with that prefix.
     pub fn key<W: Word>(self, prefix: u32, words: [u32; 4]) -> W {
-        let suffix = words.iter().rev().fold(0, |high, &word| high << WORD_BITS | u128::from(word));
-        W::narrow(u128::from(prefix) << self.suffix_bits | suffix)
+        W::narrow(u128::from(prefix) << self.suffix_bits | join(words.into_iter()))
     }
 
     /// Sets the width of a kernel's keys.
@@ -83,11 +82,7 @@ impl Format {
     ) -> Result<Shard<W>> {
         let (entries, stabilizer) = (run.len() / (self.key_words + limbs), layout.stabilizer(prefix));
         let (key_words, count_words) = run.split_at(self.key_words * entries);
-        let key = |index: usize| {
-            (0..self.key_words)
-                .rev()
-                .fold(0, |high, word| high << WORD_BITS | u128::from(key_words[word * entries + index]))
-        };
+        let key = |index: usize| join((0..self.key_words).map(|word| key_words[word * entries + index]));
         let limb = |index: usize, limb: usize| {
             u64::from(count_words.get(limb * entries + index).copied().unwrap_or(0))
         };
@@ -135,6 +130,11 @@ impl Format {
 #[inline]
 fn split(bits: u128) -> [u32; 4] {
     std::array::from_fn(|word| (bits >> (word as u32 * WORD_BITS)) as u32 & ((1 << WORD_BITS) - 1))
+}
+
+#[inline]
+fn join(words: impl DoubleEndedIterator<Item = u32>) -> u128 {
+    words.rev().fold(0, |high, word| high << WORD_BITS | u128::from(word))
 }
 
 /// Passes on keys of so many bits in rising order, each with its index.

@@ -1,6 +1,6 @@
 //! Packs what stays of a table into runs.
 
-use super::kernels::{PACK, TILE};
+use super::kernels::PACK;
 use super::passes::{Making, Region};
 use super::shards::{Run, Segment};
 use super::sweep::Filled;
@@ -27,8 +27,8 @@ impl Filled {
         let (mut jobs, mut runs, mut words) = (Jobs::default(), Vec::new(), 0);
         for region in &self.pass.regions {
             let (entries, mut next) = (self.staying[region.tiles()].iter().sum(), words as u32);
-            for (at, tile) in region.tiles().enumerate().filter(|&(_, tile)| self.staying[tile] > 0) {
-                jobs.push([(region.first + at * TILE * job.stride()) as u32, tile as u32, next, entries], 1);
+            for tile in region.tiles().filter(|&tile| self.staying[tile] > 0) {
+                jobs.push([region.tile(tile, job.stride()).0, tile as u32, next, entries], 1);
                 next += self.staying[tile];
             }
             let run = Run {

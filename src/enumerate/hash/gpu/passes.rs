@@ -94,6 +94,12 @@ impl Region {
         self.first_tile..self.first_tile + self.slots.div_ceil(TILE)
     }
 
+    /// The first word of one of those, and its slots, in a table with `stride` words to a slot.
+    pub fn tile(&self, tile: usize, stride: usize) -> (u32, u32) {
+        let slot = (tile - self.first_tile) * TILE;
+        ((self.first + slot * stride) as u32, TILE.min(self.slots - slot) as u32)
+    }
+
     /// A job that begins with this region, and goes on with `rest`.
     pub fn record<const N: usize>(&self, rest: &[u32]) -> [u32; N] {
         let mut record = [0; N];
@@ -199,11 +205,10 @@ impl<'a, W: Word> Passes<'a, W> {
                 .ranks(shard.prefix.into(), pegs)
                 .filter(|&(_, size)| shard.offered >= size as u64 && !cramped);
             let region = self.probed(shard, cramped);
-            self.waiting.push_back(ranks.map_or(region.clone(), |(ranks, slots)| Region {
-                ranks,
-                slots,
-                ..region
-            }));
+            self.waiting.push_back(match ranks {
+                Some((ranks, slots)) => Region { ranks, slots, ..region },
+                None => region,
+            });
         }
     }
 

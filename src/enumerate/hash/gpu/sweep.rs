@@ -150,9 +150,8 @@ impl<'a, W: Word> Sweep<'a, W> {
 
         let mut tiles = Jobs::default();
         for (number, region) in pass.regions.iter().enumerate() {
-            for slot in (0..region.slots).step_by(TILE) {
-                let (first, slots) = (region.first + slot * self.job.stride(), TILE.min(region.slots - slot));
-                tiles.push([first as u32, slots as u32, flag(number), region.shard.prefix], 1);
+            for (first, slots) in region.tiles().map(|tile| region.tile(tile, self.job.stride())) {
+                tiles.push([first, slots, flag(number), region.shard.prefix], 1);
             }
         }
         let filled = Filled { pass, table, marks, staying: Vec::new(), limbs: 0 };
@@ -185,8 +184,9 @@ impl<'a, W: Word> Sweep<'a, W> {
             let ((sums, flags), (counts, samples)) =
                 (head.split_at(8 * self.job.limbs), tail[1..].split_at(filled.pass.tiles));
             self.filter.audit(&self.job, &filled.pass, samples, |tile| counts[tile] >> 16)?;
-            self.received += kernels::interleaved(&kernels::sums(sums), 2, 0);
-            self.staying += kernels::interleaved(&kernels::sums(sums), 2, 1);
+            let sums = kernels::sums(sums);
+            self.received += kernels::interleaved(&sums, 2, 0);
+            self.staying += kernels::interleaved(&sums, 2, 1);
             (filled.limbs, filled.staying) =
                 (tail[0] as usize, counts.iter().map(|count| count & 0xffff).collect());
             if filled.limbs > self.job.limbs
