@@ -13,13 +13,13 @@ fn options(method: Method, threads: usize) -> Options {
 }
 
 #[divan::bench(args = [1, 2], sample_count = 5)]
-fn classes_and_paths_by_hash(threads: usize) -> pegcount::Levels {
+fn orbits_and_paths_by_hash(threads: usize) -> pegcount::Levels {
     let columns = [Column::UpToSymmetry, Column::Paths];
     pegcount::levels(&Problem::named("english").unwrap(), &columns, &options(Method::Hash, threads)).unwrap()
 }
 
 #[divan::bench(args = [1, 2], sample_count = 10)]
-fn positions_and_classes_by_bitmap(threads: usize) -> pegcount::Levels {
+fn positions_and_orbits_by_bitmap(threads: usize) -> pegcount::Levels {
     let columns = [Column::Positions, Column::UpToSymmetry];
     pegcount::levels(&Problem::named("english").unwrap(), &columns, &options(Method::Bitmap, threads))
         .unwrap()

@@ -12,10 +12,10 @@ struct Segment {
 
 @group(0) @binding(4) var<storage, read> segment: array<Cell>;
 
-fn turned_rank(symmetry: u32, side: u32, place: u32) -> u32 {
-    let rank = place & 0xffffu;
-    let ranks = reorder(reorder_number(symmetry, side, place >> 16u), RANKS_TO);
-    return (tables[ranks + rank / 2u] >> (rank % 2u * 16u)) & 0xffffu;
+fn turned_ordinal(symmetry: u32, side: u32, place: u32) -> u32 {
+    let ordinal = place & 0xffffu;
+    let ordinals = reorder(reorder_number(symmetry, side, place >> 16u), ORDINALS_TO);
+    return (tables[ordinals + ordinal / 2u] >> (ordinal % 2u * 16u)) & 0xffffu;
 }
 
 fn has(position: vec2<u32>) -> bool {
@@ -46,8 +46,8 @@ fn has(position: vec2<u32>) -> bool {
     if left == 0u || segment[block].x != key {
         return false;
     }
-    let ranks = vec2(turned_rank(chosen, 0u, places.x), turned_rank(chosen, 1u, places.y));
-    let spot = select(ranks, ranks.yx, swaps_sides(chosen));
+    let ordinals = vec2(turned_ordinal(chosen, 0u, places.x), turned_ordinal(chosen, 1u, places.y));
+    let spot = select(ordinals, ordinals.yx, swaps_sides(chosen));
     let cell = segment[segment[block].y + spot.x * width_of(1u, stored.y) + spot.y / 64u];
     return ((select(cell.x, cell.y, (spot.y & 32u) != 0u) >> (spot.y % 32u)) & 1u) != 0u;
 }

@@ -16,9 +16,9 @@ struct Space {
     swaps: u32,
     // The rest are places in `tables`. Four words for each symmetry, side and group: see `reorder`.
     reorders: u32,
-    // For each side and group, where its patterns are listed by rank.
+    // For each side and group, where its patterns are listed by ordinal.
     members: u32,
-    // For each pattern of each side, its rank, and from bit 16 its group.
+    // For each pattern of each side, its ordinal, and from bit 16 its group.
     places: vec2<u32>,
     middle_groups: u32,
     // For each symmetry and pattern of the middle.
@@ -27,9 +27,9 @@ struct Space {
 
 @group(0) @binding(3) var<storage, read> tables: array<u32>;
 
-// What a symmetry does to a group. The first two lead to lists of 16-bit ranks, two to a word.
-const RANKS_TO: u32 = 0u;
-const RANKS_FROM: u32 = 1u;
+// What a symmetry does to a group. The first two lead to lists of 16-bit ordinals, two to a word.
+const ORDINALS_TO: u32 = 0u;
+const ORDINALS_FROM: u32 = 1u;
 const SIZE: u32 = 2u;
 const IMAGE_GROUP: u32 = 3u;
 

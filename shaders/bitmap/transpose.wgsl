@@ -18,13 +18,13 @@ const STRIP: u32 = 8u;
 struct Column {
     first: u32,
     width: u32,
-    ranks: u32,
+    ordinals: u32,
     rows: u32,
 }
 
 // The places of four rows, from the one at `index` in the list on.
 fn places_of(column: Column, index: u32) -> vec4<u32> {
-    let pairs = vec2(tables[column.ranks + index / 2u], tables[column.ranks + index / 2u + 1u]);
+    let pairs = vec2(tables[column.ordinals + index / 2u], tables[column.ordinals + index / 2u + 1u]);
     return column.first + ((pairs.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu)) * column.width;
 }
 
@@ -97,7 +97,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let destination = job(group, 1u);
     let numbers = (vec2(job(group, 2u)) >> vec2(16u, 0u)) & vec2(0xffffu);
     let size = vec2(reorder(numbers.x, SIZE), reorder(numbers.y, SIZE));
-    let ranks = vec2(reorder(numbers.x, RANKS_FROM), reorder(numbers.y, RANKS_TO));
+    let ordinals = vec2(reorder(numbers.x, ORDINALS_FROM), reorder(numbers.y, ORDINALS_TO));
     // The tiles down and across. There are as many down as a row of the result has cells.
     let tiles = (size + vec2(63u, 31u)) / vec2(64u, 32u);
     for (var tile = first_element(group, lane); tile < tiles.x * tiles.y; tile += element_step()) {
@@ -106,10 +106,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let strip = min(STRIP, tiles.y - left);
         let down = in_strip / strip;
         let across = left + in_strip - down * strip;
-        let input = Column(2u * origin + across, (size.y + 63u) / 64u * 2u, ranks.x, size.x);
+        let input = Column(2u * origin + across, (size.y + 63u) / 64u * 2u, ordinals.x, size.x);
         let low = square(input, 64u * down);
         let high = square(input, 64u * down + 32u);
-        let output = Column((destination & ~MERGE) + down, tiles.x, ranks.y, size.y);
+        let output = Column((destination & ~MERGE) + down, tiles.x, ordinals.y, size.y);
         let merge = destination >= MERGE;
         put(output, 32u * across, low[0], high[0], merge);
         put(output, 32u * across + 4u, low[1], high[1], merge);

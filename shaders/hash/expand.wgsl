@@ -36,7 +36,7 @@ fn canonical(child: Key, symmetry: u32, stabilizer: u32) -> Key {
     var placed = child;
     if symmetry != 0u { placed = image(symmetry, child); }
     var least = placed;
-    for (var rest = select(stabilizer, 0u, STORE_TWICE && RANKED); rest != 0u; rest &= rest - 1u) {
+    for (var rest = select(stabilizer, 0u, STORE_TWICE && PERFECT); rest != 0u; rest &= rest - 1u) {
         let other = image(firstTrailingBit(rest), placed);
         least = select(least, other, precedes(other, least));
     }
@@ -46,8 +46,8 @@ fn canonical(child: Key, symmetry: u32, stabilizer: u32) -> Key {
 // Adds a parent's count to its child's slot, and says whether there was one.
 fn merge(region: Region, child: Key, parents: Run, parent: u32) -> bool {
     var slot = 0u;
-    if RANKED {
-        slot = rank_of(region, child);
+    if PERFECT {
+        slot = ordinal_of(region, child);
     } else {
         let hash = hash_of(child);
         if !in_slice(region, hash) { return true; }
@@ -58,7 +58,7 @@ fn merge(region: Region, child: Key, parents: Run, parent: u32) -> bool {
     let low = limb_at(parents, parent, 0u, launch.args.parent_limbs);
     let before = atomicAdd(&table[at + KEY_WORDS], low);
     // Whoever comes first finds zero, so few write the key.
-    if RANKED && before == 0u { atomicStore(&table[at], child.x | TAG); }
+    if PERFECT && before == 0u { atomicStore(&table[at], child.x | TAG); }
     // The host has made the limbs enough for any sum, so nothing is carried out of the last.
     var carry = u32(before > ~low);
     for (var limb = 1u; limb < launch.args.limbs && (limb < launch.args.parent_limbs || carry != 0u); limb++) {

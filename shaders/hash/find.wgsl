@@ -2,8 +2,8 @@
 fn find(region: Region, key: Key) -> u32 {
     var slot = hash_of(key) % region.slots;
     var probes = PROBES;
-    if region.ranks != 0u {
-        slot = rank_of(region, key);
+    if region.ordinals != 0u {
+        slot = ordinal_of(region, key);
         probes = 1u;
     }
     for (var probe = 1u; probe <= probes && table[slot_word(region, slot)] != 0u; probe++) {

@@ -1,4 +1,4 @@
-// Packs the slots that stay into runs, in order. So a region that was placed by rank comes out sorted.
+// Packs the slots that stay into runs, in order. So a region that was placed by ordinal comes out sorted.
 //
 // A job is a tile: (first word in `table`), (its number), (its first entry's word in `entries`), (its run's entries).
 

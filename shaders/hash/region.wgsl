@@ -4,14 +4,14 @@
 struct Region {
     first: u32,
     slots: u32,
-    // If keys are placed by rank, where `tables` has the first rank of each high part of a key. Otherwise 0.
-    ranks: u32,
+    // If keys are placed by ordinal, where `tables` has the first ordinal of each high part of a key. Otherwise 0.
+    ordinals: u32,
     // A 1, and below it the hash bits of the keys that belong here.
     slice: u32,
 }
 
-// The rank of each low part of a key, then from IMAGES the image of each value of each byte under each symmetry.
-// The rules and the first ranks follow. The twin of src/enumerate/hash/gpu/tables.rs.
+// The ordinal of each low part of a key, then from IMAGES the image of each value of each byte under each symmetry.
+// The rules and the first ordinals follow. The twin of src/enumerate/hash/gpu/tables.rs.
 @group(0) @binding(3) var<storage, read> tables: array<u32>;
 
 const IMAGES: u32 = 2048u;
@@ -27,8 +27,8 @@ fn slot_word(region: Region, slot: u32) -> u32 {
     return region.first + slot * (KEY_WORDS + launch.args.limbs);
 }
 
-fn rank_of(region: Region, key: Key) -> u32 {
-    return tables[region.ranks + key.x / IMAGES] + tables[key.x % IMAGES];
+fn ordinal_of(region: Region, key: Key) -> u32 {
+    return tables[region.ordinals + key.x / IMAGES] + tables[key.x % IMAGES];
 }
 
 fn in_slice(region: Region, hash: u32) -> bool {
@@ -56,12 +56,12 @@ fn byte_image(entry: u32) -> Key {
 fn word_image(first: u32, word: u32) -> Key {
     var key = byte_image(first + (word & 255u)) | byte_image(first + 256u + ((word >> 8u) & 255u))
         | byte_image(first + 512u + ((word >> 16u) & 255u));
-    if !RANKED { key |= byte_image(first + 768u + (word >> 24u)); }
+    if !PERFECT { key |= byte_image(first + 768u + (word >> 24u)); }
     return key;
 }
 
-// Set where every region is placed by rank, and so no key has more than three bytes.
-override RANKED: bool = false;
+// Set where every region is placed by ordinal, and so no key has more than three bytes.
+override PERFECT: bool = false;
 
 fn image(symmetry: u32, key: Key) -> Key {
     let first = symmetry * KEY_WORDS * 1024u;

@@ -32,7 +32,7 @@ const SORTED: u32 = 0x10000u;
 const ENTRIES: u32 = 0u;
 const FLAWS: u32 = 1u;
 const POSITIONS: u32 = 2u;
-const CLASSES: u32 = 3u;
+const ORBITS: u32 = 3u;
 const DEAD_ENDS: u32 = 4u;
 const PRINT: u32 = 5u;
 const DIGITS: u32 = 6u;
@@ -50,7 +50,7 @@ fn is_less(a: vec4<u32>, b: vec4<u32>) -> bool {
     return dot(vec4<u32>(a < b), weights) > dot(vec4<u32>(a > b), weights);
 }
 
-fn class_fingerprint(prefix: u32, key: Key) -> Wide {
+fn orbit_fingerprint(prefix: u32, key: Key) -> Wide {
     let first = launch.args.jump_maps + launch.args.symmetries + launch.args.wider;
     var images: array<vec4<u32>, 12>;
     var sum = Wide(0u);
@@ -126,13 +126,13 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         figures += vec3(images, u32(is_least), select(0u, images, legal[at - start] == 0u));
         flaws += u32(is_flawed && !OVERLOOK);
         taken += u32(!(LOSE_SOME && at == 100u));
-        if FINGERPRINT { print = wide_add(print, class_fingerprint(prefix, key)); }
+        if FINGERPRINT { print = wide_add(print, orbit_fingerprint(prefix, key)); }
         watch(run, at, prefix, key);
     }
     add_to_sum(ENTRIES, taken);
     add_to_sum(FLAWS, flaws);
     add_to_sum(POSITIONS, figures.x);
-    add_to_sum(CLASSES, figures.y);
+    add_to_sum(ORBITS, figures.y);
     add_to_sum(DEAD_ENDS, figures.z);
     if FINGERPRINT { add_wide_to_sum(PRINT, print); }
 

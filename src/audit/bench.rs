@@ -15,7 +15,7 @@ use crate::{Error, Problem, Result, gpu};
 /// What is timed.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Job {
-    /// The positions and classes of every level
+    /// The positions and orbits of every level
     Levels,
     /// The same and the paths, which only the hash method gives
     Paths,

@@ -2,55 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Lattice, Position};
+use super::{Cell, Hole, Jump, Lattice, Position};
 use crate::units::grouped;
 use crate::{Error, Result};
 
-/// A place on the grid: (column, row), rows counting down from the top.
-pub(crate) type Cell = (i32, i32);
-
 /// The most holes that fit a bitboard, and so the most that can be enumerated or searched.
 pub(crate) const MAX_PACKED_HOLES: usize = 128;
-
-/// A hole of some board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Hole(u32);
-
-impl Hole {
-    pub(crate) fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// The hole's place in reading order, from 0.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The hole in a bitboard. The caller has passed `Board::require_packed`.
-    pub(crate) fn bit(self) -> u128 {
-        1 << self.0
-    }
-}
-
-/// One peg over its neighbour into an empty hole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Jump {
-    pub from: Hole,
-    pub over: Hole,
-    pub to: Hole,
-}
-
-impl Jump {
-    /// The bitboard of the two holes that must hold pegs.
-    pub fn needs(self) -> u128 {
-        self.from.bit() | self.over.bit()
-    }
-
-    /// The bitboard of the three holes that change.
-    pub fn mask(self) -> u128 {
-        self.needs() | self.to.bit()
-    }
-}
 
 /// A rotation or reflection of a board, as the hole that each hole goes to.
 #[derive(Clone, Debug, PartialEq, Eq)]

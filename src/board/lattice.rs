@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::Cell;
+/// A place on the grid: (column, row), rows counting down from the top.
+pub(crate) type Cell = (i32, i32);
 
 /// The directions in which pegs may jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]

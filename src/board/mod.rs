@@ -3,14 +3,19 @@
 pub(crate) mod catalogue;
 pub(crate) mod drawing;
 mod geometry;
+mod hole;
 mod lattice;
 pub(crate) mod notation;
+pub(crate) mod orbits;
 mod position;
 mod problem;
 pub(crate) mod word;
 
-pub use geometry::{Board, Hole};
-pub(crate) use geometry::{Cell, Jump, MAX_PACKED_HOLES, Symmetry, column_name};
+pub use geometry::Board;
+pub(crate) use geometry::{MAX_PACKED_HOLES, Symmetry, column_name};
+pub use hole::Hole;
+pub(crate) use hole::Jump;
+pub(crate) use lattice::Cell;
 pub use lattice::Lattice;
 pub use position::Position;
 pub use problem::{Finish, Problem};

@@ -10,7 +10,7 @@ use super::{stream, time_limit};
 use crate::games::Point;
 use crate::games::army::infinite::{Part, Time, Window};
 use crate::games::army::{self, Answer, Field, Smallest, Weights};
-use crate::report::grid::Scene;
+use crate::report::text::scene::Scene;
 use crate::units::{counted, duration};
 use crate::{Error, Lattice, Result};
 

@@ -8,7 +8,7 @@ use super::output::{Format, OutputArgs, print, write_file};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
 use crate::audit::bench::{self, Job, Timing};
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::units::{counted, duration, size};
 use crate::{Problem, Result, report};
 
@@ -46,19 +46,20 @@ pub(super) fn run(args: Args) -> Result<()> {
     let table = for_machines(args.job, &problem, &timings);
     let mut routes = table.json();
     for (at, timing) in timings.iter().enumerate().filter(|_| args.run.profile) {
-        report::progress::note(&format!(
+        report::text::progress::note(&format!(
             "{}\n{}\n",
             timing.label(),
-            report::run::profile_text(&timing.profile)
+            report::text::run::profile_text(&timing.profile)
         ));
-        routes[at]["profile"] = report::run::profile_json(&timing.profile);
+        routes[at]["profile"] = report::text::run::profile_json(&timing.profile);
     }
     let printed = match args.output.format {
         Format::Csv => print(&table.csv()),
         _ => args.output.answer(&problem, &for_people(&timings), json!({ "routes": routes })),
     };
-    let draw =
-        |path: PathBuf| write_file(&path, &report::bars::svg(&report::problem::sentence(&problem), &timings));
+    let draw = |path: PathBuf| {
+        write_file(&path, &report::svg::bars::svg(&report::text::problem::sentence(&problem), &timings))
+    };
     args.svg.map_or(Ok(()), draw).and(printed)
 }
 

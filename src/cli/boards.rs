@@ -2,7 +2,7 @@
 
 use super::output::{Format, OutputArgs};
 use crate::board::catalogue::LISTING;
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::{Problem, Result};
 
 /// List the named boards, families and start patterns

@@ -7,7 +7,7 @@ use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
 use crate::enumerate::{self, Count, Scope};
 use crate::play::exact::{self, Shortest};
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::{Finish, Problem, Result, report};
 
 /// Count the solutions
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     drop(options);
     shortest.iter().for_each(|(_, run)| count.run.include(run));
     answer(&problem, &count, shortest.map(|(shortest, _)| shortest), &args.output)?;
-    args.output.note(&report::run::sentence(&count.run));
+    args.output.note(&report::text::run::sentence(&count.run));
     Ok(())
 }
 
@@ -80,7 +80,7 @@ fn answer(
     if output.format == Format::Csv {
         let mut table = Table::new(totals.iter().map(|(name, _)| name));
         table.push(totals.into_iter().map(|(_, total)| total));
-        output.note(&report::problem::sentence(problem));
+        output.note(&report::text::problem::sentence(problem));
         return print(&table.csv());
     }
     let known = totals.iter().filter(|(_, total)| *total != Cell::Empty);
@@ -102,6 +102,6 @@ fn answer(
             text += &format!("\n{}", table.text());
         }
     }
-    fields.insert("run".into(), report::run::json(&count.run));
+    fields.insert("run".into(), report::text::run::json(&count.run));
     output.answer(problem, &text, fields.into())
 }

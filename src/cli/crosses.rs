@@ -8,8 +8,8 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, print, write_file};
 use crate::proof::certificate::Proof;
 use crate::proof::crosses::{Arms, MAX_ARM, Settled, classify};
-use crate::report::essay::wrap;
-use crate::report::table::{Cell, Table};
+use crate::report::text::explanation::wrap;
+use crate::report::text::table::{Cell, Table};
 use crate::{Error, Result};
 
 /// Settle every cross, played from its centre back to it, by a replayed solution or a checked proof

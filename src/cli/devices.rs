@@ -1,7 +1,7 @@
 //! `pegcount devices`.
 
 use super::output::{Format, OutputArgs};
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::{Result, gpu};
 
 /// List the GPU adapters that --device can choose from

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::write_file;
 use crate::board::Jump;
-use crate::report::{self, sheet};
+use crate::report::{self, svg::sheet};
 use crate::{Problem, Result};
 
 #[derive(clap::Args)]
@@ -26,6 +26,9 @@ impl PictureArgs {
     pub fn write(&self, problem: &Problem, jumps: &[Jump]) -> Result<()> {
         let Some(path) = &self.svg else { return Ok(()) };
         let draw = if self.animate { sheet::animation } else { sheet::diagrams };
-        write_file(path, &draw(problem.board(), problem.start(), jumps, &report::problem::sentence(problem)))
+        write_file(
+            path,
+            &draw(problem.board(), problem.start(), jumps, &report::text::problem::sentence(problem)),
+        )
     }
 }

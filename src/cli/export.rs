@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// Only the positions from which the finish can be reached
     #[arg(long)]
     winning: bool,
-    /// Only the first position of each symmetry class
+    /// Only the first position of each orbit
     #[arg(long)]
     up_to_symmetry: bool,
     /// Print the plan and its estimated memory, disk and time
@@ -56,6 +56,10 @@ pub(super) fn run(args: Args) -> Result<()> {
         print(&positions.iter().flat_map(line).collect::<String>())
     })?;
     drop(options);
-    args.output.note(&format!("{}\n{}", report::problem::sentence(&problem), report::run::sentence(&run)));
+    args.output.note(&format!(
+        "{}\n{}",
+        report::text::problem::sentence(&problem),
+        report::text::run::sentence(&run)
+    ));
     Ok(())
 }

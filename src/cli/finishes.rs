@@ -14,8 +14,8 @@ use super::time_limit;
 use crate::play::exact;
 use crate::play::finishes::Pair;
 use crate::proof::Judge;
-use crate::report::table::{Cell, Table};
-use crate::report::{self, diagram};
+use crate::report::text::table::{Cell, Table};
+use crate::report::{self, text::diagram};
 use crate::units::{counted, grouped};
 use crate::{Error, Options, Position, Problem, Result, enumerate};
 
@@ -112,7 +112,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     match args.output.format {
         Format::Csv => print(&table(|_| true).csv()),
         Format::Json => {
-            let mut stated = report::problem::json(&Problem::new(&entry.name, board.clone(), full));
+            let mut stated = report::text::problem::json(&Problem::new(&entry.name, board.clone(), full));
             stated.as_object_mut().into_iter().for_each(|stated| {
                 stated.retain(|key, _| ["board", "lattice", "holes"].contains(&key.as_str()))
             });

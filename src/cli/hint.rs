@@ -17,8 +17,8 @@ use crate::enumerate::Scope;
 use crate::play::exact::{self, Prospect};
 use crate::play::replay::replay;
 use crate::play::{self, Limits};
-use crate::report::essay::wrap;
-use crate::report::table::{Cell, Table};
+use crate::report::text::explanation::wrap;
+use crate::report::text::table::{Cell, Table};
 use crate::units::{counted, grouped};
 use crate::{Error, Problem, Result};
 

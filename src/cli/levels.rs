@@ -11,7 +11,7 @@ use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
 use crate::enumerate::{self, Column, Level, Scope};
 use crate::play::exact;
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::{Error, Result, report};
 
 /// Tabulate the positions reachable with each number of pegs
@@ -65,14 +65,14 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let levels = enumerate::levels(&problem, &columns, &options)?;
     drop(options);
-    let (mut table, sentence) = (table(&columns, &levels.rows), report::problem::sentence(&problem));
+    let (mut table, sentence) = (table(&columns, &levels.rows), report::text::problem::sentence(&problem));
     let printed = match args.output.format {
         Format::Csv => print(&table.csv()),
         Format::Bfile => print(
             &levels.rows.iter().map(|row| format!("{} {}\n", row.jumps, row.figures[0])).collect::<String>(),
         ),
         _ => {
-            let fields = json!({ "levels": table.json(), "run": report::run::json(&levels.run) });
+            let fields = json!({ "levels": table.json(), "run": report::text::run::json(&levels.run) });
             table.push([Cell::text("total"), Cell::Empty].into_iter().chain(totals(&columns, &levels.rows)));
             args.output.answer(&problem, &table.text(), fields)
         }
@@ -80,10 +80,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     if matches!(args.output.format, Format::Csv | Format::Bfile) {
         args.output.note(&sentence);
     }
-    args.output.note(&report::run::sentence(&levels.run));
+    args.output.note(&report::text::run::sentence(&levels.run));
     // Either half of a long run's result is still delivered if the other cannot be.
     args.svg
-        .map_or(Ok(()), |path| write_file(&path, &report::profile::svg(&sentence, &columns, &levels.rows)))
+        .map_or(Ok(()), |path| {
+            write_file(&path, &report::svg::profile::svg(&sentence, &columns, &levels.rows))
+        })
         .and(printed)
 }
 
@@ -119,7 +121,7 @@ fn by_moves(args: &Args, columns: &[Column]) -> Result<()> {
                 .collect::<String>(),
         )?,
         _ => {
-            let fields = json!({ "levels": table.json(), "run": report::run::json(&run) });
+            let fields = json!({ "levels": table.json(), "run": report::text::run::json(&run) });
             table.push(cells(
                 Cell::text("total"),
                 [0, 1].map(|place| rows.iter().map(|row| row[place]).sum()),
@@ -127,7 +129,7 @@ fn by_moves(args: &Args, columns: &[Column]) -> Result<()> {
             args.output.answer(&problem, &table.text(), fields)?;
         }
     }
-    args.output.note(&report::run::sentence(&run));
+    args.output.note(&report::text::run::sentence(&run));
     Ok(())
 }
 

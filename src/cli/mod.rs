@@ -32,7 +32,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::cluster::{self, Team};
-use crate::report::progress::note;
+use crate::report::text::progress::note;
 use crate::{Error, Result};
 
 /// Counts, solves and proves peg solitaire, on the GPU or the CPU.

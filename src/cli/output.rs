@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::cluster::Team;
-use crate::report::table::Table;
-use crate::report::{self, progress};
+use crate::report::text::table::Table;
+use crate::report::{self, text::progress};
 use crate::{Error, Problem, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -52,8 +52,8 @@ impl OutputArgs {
     /// Prints an answer to a problem: for people under the problem as understood, or as JSON fields.
     pub fn answer(&self, problem: &Problem, text: &str, fields: Value) -> Result<()> {
         match self.format {
-            Format::Json => print_json(report::problem::json(problem), fields),
-            _ => print(&format!("{}\n{text}", report::problem::text(problem))),
+            Format::Json => print_json(report::text::problem::json(problem), fields),
+            _ => print(&format!("{}\n{text}", report::text::problem::text(problem))),
         }
     }
 

@@ -8,7 +8,7 @@ use super::output::{Format, OutputArgs, write_file};
 use super::stream;
 use crate::Result;
 use crate::games::pennies::{self, Answer, Move, Obstacle, Remainder, Stacks, Strip};
-use crate::report::strip;
+use crate::report::svg::strip;
 use crate::units::counted;
 
 /// Nuclear pennies: decide whether splits and fuses turn one configuration into another

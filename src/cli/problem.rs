@@ -6,7 +6,7 @@ use std::path::Path;
 use super::output::Format;
 use crate::board::drawing::{self, Drawing, Symbols};
 use crate::board::{Finish, Lattice, Problem, catalogue};
-use crate::report::{diagram, progress};
+use crate::report::text::{diagram, progress};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

@@ -13,8 +13,8 @@ use crate::invariant::goal::Goal;
 use crate::proof::certificate::{Certificate, Proof, Verdict};
 use crate::proof::check::{self, Cap, DEFAULT_CAP};
 use crate::proof::{Effort, Prover, weights_file};
-use crate::report::essay::{Essay, wrap};
-use crate::report::proof as words;
+use crate::report::text::explanation::{Explanation, wrap};
+use crate::report::text::proof as words;
 use crate::units::counted;
 use crate::{Error, Problem, Result};
 
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ..Effort::new(args.time_limit.or(Some(DEFAULT_TIME)))
     };
     let prover = Prover { problem: &problem, effort };
-    let (essay, fields) = match &args.weights {
+    let (explanation, fields) = match &args.weights {
         Some(path) => weigh(&args, &prover, path)?,
         None => {
             let certificate = prover.prove()?;
@@ -77,12 +77,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
     };
     if let Some(path) = &args.svg {
-        write_file(path, &essay.svg(&problem))?;
+        write_file(path, &explanation.svg(&problem))?;
     }
-    args.output.answer(&problem, &essay.text(problem.board()), fields)
+    args.output.answer(&problem, &explanation.text(problem.board()), fields)
 }
 
-fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Essay, Value)> {
+fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Explanation, Value)> {
     let problem = prover.problem;
     let (pagoda, scale) = weights_file::read(problem.board(), &read(path)?)?;
     if scale > 1 {
@@ -94,10 +94,10 @@ fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Essay, Value)> {
         return Ok((words::explain(problem, &certificate), fields));
     }
     let (start, finish) = (pagoda.value(problem.start()), Goal::of(problem).lightest(pagoda.weights()));
-    let mut essay = words::inconclusive(pagoda.weights(), start, finish);
-    words::asides(&mut essay, problem, &certificate);
+    let mut explanation = words::inconclusive(pagoda.weights(), start, finish);
+    words::asides(&mut explanation, problem, &certificate);
     fields["pagoda"] = json!({ "weights": pagoda.weights(), "start_value": start, "finish_value": finish });
-    Ok((essay, fields))
+    Ok((explanation, fields))
 }
 
 fn recheck(args: &Args, path: &Path) -> Result<()> {

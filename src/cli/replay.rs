@@ -9,8 +9,8 @@ use super::output::OutputArgs;
 use super::problem::{ProblemArgs, read_text};
 use crate::board::notation;
 use crate::play::replay::{Replay, replay};
-use crate::report::essay::wrap;
-use crate::report::play as words;
+use crate::report::text::explanation::wrap;
+use crate::report::text::play as words;
 use crate::{Error, Result};
 
 /// Check a list of moves, and show the board after each

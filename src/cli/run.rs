@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::output::OutputArgs;
 use crate::enumerate::{self, Backend, Canonicalize, Method, Options, Plan, Profile, Profiler, Progress};
-use crate::report::progress::{Bar, note};
+use crate::report::text::progress::{Bar, note};
 use crate::units::parse_size;
 use crate::{Problem, Result, report};
 
@@ -57,7 +57,7 @@ impl RunArgs {
         let progress = bar.clone();
         // A profile has been asked for, so --quiet does not drop it.
         let profiler = move |profile: &Profile| {
-            let text = report::run::profile_text(profile);
+            let text = report::text::run::profile_text(profile);
             bar.as_ref().map_or_else(|| note(&text), |bar| bar.note(&text))
         };
         Options {
@@ -85,7 +85,7 @@ pub(super) fn dry_run(problem: &Problem, plan: &Plan, options: &Options, output:
     let choice = enumerate::choose_backend(problem, plan, options)?;
     output.answer(
         problem,
-        &report::run::plan_text(plan, &choice),
-        serde_json::json!({ "plan": report::run::plan_json(plan, &choice) }),
+        &report::text::run::plan_text(plan, &choice),
+        serde_json::json!({ "plan": report::text::run::plan_json(plan, &choice) }),
     )
 }

@@ -8,7 +8,7 @@ use super::output::{Format, OutputArgs, print, write_file};
 use super::problem::ProblemArgs;
 use crate::Result;
 use crate::board::Finish;
-use crate::report::{self, diagram, picture};
+use crate::report::{self, svg::picture, text::diagram};
 use crate::units::counted;
 
 /// The largest bounding box that is drawn. That of a cross grows with the square of its holes.
@@ -40,10 +40,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (board, start) = (problem.board(), problem.start());
     let symmetries = problem.start_symmetries().len();
     if let Some(path) = &args.svg {
-        write_file(path, &picture::position(board, start, &report::problem::sentence(&problem)))?;
+        write_file(path, &picture::position(board, start, &report::text::problem::sentence(&problem)))?;
     }
     if args.output.format == Format::Json {
-        let stated = report::problem::json(&problem);
+        let stated = report::text::problem::json(&problem);
         let fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });
         return args.output.answer(&problem, "", fields);
     }
@@ -57,7 +57,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let mut text = format!(
         "{}\n\n{}\n{}; symmetries that keep the start: {symmetries}\n",
-        report::problem::sentence(&problem),
+        report::text::problem::sentence(&problem),
         diagram::position(board, start),
         counted(start.peg_count(), "peg"),
     );

@@ -17,9 +17,9 @@ use crate::play::replay::is_solution;
 use crate::play::{self, Fewest, Limits, Outcome, exact};
 use crate::proof::certificate::OtherStarts;
 use crate::proof::{ASIDE, crosses, starts};
-use crate::report::essay::wrap;
-use crate::report::play as words;
-use crate::report::proof::other_starts;
+use crate::report::text::explanation::wrap;
+use crate::report::text::play as words;
+use crate::report::text::proof::other_starts;
 use crate::units::{counted, duration, grouped};
 use crate::{Error, Options, Problem, Result};
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, write_file};
 use super::stream;
 use crate::games::survivor::Block;
-use crate::report::grid::Scene;
+use crate::report::text::scene::Scene;
 use crate::units::{counted, grouped};
 use crate::{Error, Lattice, Result};
 

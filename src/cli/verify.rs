@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::output::{Format, OutputArgs, print};
 use crate::audit::figures::{self, Figure, Tier};
 use crate::audit::verify::{Comparison, Verdict, compare};
-use crate::report::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table};
 use crate::units::{counted, grouped};
 use crate::{Backend, Error, Result};
 
@@ -81,7 +81,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn report_failure(arguments: &[String], error: &Error) {
-    crate::report::progress::note(&format!("`pegcount {}` failed: {error}", arguments.join(" ")));
+    crate::report::text::progress::note(&format!("`pegcount {}` failed: {error}", arguments.join(" ")));
 }
 
 impl Args {
@@ -100,7 +100,7 @@ impl Args {
             match crate::levels(&crate::Problem::named("triangle:4")?, &[crate::Column::Positions], &options)
             {
                 Ok(levels) => {
-                    self.output.note(&format!("adapter: {}", crate::report::run::place(&levels.run)))
+                    self.output.note(&format!("adapter: {}", crate::report::text::run::place(&levels.run)))
                 }
                 Err(error) if demanded => return Err(error),
                 Err(error) => {

@@ -24,7 +24,7 @@ pub enum Method {
     /// The fastest route to the figures asked for.
     #[default]
     Auto,
-    /// An entry for each symmetry class, with its paths. Suits any board.
+    /// An entry for each orbit, with its paths. Suits any board.
     Hash,
     /// A bit for each pattern. Suits boards of up to 50 holes that fill their space.
     Bitmap,

@@ -1,7 +1,5 @@
 //! Kernels, and the lists of jobs that they work through. Its twin is shaders/helpers/jobs.wgsl.
 
-use super::Buffer;
-
 /// The text of a kernel: the helpers that all kernels share, then the given files under shaders/.
 macro_rules! wgsl {
     ($($file:literal),*) => {
@@ -27,16 +25,6 @@ pub(crate) struct Kernel {
     pub buffers: &'static [Access],
     /// About how many elements of a job one workgroup should take.
     pub grain: usize,
-}
-
-/// A kernel with all but its jobs.
-pub(crate) struct Call<'a> {
-    pub kernel: &'static Kernel,
-    /// The values of its `override` constants.
-    pub constants: &'a [(&'static str, u32)],
-    /// The fields of its `Args`, in order.
-    pub args: &'a [u32],
-    pub buffers: &'a [&'a Buffer],
 }
 
 /// Many jobs of `N` words for one kernel, so that they cost one dispatch.

@@ -17,11 +17,11 @@ use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use adapter::{Adapter, adapters, choose, hardware, quieten_mesa};
 pub(crate) use downloads::Downloads;
-pub(crate) use kernel::{Access, Call, Jobs, Kernel, wgsl};
+pub(crate) use kernel::{Access, Jobs, Kernel, wgsl};
 pub(crate) use limits::Limits;
 pub(crate) use link::{close_idle, quieten_lost_devices};
 pub(crate) use pool::Buffer;
-pub(crate) use stream::{Pending, Stream};
+pub(crate) use stream::{Call, Pending, Stream};
 pub(crate) use tuning::Tuning;
 pub(crate) use usage::Usage;
 #[cfg(test)]

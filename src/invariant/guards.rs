@@ -26,9 +26,17 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    fn new(weights: Vec<i16>, finishes: &[u128]) -> Self {
-        let floor = finishes.iter().map(|&finish| total(&weights, finish)).min().unwrap_or(0);
-        Self { weights, floor }
+    /// A guard that rules out the question's start, if a linear program finds one, under each of `group`.
+    /// The finishes lie within the question's goal, and are closed under the group.
+    pub fn against(question: &Relaxation, group: &[Symmetry], finishes: &[u128]) -> Vec<Self> {
+        let small = |pagoda: &Pagoda| pagoda.weights().iter().all(|weight| weight.abs() <= MAX_WEIGHT);
+        let Some(pagoda) = Pagoda::separating(question).filter(small) else { return Vec::new() };
+        let image = |symmetry: &Symmetry| {
+            let weight = |hole| pagoda.weights()[symmetry.hole(hole).index()] as i16;
+            let weights: Vec<i16> = question.board.holes().map(weight).collect();
+            Self { floor: finishes.iter().map(|&finish| total(&weights, finish)).min().unwrap_or(0), weights }
+        };
+        group.iter().map(image).collect()
     }
 
     pub fn rules_out(&self, position: u128) -> bool {
@@ -41,7 +49,7 @@ fn total(weights: &[i16], position: u128) -> i16 {
 }
 
 /// Guards for the `finishes` and all their images under `group`, so that a guard which rules out a position
-/// rules out its whole symmetry class. `work` is each level's share of the job, and `programs` the linear
+/// rules out its whole orbit. `work` is each level's share of the job, and `programs` the linear
 /// programs to spend. The result depends on nothing else, and is empty if guards would not pay.
 pub(crate) fn choose(
     problem: &Problem,
@@ -73,12 +81,7 @@ pub(crate) fn choose(
             continue;
         };
         let question = Relaxation { board, start: &position(suspect), goal: &goal, deadline: None };
-        let small = |pagoda: &Pagoda| pagoda.weights().iter().all(|weight| weight.abs() <= MAX_WEIGHT);
-        let Some(pagoda) = Pagoda::separating(&question).filter(small) else { continue };
-        pool.extend(group.iter().map(|symmetry| {
-            let weights = board.holes().map(|hole| pagoda.weights()[symmetry.hole(hole).index()] as i16);
-            Guard::new(weights.collect(), &finishes)
-        }));
+        pool.extend(Guard::against(&question, group, &finishes));
     }
     // Each guard, with the places in the sample that it rules out.
     let victims =

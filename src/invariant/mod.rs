@@ -8,5 +8,6 @@ pub(crate) mod fixed;
 pub(crate) mod goal;
 pub(crate) mod guards;
 pub(crate) mod pagoda;
+pub(crate) mod pruner;
 pub(crate) mod sieve;
 pub(crate) mod weights;

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::Limits;
 use super::guide::Guide;
-use super::pruner::Pruner;
 use super::rules::Rules;
 use crate::board::Jump;
 use crate::board::word::Word;
+use crate::invariant::pruner::Pruner;
 
 /// A beam search from fixed starts, which can be run at any width.
 pub(super) struct Beam<'a, W> {
@@ -16,7 +16,8 @@ pub(super) struct Beam<'a, W> {
     /// The most jumps to make.
     pub depth: usize,
     pub guide: Guide<W>,
-    pub pruner: Pruner,
+    /// Has the pagodas that the search has learnt from its own failures.
+    pub pruner: Pruner<'a, 64>,
 }
 
 /// The positions that a sweep kept. Level 0 holds the starts, and no level is empty.
@@ -39,7 +40,7 @@ impl<W: Word> Beam<'_, W> {
                     return None;
                 }
                 let (images, cost, slack) =
-                    (rules.images(parent), guide.cost(level, parent), pruner.slack(parent.wide()));
+                    (rules.orbits.images(parent), guide.cost(level, parent), pruner.slack(parent));
                 rules.each_jump(parent, |jump| {
                     if slack.as_ref().is_none_or(|slack| pruner.allows(slack, jump))
                         && seen.insert(rules.canonical_after(&images, jump))

@@ -11,7 +11,7 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
-    /// The first of each class of ordered pairs under the empty board's symmetries, in reading order.
+    /// The first of each orbit of ordered pairs under the empty board's symmetries, in reading order.
     pub fn all(board: &Board) -> Vec<Self> {
         let pairs = board.holes().flat_map(|vacate| board.holes().map(move |finish| Self { vacate, finish }));
         pairs.filter(|pair| pair.least(board) == *pair).collect()

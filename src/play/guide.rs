@@ -41,9 +41,9 @@ impl<W: Word> Guide<W> {
         let costs = |level: usize| {
             let sample = &opposite[(depth - level).min(opposite.len() - 1)];
             let mut empty = vec![0.0; board.hole_count()];
-            let share = 1.0 / (sample.len() * rules.symmetry_count()) as f32;
+            let share = 1.0 / (sample.len() * rules.orbits.order()) as f32;
             for &position in sample {
-                for image in &rules.images(position)[..rules.symmetry_count()] {
+                for image in &rules.orbits.images(position)[..rules.orbits.order()] {
                     ones(image.wide()).for_each(|hole| empty[hole] += share);
                 }
             }

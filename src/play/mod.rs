@@ -6,7 +6,6 @@ mod fallback;
 pub(crate) mod finishes;
 mod guide;
 mod limits;
-mod pruner;
 pub(crate) mod replay;
 mod rules;
 mod search;

@@ -1,15 +1,8 @@
 //! A board packed for searching: the legal jumps of a position by table look-up, and its symmetric images.
 
-use std::array::from_fn;
-
-use crate::board::word::{Word, low_bits, ones};
+use crate::board::orbits::{Images, Orbits};
+use crate::board::word::{Word, ones};
 use crate::board::{Board, Jump, Symmetry};
-
-/// The most symmetries that a board has.
-pub(super) const MAX_IMAGES: usize = 12;
-
-/// A position under each symmetry, the identity first. The symmetries repeat to fill the array.
-pub(super) type Images<W> = [W; MAX_IMAGES];
 
 pub(super) struct Rules<W> {
     pub jumps: Vec<Jump>,
@@ -17,9 +10,7 @@ pub(super) struct Rules<W> {
     masks: Vec<Images<W>>,
     /// For each 64 jumps, each byte of a position and each value of it: the jumps which that byte allows.
     allowed: Vec<Vec<[u64; 256]>>,
-    /// For each byte of a position and each value of it: the images of those pegs.
-    images: Vec<[Images<W>; 256]>,
-    symmetry_count: usize,
+    pub orbits: Orbits<W>,
 }
 
 impl<W: Word> Rules<W> {
@@ -41,14 +32,9 @@ impl<W: Word> Rules<W> {
             .chunks(64)
             .map(|jumps| (0..holes.div_ceil(8)).map(|byte| table(jumps, byte)).collect())
             .collect();
-        let images = |byte: usize| {
-            let pegs = |value: usize| (value as u128) << (8 * byte) & low_bits(holes);
-            from_fn(|value| from_fn(|lane| W::narrow(symmetries[lane % symmetries.len()].bits(pegs(value)))))
-        };
-        let images = (0..holes.div_ceil(8)).map(images).collect();
-        let mut rules = Self { jumps, masks: Vec::new(), allowed, images, symmetry_count: symmetries.len() };
-        rules.masks = rules.jumps.iter().map(|jump| rules.images(W::narrow(jump.mask()))).collect();
-        rules
+        let orbits = Orbits::new(holes, symmetries, |symmetry, hole| symmetry.bits(1 << hole));
+        let masks = jumps.iter().map(|jump| orbits.images(W::narrow(jump.mask()))).collect();
+        Self { jumps, masks, allowed, orbits }
     }
 
     /// Calls `visit` with the index of each legal jump.
@@ -62,40 +48,21 @@ impl<W: Word> Rules<W> {
         }
     }
 
-    pub fn symmetry_count(&self) -> usize {
-        self.symmetry_count
-    }
-
     /// The holes that a jump changes.
     #[inline(always)]
     pub fn mask(&self, jump: usize) -> W {
         self.masks[jump][0]
     }
 
-    #[inline(always)]
-    pub fn images(&self, position: W) -> Images<W> {
-        if self.symmetry_count == 1 {
-            return [position; MAX_IMAGES];
-        }
-        let mut images = [W::ZERO; MAX_IMAGES];
-        for (table, byte) in self.images.iter().zip(position.wide().to_le_bytes()) {
-            images
-                .iter_mut()
-                .zip(&table[usize::from(byte)])
-                .for_each(|(image, &part)| *image = *image | part);
-        }
-        images
-    }
-
     /// The least image of the position after a jump, given the images of the position before it.
     #[inline(always)]
     pub fn canonical_after(&self, images: &Images<W>, jump: usize) -> W {
         let after = images.iter().zip(&self.masks[jump]).map(|(&image, &mask)| image ^ mask);
-        after.take(self.symmetry_count()).fold(!W::ZERO, W::min)
+        after.take(self.orbits.order()).fold(!W::ZERO, W::min)
     }
 
-    /// As [`Self::canonical_after`], with the symmetry that gives it. `N` is at least the number of symmetries;
-    /// as a constant it lets the loop unroll.
+    /// As [`Self::canonical_after`], with the symmetry that gives it. `N` is the number of symmetries, or more
+    /// up to a multiple of four; as a constant it lets the loop unroll.
     #[inline(always)]
     pub fn least_after<const N: usize>(&self, images: &Images<W>, jump: usize) -> (W, usize) {
         let masks = &self.masks[jump];
@@ -105,22 +72,6 @@ impl<W: Word> Rules<W> {
             least = std::hint::select_unpredictable(image < least.0, (image, lane), least);
         }
         least
-    }
-
-    /// The least image of a position.
-    #[inline(always)]
-    pub fn canonical(&self, position: W) -> W {
-        self.images(position).into_iter().fold(position, W::min)
-    }
-
-    /// How many different images a position has.
-    #[inline(always)]
-    pub fn class_size(&self, position: W) -> u64 {
-        match self.images(position)[..self.symmetry_count].iter().filter(|&&image| image == position).count()
-        {
-            1 => self.symmetry_count as u64,
-            fixing => (self.symmetry_count / fixing) as u64,
-        }
     }
 
     /// The jump that leads from `parent` to `child`, if one does.

@@ -6,7 +6,6 @@
 use super::beam::Beam;
 use super::fallback::Fallback;
 use super::guide::Guide;
-use super::pruner::Pruner;
 use super::rules::Rules;
 use super::{Limits, exact};
 use crate::Result;
@@ -15,6 +14,9 @@ use crate::board::{Board, Jump, Position, Problem};
 use crate::enumerate::{self, Column, Scope};
 use crate::invariant::class::finishes_in_class;
 use crate::invariant::goal::Goal;
+use crate::invariant::guards::Guard;
+use crate::invariant::pruner::Pruner;
+use crate::invariant::weights::Relaxation;
 
 /// The positions a level from which a guide is learnt.
 const SAMPLE: usize = 200;
@@ -61,7 +63,7 @@ fn widths<W>(depth: usize, limits: &Limits) -> impl Iterator<Item = usize> + use
 
 /// A beam from `starts`, guided to `targets`. `None` means that time ran out.
 fn beam<'a, W: Word>(
-    board: &Board,
+    board: &'a Board,
     rules: &'a Rules<W>,
     [starts, targets]: [&[W]; 2],
     depth: usize,
@@ -72,7 +74,7 @@ fn beam<'a, W: Word>(
         starts: complements(board, targets),
         depth,
         guide: Guide::scout(board),
-        pruner: Pruner::new(board),
+        pruner: Pruner::new(board, board.holes()),
     };
     let guide = Guide::towards(board, rules, &scout.sweep(SAMPLE, limits)?.levels, depth);
     Some(Beam { starts: starts.to_vec(), guide, ..scout })
@@ -159,7 +161,16 @@ fn connect<W: Word>(problem: &Problem, finishes: &[u128], limits: &Limits) -> Re
             [target] => Goal::exactly(Position::from_bits(board.hole_count(), target.wide())),
             _ => Goal::of(problem),
         };
-        beam.pruner.learn(board, &symmetries, (&goal, targets), suspects, limits);
+        let targets: Vec<u128> = targets.iter().map(|target| target.wide()).collect();
+        for suspect in suspects {
+            if !beam.pruner.is_full() && beam.pruner.keeps(suspect) {
+                let start = Position::from_bits(board.hole_count(), suspect.wide());
+                let question = Relaxation { board, start: &start, goal: &goal, deadline: limits.deadline };
+                Guard::against(&question, &symmetries, &targets)
+                    .into_iter()
+                    .for_each(|guard| beam.pruner.add(guard));
+            }
+        }
     }
     Ok(Outcome::GaveUp)
 }

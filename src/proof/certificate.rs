@@ -42,7 +42,7 @@ impl Certificate {
     }
 }
 
-/// The `problem` of every JSON answer. Its twin is `report::problem::json`.
+/// The `problem` of every JSON answer. Its twin is `report::text::problem::json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Statement {
     pub board: String,

@@ -85,7 +85,7 @@ fn every_verdict_agrees_with_enumeration_and_passes_the_check() {
         let certificate = prove(&problem);
         assert_true(&certificate, &problem);
         assert_eq!(passes(&json!(certificate)), Some((certificate.clone(), problem.clone())));
-        assert_eq!(json!(certificate.problem), crate::report::problem::json(&problem));
+        assert_eq!(json!(certificate.problem), crate::report::text::problem::json(&problem));
         let kind = match certificate.proof.unwrap() {
             Proof::JumpCounts { trees, .. } if trees.iter().any(|tree| tree.nodes.len() > 1) => "branching",
             proof => proof.kind(),

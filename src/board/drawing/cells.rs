@@ -1,9 +1,10 @@
 //! Cuts rows into cells: at separators, at blanks, or letter by letter.
 
+use num_integer::Integer;
+
 use super::Symbols;
-use super::grid::pitch;
-use super::rows::{Rows, has_cells, is_border};
-use super::symbols::word_symbol;
+use super::rows::Rows;
+use super::symbols::{has_cells, is_border, word_symbol};
 use super::text::{Glyph, Line, Place, erase, is_blank, string, trimmed};
 use crate::Result;
 
@@ -156,4 +157,10 @@ fn drop_connectors(marks: &mut Vec<Mark>, declared: &Symbols) {
     if two_symbols && !declared.has_letter('-') && marks.chunk_by(|a, b| a.y == b.y).all(joins) {
         marks.retain(|mark| mark.symbol != "-");
     }
+}
+
+/// The widest step that meets all the places; 1 if they are all the same.
+pub(super) fn pitch(mut places: impl Iterator<Item = i32>) -> i32 {
+    let first = places.next().unwrap_or(0);
+    places.fold(0, |pitch: i32, place| pitch.gcd(&(place - first))).max(1)
 }

@@ -1,16 +1,8 @@
 //! Puts the holes of a drawing on a lattice, whatever the spacing.
 
-use num_integer::Integer;
-
-use super::cells::Mark;
+use super::cells::{Mark, pitch};
 use crate::Result;
 use crate::board::{Cell, Lattice};
-
-/// The widest step that meets all the places; 1 if they are all the same.
-pub(super) fn pitch(mut places: impl Iterator<Item = i32>) -> i32 {
-    let first = places.next().unwrap_or(0);
-    places.fold(0, |pitch: i32, place| pitch.gcd(&(place - first))).max(1)
-}
 
 /// The lattice, and each hole's cell with whether it holds a peg. `holes` is in reading order.
 pub(super) fn place(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Symbols;
-use super::rows::{has_cells, is_border};
+use super::symbols::{has_cells, is_border};
 use super::text::{Glyph, Line, erase, string};
 
 /// The place of a label in its series: `3`, `c` and `V3` are all 3.

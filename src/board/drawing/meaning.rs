@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cells::Mark;
-use super::grid::pitch;
+use super::cells::{Mark, pitch};
 use super::symbols::{BLANK, Symbols, Usual, quoted, usual};
 use crate::Result;
 

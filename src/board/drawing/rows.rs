@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Symbols;
 use super::labels::{erase_labels, is_heading};
-use super::symbols::{is_usual_letter, word_symbol};
+use super::symbols::{has_cells, is_border, is_usual_letter, word_symbol};
 use super::text::{Glyph, Line, is_blank, string, trimmed};
 use crate::{Error, Result};
 
@@ -26,11 +26,6 @@ pub(super) fn is_prose(line: &[Glyph], declared: &Symbols) -> bool {
         (letters.len() > 2 && unusual.count() > 0 && !is_cell(word))
             || letters.iter().filter(|letter| **letter > '\u{2e80}' && **letter < '\u{ff00}').count() > 1
     })
-}
-
-/// Whether the letter draws lines. The hyphen does too, but it is also a common symbol.
-pub(super) fn is_border(letter: char) -> bool {
-    matches!(letter, '|' | '/' | '\\' | '>' | ':' | '\u{2500}'..='\u{257f}')
 }
 
 pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
@@ -127,11 +122,6 @@ fn is_spoilt_row(line: &[Glyph], neighbour: &[Glyph], symbols: &Symbols) -> bool
             && cells.iter().any(|cell| is_hole(cell))
             && cells.iter().all(|cell| cell.is_empty() || known(cell))
     })
-}
-
-pub(super) fn has_cells(line: &[Glyph], declared: &Symbols) -> bool {
-    let is_cell = |letter| declared.has_letter(letter) || !(is_border(letter) || ",;".contains(letter));
-    line.iter().any(|glyph| !glyph.is_blank() && is_cell(glyph.letter))
 }
 
 fn trim(rows: &mut Vec<Line>, declared: &Symbols) {

@@ -1,6 +1,6 @@
 //! Symbols with their usual meanings, and those that the user declares.
 
-use super::text::{Line, string};
+use super::text::{Glyph, Line, string};
 use crate::{Error, Result};
 
 pub(super) const BLANK: &str = " ";
@@ -132,6 +132,16 @@ impl Symbols {
             && self.off.is_empty();
         (!is_plain).then(|| format!("read {}", read.collect::<Vec<_>>().join(", ")))
     }
+}
+
+/// Whether the letter draws lines. The hyphen does too, but it is also a common symbol.
+pub(super) fn is_border(letter: char) -> bool {
+    matches!(letter, '|' | '/' | '\\' | '>' | ':' | '\u{2500}'..='\u{257f}')
+}
+
+pub(super) fn has_cells(line: &[Glyph], declared: &Symbols) -> bool {
+    let is_cell = |letter| declared.has_letter(letter) || !(is_border(letter) || ",;".contains(letter));
+    line.iter().any(|glyph| !glyph.is_blank() && is_cell(glyph.letter))
 }
 
 pub(super) fn quoted(symbols: &[impl AsRef<str>]) -> String {

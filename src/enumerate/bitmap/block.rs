@@ -1,6 +1,5 @@
 //! One bit matrix of a level, and its name.
 
-use super::geometry::transform::Turn;
 use crate::store::{Page, Words, take_u64};
 
 /// Names a block: the middle's pattern and each side's group.
@@ -49,13 +48,6 @@ impl Block {
         let mut words = Words::zeroed(self.words.len());
         words.copy_from_slice(&self.words);
         Self { words, ..*self }
-    }
-
-    /// A matrix's words, rearranged.
-    pub(super) fn turned(words: &[u64], turn: Turn) -> Self {
-        let mut image = Self::zeroed(turn.image_size());
-        turn.or_into(&mut image.words, words);
-        image
     }
 }
 

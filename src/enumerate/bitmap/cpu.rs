@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::advance::{Advance, Emit};
 use super::block::{Block, Shape};
-use super::engine::{Advance, Emit};
 use super::geometry::slab::{self, Half, Halves, Jumps, Slab, Source};
 use super::geometry::space::Space;
 use super::kernels::rows::{or_all, or_rows, prefetch};
@@ -87,8 +87,8 @@ pub(super) fn complement(space: &Space, level: &Shelf<Block>, emit: Emit) -> Res
         let shape = Shape::from_id(level.ids()[index]);
         let (opposite, block) = (complement.shape(shape), level.get(index)?);
         let (stored, symmetry) = space.stored(opposite);
-        let across = Block::turned(&block.words, complement.turn(shape, 0, 1));
-        emit(stored.id(), Block::turned(&across.words, symmetry.turn(opposite, 1, 0)))
+        let across = complement.turn(shape, 0, 1).block(&block.words);
+        emit(stored.id(), symmetry.turn(opposite, 1, 0).block(&across.words))
     })
 }
 
@@ -190,11 +190,11 @@ impl Work<'_> {
             return Ok(());
         }
         if let Some(twin) = half.twin {
-            let mut whole = Block::turned(children, half.turn);
+            let mut whole = half.turn.block(children);
             twin.or_into(&mut whole.words, children);
             return (self.emit)(half.id, whole);
         }
-        let own = self.parking.park(Block::turned(children, half.turn))?;
+        let own = self.parking.park(half.turn.block(children))?;
         let mut waiting = lock(self.waiting(half));
         // Another thread may have brought the other half in the meantime.
         let Some(other) = waiting.remove(&half.id) else {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::advance::{Advance, Emit};
 use super::block::Block;
 use super::check::burnside::Burnside;
 use super::check::members::members;
@@ -16,48 +17,11 @@ use super::kernels::rows;
 use super::{Cut, Level, cpu};
 use crate::board::word::low_bits;
 use crate::enumerate::walk::driver::{Engine, Step};
-use crate::enumerate::walk::route::{Figures, Seed};
+use crate::enumerate::walk::enumerator::{Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::stored_list;
 use crate::enumerate::walk::tally::Tally;
-use crate::store::Lease;
 use crate::{Error, Result};
-
-/// Takes a finished block and its id.
-pub(super) type Emit<'a> = &'a (dyn Fn(u64, Block) -> Result<()> + Sync);
-
-/// A level to advance from.
-#[derive(Clone, Copy)]
-pub(super) struct Advance<'a> {
-    pub session: &'a Session<'a>,
-    pub space: &'a Space<'a>,
-    pub from: &'a Level,
-    /// The pegs in each child.
-    pub pegs: usize,
-    /// Whether the blocks of `from` may be released as they are used up.
-    pub consume: bool,
-    /// The level that the new one will be kept within. `Emit` masks a block with one that is on the host.
-    pub within: Option<&'a Level>,
-    pub tick: &'a (dyn Fn(f64) + Sync),
-}
-
-impl Advance<'_> {
-    /// Sets `scratch` bytes aside, and what a step takes for each of so many blocks, spilled or not: its places in
-    /// two slabs, among the waiting halves, and in the new level's index while that is sorted.
-    pub fn reserve(&self, scratch: u64, blocks: usize) -> Result<Lease> {
-        self.session.reserve(
-            scratch + 320 * blocks as u64,
-            &self.from.host,
-            "for the bitmap method on this board",
-        )
-    }
-
-    /// Room for two of the largest blocks for each thread.
-    pub fn block_bytes(&self) -> u64 {
-        let (rows, columns) = self.space.largest_groups();
-        (16 * rows * columns.div_ceil(64) * rayon::current_num_threads()) as u64
-    }
-}
 
 pub(super) struct BitmapEngine<'a> {
     pub session: &'a Session<'a>,
@@ -193,7 +157,7 @@ impl Engine for BitmapEngine<'_> {
             let batch = (session.budget.free() / 40).clamp(1 << 15, 1 << 23) as usize;
             session.make_way(40 * batch as u64);
             let fixed = findings.fixed + burnside.fixed(space, &host, pegs, batch)?;
-            tally.up_to_symmetry = burnside.classes(pegs, tally.positions, fixed)?;
+            tally.up_to_symmetry = burnside.orbits(pegs, tally.positions, fixed)?;
         }
         Ok((Level::new(host, card), tally))
     }

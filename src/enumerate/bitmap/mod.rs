@@ -3,18 +3,19 @@
 //! The board is cut into two sides that no jump joins, and a middle. A level is a set of bit matrices, and a
 //! jump that avoids one side ORs whole rows into other rows. docs/methods.md gives the reasoning.
 
+mod advance;
 mod block;
 mod check;
 mod cpu;
 mod engine;
+mod enumerator;
 mod geometry;
 pub(super) mod gpu;
 pub(crate) mod kernels;
-mod route;
 
+pub(super) use enumerator::BitmapEnumerator;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::Blocks;
-pub(super) use route::BitmapRoute;
 
 use super::walk::level::Split;
 

@@ -6,60 +6,20 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
+use super::expander::{Expander, Expansion, check_uniqueness};
 use super::gpu::{Advance, Card, Examiner, Shards};
-use super::pruner::Pruner;
 use super::tallier::Tallier;
 use super::{Layout, Level, Shard, Within};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
-use crate::enumerate::walk::route::Figures;
+use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::tally::Tally;
-use crate::store::{Filler, Shelf, lock};
+use crate::invariant::guards::MAX_GUARDS;
+use crate::invariant::pruner::Pruner;
+use crate::store::lock;
 use crate::{Error, Result};
-
-/// Makes the children of a level, puts them in canonical form and merges the equal ones.
-pub(crate) trait Expander<W>: Send + Sync {
-    /// Emits each of `job.targets` that has a child exactly once, whole and sorted, from any thread.
-    /// A child's count is the sum of its parents', a parent in a plain set counting 1.
-    fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()>;
-}
-
-/// Takes a finished shard and its prefix.
-pub(crate) type Emit<'a, W> = &'a (dyn Fn(u64, Shard<W>) -> Result<()> + Sync);
-
-/// A level to expand.
-#[derive(Clone, Copy)]
-pub(crate) struct Expansion<'a, W> {
-    pub session: &'a Session<'a>,
-    pub layout: &'a Layout<W>,
-    pub direction: Direction,
-    pub from: &'a Shelf<Shard<W>>,
-    /// The shards to make, in order. Children that fall in others are left out.
-    pub targets: &'a [u64],
-    /// The pegs in each child.
-    pub pegs: usize,
-    /// The bits of the largest count in `from`; 0 if it is a plain set.
-    pub count_bits: u32,
-    /// The sum of the counts of all the level's children.
-    pub total: &'a BigUint,
-    /// The level that this one will be kept within.
-    pub within: Option<&'a Shelf<Shard<W>>>,
-    /// Where the emitted shards end up; only for telling it to spill.
-    pub into: &'a Filler<Shard<W>>,
-    pub tick: &'a (dyn Fn(f64) + Sync),
-}
-
-impl<W: Word> Expansion<'_, W> {
-    /// The indices in `from` of the shards that have children in `target`.
-    pub fn sources(&self, target: u64) -> Vec<usize> {
-        let mut sources: Vec<u64> = self.layout.neighbours(target, self.direction.reversed()).collect();
-        sources.sort_unstable();
-        sources.dedup();
-        sources.into_iter().filter_map(|source| self.from.find(source)).collect()
-    }
-}
 
 /// What a walk of the hash method computes.
 pub(crate) struct Task<'a> {
@@ -78,7 +38,7 @@ pub(super) enum Maker<W> {
 
 /// The same, set up for one walk.
 enum Worker<'a, W> {
-    Host(&'a mut dyn Expander<W>, Option<Pruner>),
+    Host(&'a mut dyn Expander<W>, Option<Box<Pruner<'a, MAX_GUARDS>>>),
     Card(&'a mut Card<W>, Examiner<W>),
 }
 
@@ -110,12 +70,16 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 .figures
                 .watched
                 .iter()
-                .map(|&position| layout.canonical(layout.key(position)))
+                .map(|&position| layout.orbits.canonical(layout.key(position)))
                 .collect(),
         };
         let guards = task.figures.guards.unwrap_or_default();
         let worker = match maker {
-            Maker::Host(expander) => Worker::Host(&mut **expander, Pruner::new(layout, guards)),
+            Maker::Host(expander) => {
+                let mut pruner = Box::new(Pruner::new(&layout.board, layout.order.clone()));
+                guards.iter().for_each(|guard| pruner.add(guard.clone()));
+                Worker::Host(&mut **expander, (!guards.is_empty()).then_some(pruner))
+            }
             Maker::Card(card) => {
                 let examiner = card.examiner(&tallier, guards)?;
                 Worker::Card(card, examiner)
@@ -128,11 +92,11 @@ impl<'a, W: Word> HashEngine<'a, W> {
     fn seeds(&self) -> Vec<(u64, Shard<W>)> {
         let layout = self.layout;
         let mut keys: Vec<W> =
-            self.task.seeds.iter().map(|&seed| layout.canonical(layout.key(seed))).collect();
+            self.task.seeds.iter().map(|&seed| layout.orbits.canonical(layout.key(seed))).collect();
         keys.sort_unstable();
         keys.dedup();
         let shard = |keys: &[W]| {
-            let counts = Counts::new(1, keys.iter().map(|&key| layout.class_size(key) as u64).collect());
+            let counts = Counts::new(1, keys.iter().map(|&key| layout.orbits.size(key) as u64).collect());
             (layout.prefix(keys[0]), Shard { keys: keys.to_vec(), counts })
         };
         keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).map(shard).collect()
@@ -184,7 +148,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 shard = shard.within(within.get_by_id(prefix)?.as_ref().map_or(&[], |allowed| &allowed.keys));
             }
             if let Some(pruner) = pruner {
-                shard = pruner.prune(&shard);
+                shard = shard.filtered(|key| pruner.keeps(key));
             }
             let tally = tallier.tally(layout, prefix, &shard);
             let mut totals = lock(&totals);
@@ -259,25 +223,4 @@ impl<W: Word> Engine for HashEngine<'_, W> {
             .direction
             .pegs_after(self.task.seeds.first().map_or(0, |seed| seed.count_ones() as usize), steps)
     }
-}
-
-/// No class may be stored twice: not as equal keys, not in two shards, and not as two images.
-fn check_uniqueness<W: Word>(layout: &Layout<W>, prefix: u64, keys: &[W], pegs: usize) -> Result<()> {
-    let rising = keys.iter().zip(keys.iter().skip(1)).fold(true, |rising, (a, b)| rising & (a < b));
-    let at_home = [keys.first(), keys.last()].into_iter().flatten().all(|&key| layout.prefix(key) == prefix);
-    let least = |other: usize| keys.iter().all(|&key| layout.symmetries[other].apply(key) >= key);
-    if rising
-        && at_home
-        && layout.canonical_prefix(prefix) == prefix
-        && layout.stabilizer(prefix).into_iter().all(least)
-    {
-        return Ok(());
-    }
-    Err(not_unique(pegs))
-}
-
-pub(super) fn not_unique(pegs: usize) -> Error {
-    Error::Check(format!(
-        "uniqueness check failed at {pegs} pegs: a position is stored twice or out of place; {ADVICE}"
-    ))
 }

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::engine::Expansion;
+use super::expander::Expansion;
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 

@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use crate::board::orbits::Orbits;
 use crate::board::word::{Permutation, Word, low_bits, ones};
 use crate::board::{Board, Hole, Problem, Symmetry};
 use crate::enumerate::walk::direction::Direction;
@@ -37,12 +38,15 @@ pub(crate) struct Feed {
 /// The keys, jumps and symmetries of one problem.
 pub(crate) struct Layout<W> {
     /// The hole of each key bit, lowest bit first.
-    order: Vec<Hole>,
+    pub order: Vec<Hole>,
+    pub board: Board,
     pub suffix_bits: u32,
     to_key: Permutation<W>,
     to_position: Permutation<W>,
     /// The symmetries that are merged, acting on keys; the identity is first.
     pub symmetries: Vec<Permutation<W>>,
+    /// The same, all at once.
+    pub orbits: Orbits<W>,
     on_prefix: Vec<Permutation<u64>>,
     inverse: Vec<usize>,
     /// For each symmetry, the jump that each jump becomes.
@@ -82,6 +86,7 @@ impl<W: Word> Layout<W> {
                 .iter()
                 .map(|symmetry| Permutation::new(holes, |bit| image(symmetry, bit)))
                 .collect(),
+            orbits: Orbits::new(holes, group, image),
             on_prefix: group
                 .iter()
                 .map(|s| Permutation::new(prefix_bits, |bit| image(s, bit + suffix_bits) >> suffix_bits))
@@ -93,6 +98,7 @@ impl<W: Word> Layout<W> {
             classes: order.iter().map(|hole| classes.of(hole.bit()) as u8 & 15).collect(),
             start_class: classes.of(problem.start().bits()) as u8 & 15,
             to_key,
+            board: board.clone(),
             order,
         }
     }
@@ -133,25 +139,11 @@ impl<W: Word> Layout<W> {
         Permutation::new(self.holes(), |bit| self.key(symmetry.hole(self.order[bit]).bit()).wide())
     }
 
-    /// The least image.
-    #[inline]
-    pub fn canonical(&self, key: W) -> W {
-        // The prefix nearly always settles which symmetry it is, and is much shorter than the key.
-        let prefix = self.prefix(key);
-        let (mut least, mut first, mut ties) = (prefix, 0, 0);
-        for (symmetry, on_prefix) in self.on_prefix.iter().enumerate().skip(1) {
-            let image = on_prefix.apply(prefix);
-            (first, ties) =
-                if image < least { (symmetry, 0) } else { (first, ties + u32::from(image == least)) };
-            least = least.min(image);
-        }
-        let tied = if ties == 0 { &[] } else { &self.symmetries[first + 1..] };
-        tied.iter().fold(self.symmetries[first].apply(key), |least, symmetry| least.min(symmetry.apply(key)))
-    }
-
-    /// How many positions the key's symmetry class has.
-    pub fn class_size(&self, key: W) -> usize {
-        self.symmetries.len() / self.symmetries.iter().filter(|symmetry| symmetry.apply(key) == key).count()
+    /// Takes a bitboard in reading order to the keys of its images, in one look-up.
+    pub fn orbits_of_positions(&self) -> Orbits<W> {
+        Orbits::new(self.holes(), &self.symmetries, |symmetry, hole| {
+            symmetry.apply(self.key(1 << hole)).wide()
+        })
     }
 
     /// The shard of a canonical key.

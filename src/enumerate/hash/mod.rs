@@ -1,4 +1,4 @@
-//! The hash method: a level is a set of shards of (canonical position, paths into its symmetry class).
+//! The hash method: a level is a set of shards of (canonical position, paths into its orbit).
 //!
 //! It suits any board, and is the only method that counts paths. docs/methods.md gives the reasoning.
 
@@ -6,19 +6,19 @@ mod codec;
 mod counts;
 mod cpu;
 mod engine;
+mod enumerator;
+mod expander;
 mod forecast;
 pub(super) mod gpu;
 mod layout;
-mod pruner;
-mod ranked;
+mod perfect;
 mod ranks;
-mod route;
 mod sets;
 mod shard;
 mod tallier;
 
+pub(super) use enumerator::HashEnumerator;
 pub(crate) use layout::Layout;
-pub(super) use route::HashRoute;
 pub(super) use sets::gather;
 pub(crate) use shard::Shard;
 

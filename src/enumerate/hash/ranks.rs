@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::Shard;
-use super::engine::{Emit, Expander, Expansion};
+use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
 use crate::board::word::Word;
 use crate::enumerate::walk::sharing;

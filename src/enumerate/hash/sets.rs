@@ -5,20 +5,19 @@ use rayon::prelude::*;
 
 use super::counts::Counts;
 use super::{Layout, Shard};
-use crate::board::word::{Permutation, Word, low_bits};
+use crate::board::word::{Word, low_bits};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink, Source};
 use crate::store::Shelf;
 use crate::{Error, Result};
 
-/// Calls `each` once with every position of a key's symmetry class, as a bitboard in reading order.
+/// Calls `each` once with every position of a key's orbit, as a bitboard in reading order.
 #[inline]
 pub(super) fn for_each_image<W: Word>(layout: &Layout<W>, key: W, mut each: impl FnMut(u128)) {
-    let mut images = [key; 12];
-    for (index, symmetry) in layout.symmetries.iter().enumerate() {
-        images[index] = symmetry.apply(key);
-        if !images[..index].contains(&images[index]) {
-            each(layout.position(images[index]));
+    let images = layout.orbits.images(key);
+    for (index, &image) in images[..layout.orbits.order()].iter().enumerate() {
+        if !images[..index].contains(&image) {
+            each(layout.position(image));
         }
     }
 }
@@ -36,51 +35,15 @@ pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: 
     })
 }
 
-/// For each byte of a bitboard and each value of it, the key under every symmetry. Taking the least of them all
-/// has no branch, and so is faster than `Layout::canonical` on positions in no order.
-struct Keys<W>(Vec<Vec<[[W; 4]; 256]>>);
-
-impl<W: Word> Keys<W> {
-    fn new(layout: &Layout<W>) -> Self {
-        let table = |four: &[Permutation<W>], byte: usize| {
-            let images = |key: W| std::array::from_fn(|at| four[at % four.len()].apply(key));
-            std::array::from_fn(|value| images(layout.key((value as u128) << (8 * byte))))
-        };
-        let bytes = 0..layout.holes().div_ceil(8);
-        Self(
-            layout
-                .symmetries
-                .chunks(4)
-                .map(|four| bytes.clone().map(|byte| table(four, byte)).collect())
-                .collect(),
-        )
-    }
-
-    #[inline]
-    fn canonical(&self, position: u128) -> W {
-        let mut least = !W::ZERO;
-        for tables in &self.0 {
-            let (mut keys, mut rest) = ([W::ZERO; 4], W::narrow(position));
-            for table in tables {
-                let part = &table[usize::from(rest.wide() as u8)];
-                keys = std::array::from_fn(|at| keys[at] | part[at]);
-                rest = rest >> 8;
-            }
-            least = least.min(keys[0].min(keys[1]).min(keys[2].min(keys[3])));
-        }
-        least
-    }
-}
-
-/// Shelves the classes of the positions that `source` gives, as a plain set. It must give each class at least once.
+/// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once.
 pub(crate) fn gather<W: Word>(
     session: &Session,
     layout: &Layout<W>,
     source: Source,
 ) -> Result<Shelf<Shard<W>>> {
     let into = session.filler();
-    let table = Keys::new(layout);
-    let key = |position: u128| Some(table.canonical(position));
+    let orbits = layout.orbits_of_positions();
+    let key = |position: u128| Some(orbits.canonical(W::narrow(position)));
     // The last shard of a run may go on in the next.
     let mut open: Vec<W> = Vec::new();
     let shelve =
@@ -112,12 +75,14 @@ pub(super) fn join<W: Word>(
     let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
     let of_shard = |index: usize| {
         let shard = near.get(index)?;
-        let other =
-            far.get_by_id(layout.prefix(layout.canonical(shard.keys[0] ^ all)))?.ok_or_else(unmatched)?;
+        let other = far
+            .get_by_id(layout.prefix(layout.orbits.canonical(shard.keys[0] ^ all)))?
+            .ok_or_else(unmatched)?;
         let stabilizer = layout.stabilizer(near.ids()[index]);
         let (mut sum, mut small) = (BigUint::ZERO, 0u128);
         for (place, &key) in shard.keys.iter().enumerate() {
-            let found = other.keys.binary_search(&layout.canonical(key ^ all)).map_err(|_| unmatched())?;
+            let found =
+                other.keys.binary_search(&layout.orbits.canonical(key ^ all)).map_err(|_| unmatched())?;
             let fixing =
                 1 + stabilizer.iter().filter(|&&other| layout.symmetries[other].apply(key) == key).count();
             let quick = match (shard.counts.limbs_of(place), other.counts.limbs_of(found)) {
@@ -131,6 +96,6 @@ pub(super) fn join<W: Word>(
         }
         Ok(sum + small)
     };
-    // Each count is a whole class's, so each product has the class's size in it once too often.
+    // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
     Ok((0..near.len()).into_par_iter().map(of_shard).sum::<Result<BigUint>>()? / whole)
 }

@@ -3,7 +3,7 @@
 use super::counts::{Counts, Sums};
 use crate::board::word::Word;
 
-/// Canonical keys in rising order, each with the paths into its whole symmetry class.
+/// Canonical keys in rising order, each with the paths into its whole orbit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shard<W> {
     pub keys: Vec<W>,
@@ -11,6 +11,16 @@ pub(crate) struct Shard<W> {
 }
 
 impl<W: Word> Shard<W> {
+    /// The entries whose keys pass. It takes no branch on which do.
+    pub fn filtered(&self, passes: impl Fn(W) -> bool) -> Self {
+        let (mut places, mut found) = (vec![0; self.keys.len()], 0);
+        for (place, &key) in self.keys.iter().enumerate() {
+            places[found] = place as u32;
+            found += usize::from(passes(key));
+        }
+        self.pick(&places[..found])
+    }
+
     /// Keeps the keys that `other` has too.
     pub(super) fn within(&self, other: &[W]) -> Self {
         let mut places = vec![0; self.keys.len() + 1];

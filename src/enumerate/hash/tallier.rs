@@ -27,7 +27,7 @@ impl<W: Word> Tallier<W> {
         let rules: Vec<Rule<W>> = layout.possible(prefix, self.direction).map(|(_, rule)| rule).collect();
         let legal = legal_jumps(keys, &rules, layout.suffix_bits);
         let (stabilizer, whole) = (layout.stabilizer(prefix), layout.symmetries.len());
-        let class_size = |key: W| match stabilizer
+        let orbit_size = |key: W| match stabilizer
             .iter()
             .filter(|&&other| layout.symmetries[other].apply(key) == key)
             .count()
@@ -39,7 +39,7 @@ impl<W: Word> Tallier<W> {
             positions: if stabilizer.is_empty() {
                 (keys.len() * whole) as u64
             } else {
-                keys.iter().map(|&key| class_size(key)).sum()
+                keys.iter().map(|&key| orbit_size(key)).sum()
             },
             up_to_symmetry: match &self.wider {
                 // The least image under the wider group is the least under the narrower too, so it is stored.
@@ -59,7 +59,7 @@ impl<W: Word> Tallier<W> {
                 .iter()
                 .zip(&legal)
                 .filter(|(_, legal)| **legal == 0)
-                .map(|(&key, _)| class_size(key))
+                .map(|(&key, _)| orbit_size(key))
                 .sum();
             tally.games_ending = counts.dot(legal.iter().map(|&legal| u16::from(legal == 0)));
         }
@@ -75,7 +75,7 @@ impl<W: Word> Tallier<W> {
             let found = keys.binary_search(&key).ok();
             tally
                 .watched
-                .extend(found.map(|index| Watched { place, paths: counts.get(index) / class_size(key) }));
+                .extend(found.map(|index| Watched { place, paths: counts.get(index) / orbit_size(key) }));
         }
         tally
     }

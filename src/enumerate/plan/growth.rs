@@ -8,7 +8,7 @@ use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::direction::Direction;
 use crate::invariant::class::Classes;
 
-/// A first look lists this many classes of a level, which takes about a millisecond.
+/// A first look lists this many orbits of a level, which takes about a millisecond.
 const FIRST_LOOK: usize = 1_000;
 /// A job that then seems to have more positions than `LARGE` is worth a longer look.
 const LONG_LOOK: usize = 40_000;
@@ -36,7 +36,7 @@ fn forecast_in<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
             for &key in &level {
                 let legal =
                     layout.rules(Direction::Forward).iter().filter(|rule| key & rule.mask == rule.needs);
-                children.extend(legal.map(|rule| layout.canonical(key ^ rule.mask)));
+                children.extend(legal.map(|rule| layout.orbits.canonical(key ^ rule.mask)));
                 if children.len() > 5 * limit {
                     break;
                 }
@@ -45,7 +45,7 @@ fn forecast_in<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
                 break;
             }
             level = children.into_iter().collect();
-            observed.push(level.iter().map(|&key| layout.class_size(key) as f64).sum());
+            observed.push(level.iter().map(|&key| layout.orbits.size(key) as f64).sum());
         }
         sizes = extrapolate(problem, observed.clone(), depth);
         if sizes.iter().sum::<f64>() < LARGE {

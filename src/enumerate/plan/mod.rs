@@ -14,9 +14,9 @@ use crate::store::machine::{self, thread_seconds};
 use crate::units::{duration, size};
 use crate::{Error, Result};
 
-/// Processor seconds, measured on the machine that docs/performance.md names: for each child in a ranked
+/// Processor seconds, measured on the machine that docs/performance.md names: for each child in a perfect
 /// and in a probing table, for each bit of a bitmap, and for each byte that is spilled and read back.
-const RANKED_CHILD: f64 = 6.5e-9;
+const PERFECT_CHILD: f64 = 6.5e-9;
 const PROBED_CHILD: f64 = 25e-9;
 const BITMAP_BIT: f64 = 3.2e-10;
 const SPILLED_BYTE: f64 = 2e-9;
@@ -224,13 +224,13 @@ impl Costs {
         let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count());
         let entry = if holes > 64 { 16.0 } else { 8.0 }
             + if paths { 8.0 * (pegs as f64 / 38.0).max(1.0) } else { 0.0 };
-        let child = if holes <= 45 && 2 * pegs > holes { RANKED_CHILD } else { PROBED_CHILD };
+        let child = if holes <= 45 && 2 * pegs > holes { PERFECT_CHILD } else { PROBED_CHILD };
         let children = (problem.board().jumps().len() as f64 / 9.0).min(pegs as f64);
-        let classes = || positions.iter().map(|positions| positions / symmetries as f64);
+        let orbits = || positions.iter().map(|positions| positions / symmetries as f64);
         let each = children * child * if returns { 1.3 } else { 1.0 };
         Self {
-            bytes: classes().map(|classes| classes * entry).collect(),
-            seconds: classes().map(|classes| classes * each).collect(),
+            bytes: orbits().map(|orbits| orbits * entry).collect(),
+            seconds: orbits().map(|orbits| orbits * each).collect(),
             returns,
         }
     }

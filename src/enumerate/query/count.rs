@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::run::{self, Run, with_route};
+use super::run::{self, Run};
+use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use crate::board::{Finish, Hole, Problem};
 use crate::enumerate::Options;
-use crate::enumerate::bitmap::{BitmapRoute, Cut};
-use crate::enumerate::hash::{self, HashRoute, Layout, Within};
+use crate::enumerate::bitmap::{BitmapEnumerator, Cut};
+use crate::enumerate::hash::{self, HashEnumerator, Layout, Within};
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::level::Level;
-use crate::enumerate::walk::route::{Figures, Route, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
@@ -80,9 +81,10 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
             let reachable =
                 Figures { paths: true, watched: &finishes, guards: guards.as_deref(), ..Figures::default() };
             let survey = Survey { depth, reachable, winning: None, keep: Keep::Nothing };
-            let rows =
-                with_route!(session, problem, plan, |route| survey::survey(route, problem, &plan, survey)?
-                    .reachable);
+            let rows = with_enumerator!(session, problem, plan, |enumerator| survey::survey(
+                enumerator, problem, &plan, survey
+            )?
+            .reachable);
             Ok((watched(&rows), rows))
         }
     })?;
@@ -120,7 +122,7 @@ fn over_winning_set(
     cut: &Cut,
     finishes: &[u128],
 ) -> Result<Vec<(usize, BigUint)>> {
-    let mut bitmap = BitmapRoute::new(session, problem, cut.clone())?;
+    let mut bitmap = BitmapEnumerator::new(session, problem, cut.clone())?;
     let survey = Survey {
         depth: 0,
         reachable: Figures::default(),
@@ -140,13 +142,13 @@ fn over_winning_set(
             return Ok(Within::Bits(blocks, winning[jumps].positions));
         }
         let pages = level.into_pages()?;
-        let shards = hash::gather(session, &layout, &|each| bitmap.classes(&pages, each))?;
+        let shards = hash::gather(session, &layout, &|each| bitmap.orbits(&pages, each))?;
         Ok(Within::Shards(Arc::new(shards.into())))
     };
     let work: Vec<f64> = winning.iter().map(|row| row.positions as f64).collect();
     let keep = if halved { problem.solution_length() - steps..steps + 1 } else { 0..0 };
     let walk = Walk { stage: Stage::WinningPaths, steps, keep, within: Some(&mut within), work: &work };
-    let mut hash = HashRoute::<u64>::new(session, problem, &plan.group)?;
+    let mut hash = HashEnumerator::<u64>::new(session, problem, &plan.group)?;
     let figures = Figures { paths: true, watched: finishes, ..Figures::default() };
     let walked = hash.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), figures, walk)?;
     // The hash method has now reached the winning set by its own means, and must have met all of it.

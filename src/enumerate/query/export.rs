@@ -1,14 +1,15 @@
 //! Lists the positions of a level.
 
-use super::run::{self, Run, with_route};
+use super::run::{self, Run};
+use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
-use crate::board::Problem;
-use crate::board::word::Permutation;
+use crate::board::orbits::Orbits;
+use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::plan::{Needs, Plan};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures};
 use crate::enumerate::walk::level::Level;
-use crate::enumerate::walk::route::{Figures, Route};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted;
 use crate::units::counted;
@@ -19,7 +20,7 @@ use crate::{Error, Result};
 pub(crate) struct Selection {
     pub pegs: usize,
     pub winning: bool,
-    /// Only the first of each symmetry class.
+    /// Only the first of each orbit.
     pub up_to_symmetry: bool,
 }
 
@@ -59,14 +60,16 @@ pub(crate) fn export(
 ) -> Result<Run> {
     let plan = plan_export(problem, selection, options)?;
     let work = |session: &Session| {
-        with_route!(session, problem, plan, |route| list(session, route, problem, &plan, selection, each))
+        with_enumerator!(session, problem, plan, |enumerator| list(
+            session, enumerator, problem, &plan, selection, each
+        ))
     };
     run::carry_out(problem, &plan, options, work).map(|((), run)| run)
 }
 
-fn list<R: Route + Sync>(
+fn list<R: Enumerator + Sync>(
     session: &Session,
-    route: &mut R,
+    enumerator: &mut R,
     problem: &Problem,
     plan: &Plan,
     selection: Selection,
@@ -79,7 +82,7 @@ fn list<R: Route + Sync>(
         winning: selection.winning.then(Figures::default),
         keep,
     };
-    let Some(level) = survey::survey(route, problem, plan, survey)?.kept.pop() else { return Ok(()) };
+    let Some(level) = survey::survey(enumerator, problem, plan, survey)?.kept.pop() else { return Ok(()) };
     let level = level.into_pages()?;
     let group = match (selection.up_to_symmetry, selection.winning) {
         (false, _) => Vec::new(),
@@ -87,16 +90,12 @@ fn list<R: Route + Sync>(
         (true, true) => problem.symmetries(),
     };
     // Lines sort by their first hole first, so a key is the bitboard reversed.
-    let reversed = |symmetry| {
-        Permutation::<u128>::new(problem.board().hole_count(), |hole| {
-            crate::board::Symmetry::bits(symmetry, 1 << hole).reverse_bits()
-        })
-    };
-    let images: Vec<Permutation<u128>> = group.iter().skip(1).map(reversed).collect();
+    let reversed = |symmetry: &Symmetry, hole: usize| symmetry.bits(1 << hole).reverse_bits();
+    let orbits = Orbits::<u128>::new(problem.board().hole_count(), &group, reversed);
     let key = |position: u128| {
-        Some(position.reverse_bits()).filter(|&key| images.iter().all(|image| image.apply(position) >= key))
+        Some(position.reverse_bits()).filter(|&key| group.len() < 2 || orbits.canonical(position) == key)
     };
-    sorted::in_order(session, &|each| route.visit(&level, each), key, |run| {
+    sorted::in_order(session, &|each| enumerator.visit(&level, each), key, |run| {
         run.chunks(4096)
             .try_for_each(|keys| each(&keys.iter().map(|key| key.reverse_bits()).collect::<Vec<_>>()))
     })

@@ -2,12 +2,13 @@
 
 use num_bigint::BigUint;
 
-use super::run::{self, Run, with_route};
+use super::run::{self, Run};
+use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use crate::board::Problem;
 use crate::enumerate::Options;
 use crate::enumerate::plan::{Needs, Plan};
-use crate::enumerate::walk::route::Figures;
+use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
 use crate::{Error, Result};
 
@@ -153,8 +154,10 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
         keep: Keep::Nothing,
     };
     let ((reachable, winning), run) = run::carry_out(problem, &plan, options, |session| {
-        with_route!(session, problem, plan, |route| survey::survey(route, problem, &plan, survey)
-            .map(|found| (found.reachable, found.winning)))
+        with_enumerator!(session, problem, plan, |enumerator| survey::survey(
+            enumerator, problem, &plan, survey
+        )
+        .map(|found| (found.reachable, found.winning)))
     })?;
     let nothing = Tally::default();
     let row = |jumps: usize| {

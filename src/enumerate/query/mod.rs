@@ -3,8 +3,8 @@
 pub(super) mod count;
 pub(super) mod export;
 pub(super) mod levels;
-pub(super) mod profile;
 pub(super) mod run;
 pub(super) mod sets;
+mod setup;
 mod survey;
 pub(super) mod trial;

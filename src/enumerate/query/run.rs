@@ -1,16 +1,14 @@
 //! Carries a plan out, and records how it went.
 
-use std::sync::Arc;
 use std::time::Instant;
 
-use super::profile::Profile;
+use super::setup::open;
 use super::trial::choose_backend;
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::walk::session::{Allowance, Session};
-use crate::enumerate::{Backend, Method, Options};
-use crate::gpu::{Adapter, Gpu, Limits};
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::{Backend, Method, Options, Profile};
 use crate::store::machine::thread_seconds;
 use crate::{Error, Result};
 
@@ -45,17 +43,6 @@ impl Run {
         self.seconds += other.seconds;
         self.profile.iter_mut().zip(&other.profile).for_each(|(own, other)| own.add(other));
     }
-}
-
-/// Opens the adapter, if there is one, and gives the plan's allowance with its share of the host's memory set aside.
-pub(super) fn open(
-    plan: &Plan,
-    options: &Options,
-    adapter: Option<(&'static Adapter, Limits)>,
-) -> Result<(Option<Arc<Gpu>>, Allowance)> {
-    let Some((adapter, limits)) = adapter else { return Ok((None, plan.allowance)) };
-    let gpu = Gpu::open(adapter, limits, options.tuning, options.profile.is_some())?;
-    Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..plan.allowance }))
 }
 
 fn is_worth_retrying(error: &Error, plan: &Plan, session: &Session) -> bool {
@@ -115,24 +102,6 @@ pub(super) fn carry_out<T: Send>(
         Ok((answer, run))
     })
 }
-
-/// Evaluates `$body` with `$route` bound to the plan's method, at the width of bitboard that the board needs.
-macro_rules! with_route {
-    ($session:expr, $problem:expr, $plan:expr, |$route:ident| $body:expr) => {{
-        use $crate::enumerate::{bitmap::BitmapRoute, hash::HashRoute};
-        if let Some(cut) = &$plan.cut {
-            let $route = &mut BitmapRoute::new($session, $problem, cut.clone())?;
-            $body
-        } else if $problem.board().hole_count() <= 64 {
-            let $route = &mut HashRoute::<u64>::new($session, $problem, &$plan.group)?;
-            $body
-        } else {
-            let $route = &mut HashRoute::<u128>::new($session, $problem, &$plan.group)?;
-            $body
-        }
-    }};
-}
-pub(super) use with_route;
 
 /// Refuses a `--depth` that stops short of the level that `what` needs.
 pub(super) fn require_depth(options: &Options, jumps: usize, what: &str) -> Result<()> {

@@ -1,17 +1,18 @@
 //! Lends all the levels of a problem to a caller that gives their positions values of its own.
 
-use super::run::{self, Run, with_route};
+use super::run::{self, Run};
+use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::enumerate::Options;
-use crate::enumerate::bitmap::BitmapRoute;
+use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Pages, Seed};
 use crate::enumerate::walk::level::Level;
-use crate::enumerate::walk::route::{Figures, Pages, Route, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink};
 use crate::enumerate::walk::stage::Stage;
@@ -31,8 +32,8 @@ pub(crate) struct Sets<'a> {
     pub group: &'a [Symmetry],
     /// How many positions each level has, symmetric images included.
     pub sizes: Vec<u64>,
-    /// Gives at least one position of each of a level's classes.
-    classes: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
+    /// Gives at least one position of each of a level's orbits.
+    orbits: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
 }
 
 impl Sets<'_> {
@@ -45,7 +46,7 @@ impl Sets<'_> {
     ) -> Result<()> {
         sorted::in_order(
             self.session,
-            &|sink| (self.classes)(jumps, sink),
+            &|sink| (self.orbits)(jumps, sink),
             |position| Some(key(position)),
             each,
         )
@@ -84,18 +85,18 @@ pub(crate) fn with_sets<T: Send>(
     let plan = plan_sets(problem, scope, options)?;
     run::carry_out(problem, &plan, options, |session| match &plan.cut {
         Some(cut) => {
-            let mut route = BitmapRoute::new(session, problem, cut.clone())?;
-            find(&mut route, problem, &plan, scope)?.lend(
+            let mut enumerator = BitmapEnumerator::new(session, problem, cut.clone())?;
+            find(&mut enumerator, problem, &plan, scope)?.lend(
                 session,
                 problem,
                 &plan,
-                |level, sink| route.classes(level, sink),
+                |level, sink| enumerator.orbits(level, sink),
                 &work,
             )
         }
-        None => with_route!(session, problem, plan, |route| {
-            let found = find(route, problem, &plan, scope)?;
-            found.lend(session, problem, &plan, |level, sink| route.visit(level, sink), &work)
+        None => with_enumerator!(session, problem, plan, |enumerator| {
+            let found = find(enumerator, problem, &plan, scope)?;
+            found.lend(session, problem, &plan, |level, sink| enumerator.visit(level, sink), &work)
         }),
     })
 }
@@ -106,7 +107,12 @@ struct Found<S> {
     levels: Vec<S>,
 }
 
-fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -> Result<Found<Pages<R>>> {
+fn find<R: Enumerator>(
+    enumerator: &mut R,
+    problem: &Problem,
+    plan: &Plan,
+    scope: Scope,
+) -> Result<Found<Pages<R>>> {
     let (rows, levels) = match scope {
         Scope::Reachable => {
             let steps = problem.start().peg_count();
@@ -117,7 +123,7 @@ fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -
                 within: None,
                 work: &plan.work,
             };
-            let walked = route.walk(
+            let walked = enumerator.walk(
                 Direction::Forward,
                 Seed::Positions(&[problem.start().bits()]),
                 Figures::default(),
@@ -132,7 +138,7 @@ fn find<R: Route>(route: &mut R, problem: &Problem, plan: &Plan, scope: Scope) -
                 winning: Some(Figures::default()),
                 keep: Keep::All,
             };
-            let Surveyed { winning, kept, .. } = survey::survey(route, problem, plan, survey)?;
+            let Surveyed { winning, kept, .. } = survey::survey(enumerator, problem, plan, survey)?;
             (winning, kept.into_iter().rev().collect())
         }
     };
@@ -150,12 +156,12 @@ impl<S: Sync> Found<S> {
         work: impl FnOnce(&Sets) -> Result<T>,
     ) -> Result<T> {
         let all = low_bits(problem.board().hole_count());
-        let classes = |jumps: usize, sink: Sink| match self.levels.get(jumps) {
+        let orbits = |jumps: usize, sink: Sink| match self.levels.get(jumps) {
             Some(level) => visit(level, sink),
             None => visit(&self.levels[problem.solution_length() - jumps], &|positions| {
                 sink(&positions.iter().map(|position| position ^ all).collect::<Vec<_>>())
             }),
         };
-        work(&Sets { session, group: &plan.group, sizes: self.sizes, classes: &classes })
+        work(&Sets { session, group: &plan.group, sizes: self.sizes, orbits: &orbits })
     }
 }

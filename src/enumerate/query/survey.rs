@@ -6,7 +6,7 @@ use crate::board::Problem;
 use crate::enumerate::plan::{Plan, is_complement};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::{Error, Result};
@@ -41,8 +41,8 @@ pub(super) struct Surveyed<L> {
 }
 
 /// Walks forwards, and for the winning set back again within the levels that were reached.
-pub(super) fn survey<R: Route>(
-    route: &mut R,
+pub(super) fn survey<R: Enumerator>(
+    enumerator: &mut R,
     problem: &Problem,
     plan: &Plan,
     survey: Survey,
@@ -58,8 +58,12 @@ pub(super) fn survey<R: Route>(
         (None, _) => (survey.depth, 0..0),
     };
     let walk = Walk { stage: Stage::Reachable, steps, keep, within: None, work: &plan.work };
-    let forward =
-        route.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), survey.reachable, walk)?;
+    let forward = enumerator.walk(
+        Direction::Forward,
+        Seed::Positions(&[problem.start().bits()]),
+        survey.reachable,
+        walk,
+    )?;
     let mut surveyed = Surveyed { reachable: forward.rows, winning: Vec::new(), kept: forward.kept, halved };
     let Some(figures) = winning else { return Ok(surveyed) };
 
@@ -87,7 +91,7 @@ pub(super) fn survey<R: Route>(
     };
     let work: Vec<f64> = plan.work.iter().copied().take(turn + 1).rev().collect();
     let stage = if halved { Stage::WinningFromTheMiddle } else { Stage::Winning };
-    let backward = route.walk(
+    let backward = enumerator.walk(
         Direction::Backward,
         seed,
         figures,

@@ -1,6 +1,6 @@
 //! Times the first levels of a job on either back end, so that `auto` can choose between them.
 
-use super::run::{open, with_route};
+use super::setup::{open, with_enumerator};
 use crate::Result;
 use crate::board::Problem;
 use crate::cluster::Team;
@@ -9,7 +9,7 @@ use crate::enumerate::plan::Plan;
 use crate::enumerate::plan::backend::{Choice, Shared};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 
@@ -37,9 +37,9 @@ fn time(
     Session::run(problem, options, (allowance, Team::alone()), gpu, |session| {
         let (figures, start) =
             (Figures { paths: plan.paths, ..Figures::default() }, [problem.start().bits()]);
-        let took = with_route!(session, problem, plan, |route| {
+        let took = with_enumerator!(session, problem, plan, |enumerator| {
             let walk = Walk { stage: Stage::Reachable, steps, keep: 0..0, within: None, work: &[] };
-            route.walk(Direction::Forward, Seed::Positions(&start), figures, walk)?.last_step
+            enumerator.walk(Direction::Forward, Seed::Positions(&start), figures, walk)?.last_step
         });
         Ok(took.as_secs_f64())
     })

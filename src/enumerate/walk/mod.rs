@@ -3,9 +3,9 @@
 mod checkpoint;
 pub(crate) mod direction;
 pub(crate) mod driver;
+pub(super) mod enumerator;
 pub(super) mod fingerprint;
 pub(crate) mod level;
-pub(super) mod route;
 pub(crate) mod session;
 pub(super) mod sharing;
 pub(super) mod sorted;

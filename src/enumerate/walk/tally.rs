@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 /// A level's row. The bitmap method fills in the two counts of positions and the fingerprint only.
-/// Where the hash method does not count paths, each stored class counts as one.
+/// Where the hash method does not count paths, each stored orbit counts as one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub positions: u64,

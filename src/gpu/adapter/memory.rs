@@ -17,19 +17,6 @@ pub(super) struct Memory {
     pub usage: u64,
 }
 
-pub(super) fn ask(adapter: &wgpu::Adapter) -> Option<Memory> {
-    match adapter.get_info().backend {
-        #[cfg(any(target_os = "linux", windows))]
-        wgpu::Backend::Vulkan => super::vulkan::memory(adapter),
-        #[cfg(windows)]
-        wgpu::Backend::Dx12 => super::dx12::memory(adapter),
-        #[cfg(target_vendor = "apple")]
-        wgpu::Backend::Metal => super::metal::memory(adapter),
-        _ => None,
-    }
-    .filter(|memory| memory.total > 0)
-}
-
 /// Three quarters of what is free. The rest is for the driver, and for other programs to grow into.
 pub(super) fn share(memory: Option<Memory>) -> u64 {
     let free = |memory: Memory| memory.budget.min(memory.total).saturating_sub(memory.usage);

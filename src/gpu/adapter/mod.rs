@@ -38,7 +38,7 @@ pub(crate) struct Adapter {
 impl Adapter {
     fn new(raw: wgpu::Adapter, card: Card, withheld: Option<String>) -> Self {
         let (info, limits) = (raw.get_info(), raw.limits());
-        let memory = memory::ask(&raw).filter(|_| card.discrete).map(|memory| memory.total);
+        let memory = ask_memory(&raw).filter(|_| card.discrete).map(|memory| memory.total);
         Self {
             binding: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             memory,
@@ -70,7 +70,7 @@ impl Adapter {
 
     /// The device memory that a run takes unless it is told otherwise. It follows what is free at the call.
     pub fn safe_share(&self) -> u64 {
-        if self.is_software() { memory::SOFTWARE_SHARE } else { memory::share(memory::ask(&self.raw)) }
+        if self.is_software() { memory::SOFTWARE_SHARE } else { memory::share(ask_memory(&self.raw)) }
     }
 
     fn listed(&self) -> Listed<'_> {
@@ -124,6 +124,19 @@ pub(crate) fn adapters() -> &'static [Adapter] {
         });
         adapters
     })
+}
+
+fn ask_memory(adapter: &wgpu::Adapter) -> Option<memory::Memory> {
+    match adapter.get_info().backend {
+        #[cfg(any(target_os = "linux", windows))]
+        wgpu::Backend::Vulkan => vulkan::memory(adapter),
+        #[cfg(windows)]
+        wgpu::Backend::Dx12 => dx12::memory(adapter),
+        #[cfg(target_vendor = "apple")]
+        wgpu::Backend::Metal => metal::memory(adapter),
+        _ => None,
+    }
+    .filter(|memory| memory.total > 0)
 }
 
 /// Mesa's device-select layer prints two errors when there is no desktop session. It only reorders adapters,

@@ -10,7 +10,7 @@ pub(crate) use self::transfers::Pending;
 use super::link::Link;
 use super::pool::Pool;
 use super::queue::{Command, Queue};
-use super::{Adapter, Buffer, Call, Jobs, Limits, Tuning, Usage};
+use super::{Adapter, Buffer, Jobs, Kernel, Limits, Tuning, Usage};
 use crate::Result;
 use crate::store::{Budget, Lease};
 
@@ -18,6 +18,16 @@ use crate::store::{Budget, Lease};
 const SCRIPT_BYTES: u64 = 2 << 20;
 /// `Status` in shaders/helpers/jobs.wgsl.
 const STATUS_BYTES: u64 = 8;
+
+/// A kernel with all but its jobs.
+pub(crate) struct Call<'a> {
+    pub kernel: &'static Kernel,
+    /// The values of its `override` constants.
+    pub constants: &'a [(&'static str, u32)],
+    /// The fields of its `Args`, in order.
+    pub args: &'a [u32],
+    pub buffers: &'a [&'a Buffer],
+}
 
 pub(crate) struct Stream {
     queue: Queue,

@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use super::sheet::{Index, Sheet, key_of, position_of};
 use crate::board::Problem;
+use crate::board::orbits::MAX_IMAGES;
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::Sets;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Engine, Step, Walk, Walked};
 use crate::enumerate::walk::stage::Stage;
-use crate::play::rules::{MAX_IMAGES, Rules};
+use crate::play::rules::Rules;
 use crate::store::Shelf;
 use crate::{Error, Result};
 
@@ -43,7 +44,7 @@ pub(super) trait Measure<W>: Sync {
     /// Takes in a neighbour across `jump`, whose row is that of its image under `symmetry`.
     fn absorb(&self, value: &mut [u64], neighbour: &[u64], jump: usize, symmetry: usize);
 
-    /// Completes a value, and notes it in the summary. Its class has `images` positions.
+    /// Completes a value, and notes it in the summary. Its orbit has `images` positions.
     fn close(&self, position: W, images: u64, value: &mut [u64], summary: &mut Self::Summary);
 
     fn merge(total: &mut Self::Summary, part: Self::Summary);
@@ -98,7 +99,7 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
     type Row = Row<M::Summary>;
 
     fn identity(&self) -> String {
-        format!("values by key, version 1, {} symmetries", self.rules.symmetry_count())
+        format!("values by key, version 1, {} symmetries", self.rules.orbits.order())
     }
 
     fn step(&mut self, step: Step<Self>) -> Result<(Self::Level, Self::Row)> {
@@ -116,7 +117,7 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
 
         let page_rows = (PAGE_BYTES / (size_of::<W>() + 8 * width)).max(1);
         let (mut row, mut pages) = (Row { positions: 0, summary }, 0);
-        let key = |position| key_of(self.rules.canonical(W::narrow(position)));
+        let key = |position| key_of(self.rules.orbits.canonical(W::narrow(position)));
         self.sets.in_order(jumps, key, |run| {
             for keys in run.chunks(page_rows * (group_bytes as usize / PAGE_BYTES).max(1)) {
                 let mut sheets: Vec<Sheet<W>> =
@@ -146,7 +147,7 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
             Ok(())
         })?;
         if row.positions != self.sets.sizes[jumps] {
-            return Err(mismatch("the classes do not add up to the level"));
+            return Err(mismatch("the orbits do not add up to the level"));
         }
         Ok((step.into.finish()?, row))
     }
@@ -167,9 +168,10 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
     }
 
     fn pull(&self, sheet: &mut Sheet<W>, index: &Index<W>) {
-        match self.rules.symmetry_count() {
+        match self.rules.orbits.order() {
             ..=2 => self.pull_among::<2>(sheet, index),
-            3..=8 => self.pull_among::<8>(sheet, index),
+            3..=4 => self.pull_among::<4>(sheet, index),
+            5..=8 => self.pull_among::<8>(sheet, index),
             _ => self.pull_among::<MAX_IMAGES>(sheet, index),
         }
     }
@@ -185,7 +187,7 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
             queries.clear();
             for row in first..(first + BATCH).min(sheet.len()) {
                 let position = position_of(sheet.key(row));
-                let images = self.rules.images(position);
+                let images = self.rules.orbits.images(position);
                 self.rules.each_jump(position ^ flip, |jump| {
                     let (neighbour, symmetry) = self.rules.least_after::<IMAGES>(&images, jump);
                     queries.push(Query {
@@ -227,7 +229,7 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
             if value.iter().all(|limb| *limb == 0) {
                 return Err(mismatch("a position has no neighbour in the level before"));
             }
-            let images = self.rules.class_size(position);
+            let images = self.rules.orbits.size(position) as u64;
             self.measure.close(position, images, value, &mut total.summary);
             total.positions += images;
         }

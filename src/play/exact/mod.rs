@@ -16,9 +16,9 @@ pub(crate) use shortest::{Shortest, shortest};
 use crate::enumerate::{self, Options, Plan, Scope};
 use crate::{Problem, Result};
 
-/// Processor seconds and bytes to give one symmetry class its value.
-const SECONDS_A_CLASS: f64 = 2e-7;
-const BYTES_A_CLASS: f64 = 16.0;
+/// Processor seconds and bytes to give one orbit its value.
+const SECONDS_AN_ORBIT: f64 = 2e-7;
+const BYTES_AN_ORBIT: f64 = 16.0;
 /// The share of the reachable positions that win: 0.07 on the English board from the centre.
 const WINNING_SHARE: f64 = 0.1;
 
@@ -29,9 +29,9 @@ pub(crate) fn plan(problem: &Problem, scope: Scope, options: &Options) -> Result
         Scope::Reachable => (1.0, problem.start_symmetries().len()),
         Scope::Winning => (WINNING_SHARE, problem.symmetries().len()),
     };
-    let classes = plan.estimate.positions * share / if options.no_symmetry { 1.0 } else { symmetries as f64 };
-    let memory = plan.estimate.memory + classes * BYTES_A_CLASS;
-    plan.estimate.seconds += classes * SECONDS_A_CLASS / plan.allowance.threads as f64;
+    let orbits = plan.estimate.positions * share / if options.no_symmetry { 1.0 } else { symmetries as f64 };
+    let memory = plan.estimate.memory + orbits * BYTES_AN_ORBIT;
+    plan.estimate.seconds += orbits * SECONDS_AN_ORBIT / plan.allowance.threads as f64;
     plan.estimate.memory = memory.min(plan.allowance.memory as f64);
     plan.estimate.disk += memory - plan.estimate.memory;
     Ok(plan)

@@ -46,7 +46,7 @@ impl<'a, W> Moves<'a, W> {
 
 impl<W: Word> Measure<W> for Moves<'_, W> {
     const DIRECTION: Direction = Direction::Forward;
-    /// By moves: the positions, and their classes.
+    /// By moves: the positions, and their orbits.
     type Summary = Vec<[u64; 2]>;
 
     fn stage(&self) -> Stage {
@@ -79,7 +79,7 @@ impl<W: Word> Measure<W> for Moves<'_, W> {
         summary.resize(summary.len().max(moves + 1), [0; 2]);
         summary[moves][0] += images;
         summary[moves][1] +=
-            u64::from(rules.symmetry_count() == self.merged || rules.canonical(position) == position);
+            u64::from(rules.orbits.order() == self.merged || rules.orbits.canonical(position) == position);
     }
 
     fn merge(total: &mut Self::Summary, part: Self::Summary) {

@@ -141,7 +141,7 @@ fn children<W: Word>(
     let (mut prospects, mut keys) = (Vec::new(), Vec::new());
     rules.each_jump(position, |jump| {
         prospects.push(Prospect { jump: rules.jumps[jump], solutions: BigUint::ZERO, chance: Ratio::zero() });
-        keys.push(key_of(rules.canonical(position ^ rules.mask(jump))));
+        keys.push(key_of(rules.orbits.canonical(position ^ rules.mask(jump))));
     });
     let Some((level, summary)) = level else { return Ok(prospects) };
     for (prospect, value) in prospects.iter_mut().zip(look_up(level, &keys)?) {
@@ -180,7 +180,7 @@ pub(crate) fn random_solution(
     Ok(enumerate::with_sets(problem, Scope::Winning, options, work)?.0)
 }
 
-/// Draws one number below the count, and finds the solution of that rank.
+/// Draws one number below the count, and finds the solution with that number.
 fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>, BigUint)> {
     let (rules, mut position) =
         (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
@@ -190,15 +190,15 @@ fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>
     let lost = || mismatch("a position's solutions are not those of its children");
     let (level, summary) = levels.next().ok_or_else(lost)?;
     let total = number(&level.get(0)?.value(0)[1..=summary.limbs]);
-    let (mut rank, mut jumps) = (below(&total, seed), Vec::new());
+    let (mut drawn, mut jumps) = (below(&total, seed), Vec::new());
     for level in levels {
         let mut choices = children(&rules, position, Some(level))?.into_iter();
         let jump = loop {
             let choice = choices.next().ok_or_else(lost)?;
-            if rank < choice.solutions {
+            if drawn < choice.solutions {
                 break choice.jump;
             }
-            rank -= choice.solutions;
+            drawn -= choice.solutions;
         };
         position = position ^ W::narrow(jump.mask());
         jumps.push(jump);

@@ -92,10 +92,10 @@ fn totals<W: Word>(
     sets: &Sets,
     rules: &Rules<W>,
 ) -> Result<Vec<Option<usize>>> {
-    let keys: Vec<W> = endings.keys().map(|ending| key_of(rules.canonical(ending.position))).collect();
+    let keys: Vec<W> = endings.keys().map(|ending| key_of(rules.orbits.canonical(ending.position))).collect();
     let total = |(ending, value): (&Ending<W>, Option<Vec<u64>>)| {
-        let (value, canonical) = (value?, rules.canonical(ending.position));
-        let symmetry = rules.images(ending.position).iter().position(|&image| image == canonical)?;
+        let (value, canonical) = (value?, rules.orbits.canonical(ending.position));
+        let symmetry = rules.orbits.images(ending.position).iter().position(|&image| image == canonical)?;
         let joins = ending.from.is_some_and(|from| ends_in(&value, sets.group[symmetry].hole(from)));
         Some(fewest(&value) + ending.moves - usize::from(joins))
     };

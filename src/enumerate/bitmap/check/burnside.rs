@@ -105,8 +105,8 @@ impl Burnside {
         Ok(sum)
     }
 
-    /// The symmetry classes of a level with so many pegs, from its positions and its fixed ones.
-    pub fn classes(&self, pegs: usize, positions: u64, fixed: u64) -> Result<u64> {
+    /// The orbits of a level with so many pegs, from its positions and its fixed ones.
+    pub fn orbits(&self, pegs: usize, positions: u64, fixed: u64) -> Result<u64> {
         let sum = positions + fixed;
         if !sum.is_multiple_of(self.order) {
             return Err(Error::Check(format!(

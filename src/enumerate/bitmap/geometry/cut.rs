@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
         ones(side.into()).fold(low_bits(self.near.len()) as u64, |far, hole| far & !self.near[hole])
     }
 
-    /// Drops holes until the side's tables are small and no group outgrows a 16-bit rank.
+    /// Drops holes until the side's tables are small and no group outgrows a 16-bit ordinal.
     fn trimmed(&self, mut side: u64) -> u64 {
         while side.count_ones() > if self.class_bits >= 2 { 20 } else { 18 } {
             side &= side - 1;

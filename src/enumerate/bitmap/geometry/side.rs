@@ -1,4 +1,4 @@
-//! One side of the cut: its patterns, grouped by pegs and class and ranked within each group.
+//! One side of the cut: its patterns, grouped by pegs and class and numbered within each group.
 
 use super::cut::Cut;
 use crate::board::word::{Permutation, ones};
@@ -53,10 +53,10 @@ impl Part {
 
 pub(crate) struct Side {
     pub part: Part,
-    /// The group and the rank of each pattern.
+    /// The group and the ordinal of each pattern.
     pub group: Vec<u16>,
-    pub rank: Vec<u16>,
-    /// The patterns of each group, in order of rank.
+    pub ordinal: Vec<u16>,
+    /// The patterns of each group, in order of ordinal.
     pub members: Vec<Vec<u32>>,
 }
 
@@ -74,11 +74,11 @@ impl Side {
         let part = Part::new(holes);
         let group = part.groups(cut);
         let mut members = vec![Vec::new(); (holes.count_ones() as usize + 1) << cut.class_bits];
-        let rank = (0..).zip(&group).map(|(pattern, &group)| {
+        let ordinal = (0..).zip(&group).map(|(pattern, &group)| {
             members[usize::from(group)].push(pattern);
             (members[usize::from(group)].len() - 1) as u16
         });
-        Self { rank: rank.collect(), part, group, members }
+        Self { ordinal: ordinal.collect(), part, group, members }
     }
 
     /// How many patterns a group has.
@@ -112,8 +112,8 @@ impl Side {
             let mut found = vec![[0; 2]; members.len() + 1];
             let row_jump = |&[(mask, after), (middle_mask, middle_after)]: &[(u32, u32); 2]| {
                 let mut count = 0;
-                for (rank, &pattern) in members.iter().enumerate() {
-                    found[count] = [rank as u16, self.rank[(pattern ^ mask) as usize]];
+                for (ordinal, &pattern) in members.iter().enumerate() {
+                    found[count] = [ordinal as u16, self.ordinal[(pattern ^ mask) as usize]];
                     count += usize::from(pattern & mask == after);
                 }
                 (count > 0).then(|| RowJump { middle_mask, middle_after, pairs: found[..count].to_vec() })

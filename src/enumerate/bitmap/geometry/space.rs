@@ -115,10 +115,11 @@ impl<'a> Space<'a> {
             groups: [0, 1].map(|side| self.sides[side].group[patterns[side]]),
         };
         let (stored, symmetry) = self.stored(shape);
-        let rank = |side: usize| {
-            symmetry.reorder(side, shape.groups[side]).to[usize::from(self.sides[side].rank[patterns[side]])]
+        let ordinal = |side: usize| {
+            symmetry.reorder(side, shape.groups[side]).to
+                [usize::from(self.sides[side].ordinal[patterns[side]])]
         };
-        Spot { id: stored.id(), row: rank(symmetry.swap), column: rank(symmetry.swap ^ 1) }
+        Spot { id: stored.id(), row: ordinal(symmetry.swap), column: ordinal(symmetry.swap ^ 1) }
     }
 
     /// The position at a row and column of a stored block.
@@ -128,10 +129,10 @@ impl<'a> Space<'a> {
             | self.side_position(shape, 1, column)
     }
 
-    fn side_position(&self, shape: Shape, side: usize, rank: usize) -> u64 {
+    fn side_position(&self, shape: Shape, side: usize, ordinal: usize) -> u64 {
         self.sides[side]
             .part
-            .position(self.sides[side].members[usize::from(shape.groups[side])][rank] as usize)
+            .position(self.sides[side].members[usize::from(shape.groups[side])][ordinal] as usize)
     }
 
     /// Passes on the positions of a stored block in batches; with `images`, those of the blocks it stands for too.

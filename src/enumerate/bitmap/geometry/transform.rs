@@ -1,27 +1,27 @@
 //! A symmetry, or taking complements, as it acts on blocks: it renames them and reorders their rows and columns.
 
 use super::side::{Part, Side};
-use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::bitmap::kernels::rows::{or_all, or_rows};
 use crate::enumerate::bitmap::kernels::transpose::or_transposed;
 
 /// The rows of any block, left as they are.
 pub(crate) static IN_ORDER: [u16; 1 << 16] = {
-    let (mut ranks, mut rank) = ([0; 1 << 16], 0);
-    while rank < ranks.len() {
-        ranks[rank] = rank as u16;
-        rank += 1;
+    let (mut ordinals, mut ordinal) = ([0; 1 << 16], 0);
+    while ordinal < ordinals.len() {
+        ordinals[ordinal] = ordinal as u16;
+        ordinal += 1;
     }
-    ranks
+    ordinals
 };
 
-/// Where the ranks of one group go.
+/// Where the ordinals of one group go.
 #[derive(Default)]
 pub(crate) struct Reorder {
     /// Names it on a GPU: by its transform, its side and its group.
     pub number: u16,
     pub group: u16,
-    /// The rank that each rank becomes, and the inverse of that.
+    /// The ordinal that each ordinal becomes, and the inverse of that.
     pub to: Vec<u16>,
     pub from: Vec<u16>,
     pub is_identity: bool,
@@ -45,11 +45,11 @@ impl Transform {
             let reorder = |(group, members): (usize, &Vec<u32>)| {
                 let number = ((2 * number + side) * Side::most_groups(sides) + group) as u16;
                 let mut reorder = Reorder { number, from: vec![0; members.len()], ..Reorder::default() };
-                for (rank, &pattern) in members.iter().enumerate() {
+                for (ordinal, &pattern) in members.iter().enumerate() {
                     let pattern = to.part.pattern(image(from.part.position(pattern as usize)));
                     reorder.group = to.group[pattern];
-                    reorder.to.push(to.rank[pattern]);
-                    reorder.from[usize::from(to.rank[pattern])] = rank as u16;
+                    reorder.to.push(to.ordinal[pattern]);
+                    reorder.from[usize::from(to.ordinal[pattern])] = ordinal as u16;
                 }
                 Reorder { is_identity: reorder.to.is_sorted(), ..reorder }
             };
@@ -113,6 +113,13 @@ impl Turn<'_> {
             or_transposed(&mut across, source, &rows.from, &columns.to);
             or_transposed(target, &across, &IN_ORDER[..width], &IN_ORDER[..height]);
         }
+    }
+
+    /// The rearranged source, as a block of its own.
+    pub fn block(self, source: &[u64]) -> Block {
+        let mut image = Block::zeroed(self.image_size());
+        self.or_into(&mut image.words, source);
+        image
     }
 
     /// The words of the result.

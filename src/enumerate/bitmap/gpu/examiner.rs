@@ -20,7 +20,7 @@ pub(in crate::enumerate::bitmap) struct Examiner<'a> {
     pub(super) space: &'a Space<'a>,
     /// The images of packed positions, if fingerprints are wanted.
     pub(super) images: Option<Buffer>,
-    /// If classes are wanted, the unions of cycles, packed.
+    /// If orbits are wanted, the unions of cycles, packed.
     pub(super) burnside: Option<(&'a Burnside, Buffer)>,
 }
 

@@ -30,11 +30,11 @@ fn append(words: &mut Vec<u32>, table: impl IntoIterator<Item = u32>) -> u32 {
     first
 }
 
-/// Appends ranks, two to a word. The kernels read four at a time.
-fn append_ranks(words: &mut Vec<u32>, ranks: &[u16]) -> u32 {
+/// Appends ordinals, two to a word. The kernels read four at a time.
+fn append_ordinals(words: &mut Vec<u32>, ordinals: &[u16]) -> u32 {
     let first = words.len();
-    words.resize(first + 2 * ranks.len().div_ceil(4), 0);
-    bytemuck::cast_slice_mut(&mut words[first..])[..ranks.len()].copy_from_slice(ranks);
+    words.resize(first + 2 * ordinals.len().div_ceil(4), 0);
+    bytemuck::cast_slice_mut(&mut words[first..])[..ordinals.len()].copy_from_slice(ordinals);
     first as u32
 }
 
@@ -42,13 +42,13 @@ impl Tables {
     pub fn new(stream: &mut Stream, space: &Space) -> Result<Self> {
         let (words, groups) = (&mut Vec::new(), space.groups());
         let in_order =
-            append_ranks(words, &IN_ORDER[..space.largest_groups().0.max(space.largest_groups().1)]);
+            append_ordinals(words, &IN_ORDER[..space.largest_groups().0.max(space.largest_groups().1)]);
         let transforms = || space.symmetries.iter().chain(once(space.complement()));
         let mut directory = vec![[0; 4]; 2 * groups * transforms().count()];
         for reorder in transforms().flat_map(|transform| transform.reorders()) {
             let Reorder { number, group, to, from, is_identity } = reorder;
-            let [to_at, from_at] =
-                [to, from].map(|ranks| if *is_identity { in_order } else { append_ranks(words, ranks) });
+            let [to_at, from_at] = [to, from]
+                .map(|ordinals| if *is_identity { in_order } else { append_ordinals(words, ordinals) });
             directory[usize::from(*number)] = [to_at, from_at, to.len() as u32, u32::from(*group)];
         }
         let mut members = vec![0; 2 * groups];
@@ -58,8 +58,8 @@ impl Tables {
             }
         }
         let places = space.sides.each_ref().map(|side| {
-            let place = |(&group, &rank): (&u16, &u16)| u32::from(group) << 16 | u32::from(rank);
-            append(words, side.group.iter().zip(&side.rank).map(place))
+            let place = |(&group, &ordinal): (&u16, &u16)| u32::from(group) << 16 | u32::from(ordinal);
+            append(words, side.group.iter().zip(&side.ordinal).map(place))
         });
         let described = [
             groups as u32,

@@ -13,40 +13,31 @@ use rayon::prelude::*;
 use self::probing::Probing;
 use super::Shard;
 use super::counts::Sums;
-use super::engine::{Emit, Expander, Expansion};
+use super::expander::{Children, Emit, Expander, Expansion};
 use super::layout::Feed;
-use super::ranked::Ranks;
+use super::perfect::PerfectHash;
 use crate::Result;
 use crate::board::word::Word;
 use crate::store::machine;
 
 /// Parents are taken this many at a time, so that they and their children's slots stay in the first-level cache.
 const BATCH: usize = 1024;
-/// A ranked table is cleared and scanned whole, which pays once it is offered a key for this many slots.
+/// A perfect table is cleared and scanned whole, which pays once it is offered a key for this many slots.
 const SLOTS_PER_KEY: usize = 8;
 
 #[derive(Default)]
 pub(super) struct CpuExpander {
-    ranks: OnceLock<Option<Ranks>>,
-}
-
-/// The children that one jump gives a batch of parents.
-pub(super) struct Children<'a, W> {
-    pub parents: &'a [W],
-    pub places: &'a [u32],
-    pub flip: W,
-    pub symmetry: usize,
-    pub stabilizer: &'a [usize],
+    hash: OnceLock<Option<PerfectHash>>,
 }
 
 impl<W: Word> Expander<W> for CpuExpander {
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
-        let ranks = self.ranks.get_or_init(|| Ranks::new(job.layout)).as_ref();
+        let hash = self.hash.get_or_init(|| PerfectHash::new(job.layout)).as_ref();
         let (from, threads) = (job.from, rayon::current_num_threads());
         let largest = (0..from.len()).map(|index| from.bytes(index)).max().unwrap_or(0);
-        // A ranked shard is bounded. Any other may outgrow its largest source, and its table costs a multiple of it.
-        let (shared, each) = if ranks.is_some() {
-            (Ranks::BYTES.min(from.total_bytes()), 3 * largest)
+        // A perfect table is bounded. A probed shard may outgrow its largest source, and costs a multiple of it.
+        let (shared, each) = if hash.is_some() {
+            (PerfectHash::BYTES.min(from.total_bytes()), 3 * largest)
         } else {
             (0, 24 * largest)
         };
@@ -64,7 +55,7 @@ impl<W: Word> Expander<W> for CpuExpander {
                     Tables { sums: Sums::default(), probing: Probing::new(), occupied: Vec::new() };
                 while let Some(&target) = pass.get(next.fetch_add(1, Relaxed)) {
                     let outcome = tables
-                        .merge(job, ranks, target)
+                        .merge(job, hash, target)
                         .and_then(|shard| shard.map_or(Ok(()), |shard| emit(target, shard)));
                     outcome.inspect_err(|_| next.store(pass.len(), Relaxed))?;
                     let done = done.fetch_add(1, Relaxed);
@@ -127,7 +118,12 @@ struct Tables<W> {
 
 impl<W: Word> Tables<W> {
     /// Makes the shard `target`, if any child falls in it.
-    fn merge(&mut self, job: &Expansion<W>, ranks: Option<&Ranks>, target: u64) -> Result<Option<Shard<W>>> {
+    fn merge(
+        &mut self,
+        job: &Expansion<W>,
+        hash: Option<&PerfectHash>,
+        target: u64,
+    ) -> Result<Option<Shard<W>>> {
         let (layout, from) = (job.layout, job.from);
         let feeds = layout.feeds(target, job.direction);
         let by_source = feeds.chunk_by(|a, b| a.source == b.source);
@@ -136,12 +132,12 @@ impl<W: Word> Tables<W> {
         let offered: usize =
             sources.iter().map(|(index, feeds)| from.items(*index) as usize * feeds.len()).sum();
         let stabilizer = layout.stabilizer(target);
-        let ranked = ranks.and_then(|ranks| Some((ranks, ranks.group(target, job.pegs)?)));
-        let ranked = ranked.filter(|(_, group)| offered * SLOTS_PER_KEY >= group.size());
+        let perfect = hash.and_then(|hash| Some((hash, hash.group(target, job.pegs)?)));
+        let perfect = perfect.filter(|(_, group)| offered * SLOTS_PER_KEY >= group.size());
 
         // Each feed reaches a slot at most once for each symmetry that keeps the prefix.
         self.sums.reset(job.count_bits, feeds.len() * (stabilizer.len() + 1));
-        self.sums.grow(ranked.map_or(0, |(_, group)| group.size()));
+        self.sums.grow(perfect.map_or(0, |(_, group)| group.size()));
         self.probing.clear();
         let (mut places, mut slots) = ([0; BATCH], [0; BATCH]);
         for (index, feeds) in sources {
@@ -158,8 +154,8 @@ impl<W: Word> Tables<W> {
                         symmetry: feed.symmetry,
                         stabilizer: &stabilizer,
                     };
-                    if let Some((ranks, group)) = ranked {
-                        ranks.slots(group, &children, slots);
+                    if let Some((hash, group)) = perfect {
+                        hash.slots(group, &children, slots);
                     } else {
                         self.probing.slots(children.canonical(job), slots);
                         self.sums.grow(self.probing.len());
@@ -169,9 +165,9 @@ impl<W: Word> Tables<W> {
             }
         }
 
-        let shard = if let Some((ranks, group)) = ranked {
+        let shard = if let Some((hash, group)) = perfect {
             self.sums.occupied(&mut self.occupied);
-            let (suffixes, high) = (ranks.suffixes(group), layout.keys_of(target..target + 1).0);
+            let (suffixes, high) = (hash.suffixes(group), layout.keys_of(target..target + 1).0);
             let keys =
                 self.occupied.iter().map(|&slot| high | W::narrow(suffixes[slot as usize].into())).collect();
             Shard { keys, counts: self.sums.pick(&self.occupied) }

@@ -1,9 +1,8 @@
 //! Checks a filter by sample: the host decides some slots of each pass again, by the plain rule.
 
-use super::filter::{Allowed, Filter};
+use super::filter::{Allowed, Filled, Filter};
 use super::kernels::{AUDIT, TILE};
 use super::passes::{Making, Pass, Region};
-use super::sweep::Filled;
 use crate::board::word::Word;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::gpu::{Buffer, Call, Jobs, Stream};

@@ -20,7 +20,7 @@ impl<W: Word> Examiner<W> {
     pub(super) fn test(&self, stream: &mut Stream, layout: &Layout<W>, tallier: &Tallier<W>) -> Result<()> {
         let (mut random, suffix) = (fastrand::Rng::with_seed(0), low_bits(layout.suffix_bits as usize));
         // Every symmetry keeps the empty prefix. The other is that of a watched key, or of any.
-        let any = layout.canonical(W::narrow(random.u128(..) & low_bits(layout.holes())));
+        let any = layout.orbits.canonical(W::narrow(random.u128(..) & low_bits(layout.holes())));
         let special = tallier.watched.first().copied().unwrap_or(any);
         let pegs = special.wide().count_ones();
         for (high, is_sorted) in [(0, true), (special.wide() & !suffix, false)] {

@@ -31,7 +31,7 @@ pub(in crate::enumerate::hash) struct Examiner<W> {
     pub(super) guards: Vec<Guard>,
     pub(super) guard_maps: Range<u32>,
     fingerprint: bool,
-    /// Each watched key, and the size of its class.
+    /// Each watched key, and the size of its orbit.
     watched: Vec<(W, usize)>,
 }
 
@@ -109,7 +109,7 @@ impl<W: Word> Examiner<W> {
             guards: guards.to_vec(),
             guard_maps,
             fingerprint: tallier.fingerprint,
-            watched: tallier.watched.iter().map(|&key| (key, layout.class_size(key))).collect(),
+            watched: tallier.watched.iter().map(|&key| (key, layout.orbits.size(key))).collect(),
         })
     }
 

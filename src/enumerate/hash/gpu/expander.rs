@@ -10,7 +10,7 @@ use super::tables::Change;
 use super::{Card, limbs};
 use crate::Result;
 use crate::board::word::Word;
-use crate::enumerate::hash::engine::{Emit, Expander, Expansion};
+use crate::enumerate::hash::expander::{Emit, Expander, Expansion};
 use crate::enumerate::walk::direction::Direction;
 
 pub(in crate::enumerate::hash) struct GpuExpander<W> {

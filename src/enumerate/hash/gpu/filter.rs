@@ -2,10 +2,9 @@
 
 use super::examiner::Examiner;
 use super::kernels::{MARK, MARK_IN_BITMAP, TILE};
-use super::passes::{Making, Region};
+use super::passes::{Making, Pass, Region};
 use super::shards::Segment;
 use super::sources::Sources;
-use super::sweep::Filled;
 use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::bitmap::Blocks;
@@ -65,6 +64,18 @@ impl<W: Word> Filter<'_, W> {
         }
         Ok(true)
     }
+}
+
+/// A table with a pass in it.
+pub(super) struct Filled {
+    /// Once the pass has ended, only the regions that did not overflow.
+    pub pass: Pass,
+    pub table: Buffer,
+    /// A bit for each slot that stays.
+    pub marks: Buffer,
+    /// How many slots stay in each tile, and the limbs of the largest count among them.
+    pub staying: Vec<u32>,
+    pub limbs: usize,
 }
 
 impl Filled {

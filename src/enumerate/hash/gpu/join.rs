@@ -58,7 +58,7 @@ impl<W: Word> Card<W> {
                 "join check failed: the two halves of the search do not meet; {ADVICE}"
             )));
         }
-        // Each count is a whole class's, so each product has the class's size in it once too often.
+        // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
         Ok(sum / layout.symmetries.len())
     }
 }

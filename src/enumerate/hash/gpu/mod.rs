@@ -32,7 +32,7 @@ use self::shards::{Inbound, Run};
 use self::sources::Sources;
 use self::sweep::Sweep;
 use self::tables::{Change, Tables};
-use super::engine::{Emit, not_unique};
+use super::expander::{Emit, not_unique};
 use super::tallier::Tallier;
 use super::{Layout, Level, Within};
 use crate::board::word::Word;
@@ -70,7 +70,7 @@ pub(super) struct Advance<'a, W: Word> {
 
 /// The limbs of a child's count, from the bits of the largest parent's and the sum of all children's.
 fn limbs<W: Word>(layout: &Layout<W>, count_bits: u32, total: &BigUint) -> usize {
-    // A class is reached at most once by each jump into each of its images.
+    // An orbit is reached at most once by each jump into each of its images.
     let terms = layout.rules(Direction::Forward).len() * layout.symmetries.len();
     let bits = count_bits.max(1) + terms.next_power_of_two().ilog2();
     u64::from(bits).min(total.bits()).div_ceil(32).max(1) as usize
@@ -140,7 +140,7 @@ impl<W: Word> Card<W> {
                 let described = packed
                     .runs
                     .iter()
-                    .map(|(run, region)| (*run, region.shard.stabilizer, region.is_ranked()));
+                    .map(|(run, region)| (*run, region.shard.stabilizer, region.is_perfect()));
                 examiner.add(stream, &mut ledger, (&packed.segment, &filled.table), described)?;
                 let runs =
                     packed.runs.iter().map(|(run, _)| Run { segment: kept.segments.len() as u32, ..*run });

@@ -1,9 +1,9 @@
 //! Packs what stays of a table into runs.
 
+use super::filter::Filled;
 use super::kernels::PACK;
 use super::passes::{Making, Region};
 use super::shards::{Run, Segment};
-use super::sweep::Filled;
 use crate::Result;
 use crate::gpu::{Call, Jobs, Stream};
 

@@ -1,6 +1,6 @@
 //! Deals a level's shards out to passes. A pass fills one table, in which each of its shards has a region.
 //!
-//! A shard that is dense enough is placed by rank, and always fits. Any other is probed for, in a region whose
+//! A shard that is dense enough is placed by ordinal, and always fits. Any other is probed for, in a region whose
 //! size is a guess. One that proves too small is thrown away and made again in a later pass: larger, or as two
 //! slices of its keys once it would outgrow a transfer.
 
@@ -73,7 +73,7 @@ pub(super) struct Region {
     pub shard: Arc<Target>,
     pub slots: usize,
     /// As in shaders/hash/region.wgsl.
-    ranks: u32,
+    ordinals: u32,
     pub slice: u32,
     /// Its first word in the table, and its first tile.
     pub first: usize,
@@ -81,8 +81,8 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub fn is_ranked(&self) -> bool {
-        self.ranks != 0
+    pub fn is_perfect(&self) -> bool {
+        self.ordinals != 0
     }
 
     /// About the host's memory that it takes, in words.
@@ -103,7 +103,7 @@ impl Region {
     /// A job that begins with this region, and goes on with `rest`.
     pub fn record<const N: usize>(&self, rest: &[u32]) -> [u32; N] {
         let mut record = [0; N];
-        record[..4].copy_from_slice(&[self.first as u32, self.slots as u32, self.ranks, self.slice]);
+        record[..4].copy_from_slice(&[self.first as u32, self.slots as u32, self.ordinals, self.slice]);
         record[4..].copy_from_slice(rest);
         record
     }
@@ -162,7 +162,7 @@ impl<'a, W: Word> Passes<'a, W> {
                 self.look_ahead(stream.tuning.cramped);
             }
             let Some(region) = self.waiting.pop_front() else { break };
-            if region.slots * stride > stream.transfer() && region.is_ranked() {
+            if region.slots * stride > stream.transfer() && region.is_perfect() {
                 self.waiting.push_front(self.probed(region.shard, stream.tuning.cramped));
             } else if region.slots * stride > stream.transfer() {
                 self.slice(Region { slots: (region.slots / 2).max(LEAST_SLOTS), ..region });
@@ -200,13 +200,13 @@ impl<'a, W: Word> Passes<'a, W> {
         let some = &self.targets[self.seen..self.targets.len().min(self.seen + LOOKAHEAD)];
         self.seen += some.len();
         for shard in some.par_iter().with_min_len(128).filter_map(target).collect::<Vec<_>>() {
-            // A ranked region is cleared and scanned whole, which pays once it is offered a parent for each slot.
-            let ranks = tables
-                .ranks(shard.prefix.into(), pegs)
+            // Such a region is cleared and scanned whole, which pays once it is offered a parent for each slot.
+            let ordinals = tables
+                .ordinals(shard.prefix.into(), pegs)
                 .filter(|&(_, size)| shard.offered >= size as u64 && !cramped);
             let region = self.probed(shard, cramped);
-            self.waiting.push_back(match ranks {
-                Some((ranks, slots)) => Region { ranks, slots, ..region },
+            self.waiting.push_back(match ordinals {
+                Some((ordinals, slots)) => Region { ordinals, slots, ..region },
                 None => region,
             });
         }
@@ -218,7 +218,7 @@ impl<'a, W: Word> Passes<'a, W> {
             Change::Jump(_) => self.yields.slots(&shard),
             Change::Nothing | Change::Complement => 2 * shard.offered as usize,
         };
-        Region { shard, slots: LEAST_SLOTS + slots, ranks: 0, slice: 1, first: 0, first_tile: 0 }
+        Region { shard, slots: LEAST_SLOTS + slots, ordinals: 0, slice: 1, first: 0, first_tile: 0 }
     }
 
     fn slice(&mut self, region: Region) {
@@ -231,7 +231,7 @@ impl<'a, W: Word> Passes<'a, W> {
     /// Puts a region that overflowed back in line, with more room.
     pub fn retry(&mut self, region: Region) -> Result<()> {
         // No table is full that has far more slots than its shard has children.
-        if region.is_ranked()
+        if region.is_perfect()
             || region.slice >= 1 << 24
             || (region.slots as u64) << region.slice.ilog2() > 1024 * region.shard.offered
         {

@@ -9,7 +9,7 @@ use super::format::Format;
 use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::counts::Counts;
-use crate::enumerate::hash::engine::Emit;
+use crate::enumerate::hash::expander::Emit;
 use crate::enumerate::hash::{Layout, Shard};
 use crate::enumerate::walk::level::OnCard;
 use crate::gpu::{Buffer, Downloads, Gpu, Stream};

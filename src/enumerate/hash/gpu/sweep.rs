@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::audit::AUDIT_WORDS;
-use super::filter::Filter;
+use super::filter::{Filled, Filter};
 use super::kernels::{self, EXPAND, SIFT, TILE};
 use super::passes::{LEAST_SLOTS, Making, Pass, Passes, Region, Yields};
 use crate::board::word::Word;
@@ -28,18 +28,6 @@ pub(super) struct Sweep<'a, W: Word> {
     pub received: BigUint,
     pub staying: BigUint,
     pub distinct: u64,
-}
-
-/// A table with a pass in it.
-pub(super) struct Filled {
-    /// Once the pass has ended, only the regions that did not overflow.
-    pub pass: Pass,
-    pub table: Buffer,
-    /// A bit for each slot that stays.
-    pub marks: Buffer,
-    /// How many slots stay in each tile, and the limbs of the largest count among them.
-    pub staying: Vec<u32>,
-    pub limbs: usize,
 }
 
 impl<'a, W: Word> Sweep<'a, W> {
@@ -129,7 +117,7 @@ impl<'a, W: Word> Sweep<'a, W> {
                         let parents = left.min(PARENTS_A_JOB.into()) as u32;
                         let rest =
                             [region.shard.stabilizer, flag(number), feeds.len() as u32, taken, parents];
-                        jobs[usize::from(region.is_ranked())].push(region.record(&rest), 1);
+                        jobs[usize::from(region.is_perfect())].push(region.record(&rest), 1);
                         (left, taken) = (left - u64::from(parents), taken + parents);
                     }
                     taken -= run.entries;
@@ -138,11 +126,11 @@ impl<'a, W: Word> Sweep<'a, W> {
             }
             let args = &[limbs as u32, parents.limbs as u32, tables.rules];
             let buffers = &[&tables.buffer, &parents.buffer, &stream.upload(&feeds)?, &table, &ledger];
-            (0..).zip(&jobs).try_for_each(|(ranked, jobs)| {
+            (0..).zip(&jobs).try_for_each(|(perfect, jobs)| {
                 let constants = &[
                     tables.format.constant(),
                     ("CANONICALIZE", tables.format.on_device.into()),
-                    ("RANKED", ranked),
+                    ("PERFECT", perfect),
                 ];
                 stream.run(&Call { kernel: &EXPAND, constants, args, buffers }, jobs)
             })

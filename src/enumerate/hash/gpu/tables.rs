@@ -5,7 +5,7 @@ use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::hash::layout::{Feed, Rule};
-use crate::enumerate::hash::ranked::{LOW, Ranks};
+use crate::enumerate::hash::perfect::{LOW, PerfectHash};
 use crate::enumerate::walk::direction::Direction;
 use crate::gpu::{Buffer, Stream};
 
@@ -51,8 +51,8 @@ pub(super) struct Tables {
     pub format: Format,
     /// Where the rules begin.
     pub rules: u32,
-    /// If keys can be placed by rank, where the first ranks of each group are.
-    ranks: Option<(Ranks, Vec<u32>)>,
+    /// If keys can be placed by ordinal, where the first ordinals of each group are.
+    ordinals: Option<(PerfectHash, Vec<u32>)>,
 }
 
 impl Tables {
@@ -75,25 +75,25 @@ impl Tables {
         for key in [[W::ZERO; 3], [W::ZERO, W::ZERO, !W::ZERO]].into_iter().chain(jumps).flatten() {
             words.extend(&format.words(key)[..format.key_words]);
         }
-        // The first ranks take up to 1.4 MiB. A card that cannot spare that probes.
-        let ranks =
-            Ranks::new(layout).filter(|ranks| format.on_device && 4 * ranks.table_words() <= stream.room());
-        let ranks = ranks.map(|ranks| {
-            words[..LOW].copy_from_slice(ranks.low_ranks());
+        // The first ordinals take up to 1.4 MiB. A card that cannot spare that probes.
+        let ordinals = PerfectHash::new(layout)
+            .filter(|ordinals| format.on_device && 4 * ordinals.table_words() <= stream.room());
+        let ordinals = ordinals.map(|ordinals| {
+            words[..LOW].copy_from_slice(ordinals.low_ordinals());
             let append = |firsts: &[u32]| {
                 words.extend(firsts);
                 (words.len() - firsts.len()) as u32
             };
-            let places = ranks.first_ranks().map(append).collect();
-            (ranks, places)
+            let places = ordinals.first_ordinals().map(append).collect();
+            (ordinals, places)
         });
-        Ok(Self { buffer: stream.tables(&words)?, format, rules, ranks })
+        Ok(Self { buffer: stream.tables(&words)?, format, rules, ordinals })
     }
 
-    /// Where the first ranks of a shard's keys are, and how many ranks there are, if they can be placed so.
-    pub fn ranks(&self, prefix: u64, pegs: usize) -> Option<(u32, usize)> {
-        let (ranks, places) = self.ranks.as_ref()?;
-        ranks
+    /// Where the first ordinals of a shard's keys are, and how many ordinals there are, if they can be placed so.
+    pub fn ordinals(&self, prefix: u64, pegs: usize) -> Option<(u32, usize)> {
+        let (ordinals, places) = self.ordinals.as_ref()?;
+        ordinals
             .group(prefix, pegs)
             .map(|group| (places[group.number()], group.size()))
             .filter(|(_, size)| *size > 0)

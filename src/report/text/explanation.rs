@@ -1,14 +1,10 @@
-//! Paragraphs with labelled boards between them, as text or as one SVG page.
+//! Paragraphs with labelled boards between them.
 
-use svg::node::element::{Group, Text};
+use super::diagram;
+use crate::board::{Board, Hole};
 
-use super::picture::{self, INK, LINE_HEIGHT, Layout, Look};
-use super::{diagram, problem};
-use crate::board::{Board, Hole, Problem};
-
-/// The width of a paragraph in letters, and on the page.
+/// The width of a paragraph in letters.
 const COLUMNS: usize = 100;
-const PAGE_WIDTH: f64 = 640.0;
 /// Boards wider or taller than this are not drawn as text.
 const MAX_DRAWN_SIDE: i32 = 130;
 /// Longer lists of holes are cut short.
@@ -23,33 +19,24 @@ pub(crate) enum Figure {
 }
 
 impl Figure {
-    fn label(&self, hole: Hole) -> String {
+    pub fn label(&self, hole: Hole) -> String {
         match self {
             Self::Colours(letters) => letters[hole.index()..=hole.index()].into(),
             Self::Weights(weights) => weights[hole.index()].to_string(),
         }
     }
-
-    fn fill(&self, hole: Hole) -> &'static str {
-        match self.label(hole).as_bytes() {
-            b"-" | b"0" => "#ffffff",
-            b"B" | [b'-', ..] => "#f6b9a0",
-            b"C" => "#f7e98e",
-            _ => "#a9d1f2",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+pub(crate) enum Part {
     Paragraph(String),
     Figure(Figure),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Essay(Vec<Part>);
+pub(crate) struct Explanation(pub Vec<Part>);
 
-impl Essay {
+impl Explanation {
     pub fn say(&mut self, paragraph: impl Into<String>) {
         self.0.push(Part::Paragraph(paragraph.into()));
     }
@@ -73,45 +60,6 @@ impl Essay {
             Part::Figure(figure) => diagram::labelled(board, |hole| figure.label(hole)),
         };
         self.0.iter().map(part).collect::<Vec<_>>().join("\n")
-    }
-
-    /// A whole SVG file, which opens with the start unless it has figures of its own.
-    pub fn svg(&self, problem: &Problem) -> String {
-        let layout = Layout::new(problem.board());
-        let width = layout.width.max(PAGE_WIDTH);
-        let (mut page, mut top) = (Group::new().set("fill", INK), 0.0);
-        let board = |pegs: Group, top: f64| {
-            let place = format!("translate({} {top})", (width - layout.width) / 2.0);
-            Group::new().set("transform", place).add(layout.empty_board()).add(pegs)
-        };
-        let mut caption = vec!["A heavy ring marks a hole that holds a peg at the start.".into()];
-        if self.figures().next().is_none() {
-            caption.clear();
-            page = page.add(board(layout.pegs(problem.start()), top));
-            top += layout.height;
-        }
-        for part in &self.0 {
-            match part {
-                Part::Paragraph(text) => {
-                    top += LINE_HEIGHT / 2.0;
-                    for line in picture::wrapped(text, width) {
-                        top += LINE_HEIGHT;
-                        page = page.add(Text::new(line).set("y", top - 6.0));
-                    }
-                }
-                Part::Figure(figure) => {
-                    let ringed = |hole| problem.start().has_peg(hole);
-                    let look = |hole| Look {
-                        fill: figure.fill(hole).into(),
-                        label: figure.label(hole),
-                        ringed: ringed(hole),
-                    };
-                    page = page.add(board(layout.labels(look), top));
-                    top += layout.height;
-                }
-            }
-        }
-        picture::page(&problem::sentence(problem), page, (width, top + LINE_HEIGHT / 2.0), &caption)
     }
 }
 

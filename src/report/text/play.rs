@@ -1,7 +1,7 @@
 //! A play in words and text diagrams.
 
 use super::diagram;
-use super::essay::wrap;
+use super::explanation::wrap;
 use crate::board::{Board, Jump, Problem, notation};
 use crate::units::counted;
 

@@ -15,20 +15,20 @@ use crate::Result;
 use crate::board::Problem;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::tally::Tally;
 use crate::store::{Lease, Shelf};
 
-pub(crate) struct BitmapRoute<'a> {
+pub(crate) struct BitmapEnumerator<'a> {
     session: &'a Session<'a>,
     space: Space<'a>,
     card: Option<Card>,
     _tables: Lease,
 }
 
-impl<'a> BitmapRoute<'a> {
+impl<'a> BitmapEnumerator<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem, cut: Cut) -> Result<Self> {
         let bytes = cut.table_bytes(problem.board());
         session.allowance.require(bytes, "for the bitmap method on this board")?;
@@ -37,8 +37,8 @@ impl<'a> BitmapRoute<'a> {
         Ok(Self { session, space, card, _tables })
     }
 
-    /// Passes on at least one position of each of a level's symmetry classes.
-    pub fn classes(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
+    /// Passes on at least one position of each of a level's orbits.
+    pub fn orbits(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
         self.positions(level, false, each)
     }
 
@@ -50,7 +50,7 @@ impl<'a> BitmapRoute<'a> {
     }
 }
 
-impl Route for BitmapRoute<'_> {
+impl Enumerator for BitmapEnumerator<'_> {
     type Level = Level;
     type Within = Arc<Level>;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::cpu::CpuExpander;
-use super::engine::{Expander, HashEngine, Maker, Task};
+use super::engine::{HashEngine, Maker, Task};
+use super::expander::Expander;
 use super::gpu::{Card, GpuExpander};
 use super::ranks::Shared;
 use super::{Layout, Level, Shard, Within, sets};
@@ -16,19 +17,19 @@ use crate::cluster::Team;
 use crate::enumerate::Canonicalize;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::route::{Figures, Route, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::tally::Tally;
 use crate::store::Shelf;
 
-pub(crate) struct HashRoute<'a, W> {
+pub(crate) struct HashEnumerator<'a, W> {
     session: &'a Session<'a>,
     layout: Arc<Layout<W>>,
     maker: Maker<W>,
 }
 
-impl<'a, W: Word> HashRoute<'a, W> {
+impl<'a, W: Word> HashEnumerator<'a, W> {
     /// `group` is the symmetries to merge.
     pub fn new(session: &'a Session, problem: &Problem, group: &[Symmetry]) -> Result<Self> {
         let (layout, canonicalize) = (
@@ -59,7 +60,7 @@ impl<'a, W: Word> HashRoute<'a, W> {
     }
 }
 
-impl<W: Word> Route for HashRoute<'_, W> {
+impl<W: Word> Enumerator for HashEnumerator<'_, W> {
     type Level = Level<W>;
     type Within = Within<W>;
 

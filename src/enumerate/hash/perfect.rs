@@ -1,10 +1,11 @@
 //! A perfect hash for a shard's keys, on boards that fill their space.
 //!
-//! Within a shard every suffix has the same number of pegs and the same position class. A suffix's rank among
+//! Within a shard every suffix has the same number of pegs and the same position class. A suffix's ordinal among
 //! such patterns takes two look-ups, never collides, and leaves the shard sorted.
 
 use std::sync::OnceLock;
 
+use super::expander::Children;
 use super::layout::{Layout, SUFFIX_BITS};
 use crate::board::word::{Word, ones};
 
@@ -27,14 +28,14 @@ fn image((low, high): &Halves, suffix: u32) -> u32 {
     low[l] | high[h]
 }
 
-/// The ranks of one layout's suffixes. A *group* is a number of pegs and a class.
-pub(super) struct Ranks {
+/// The ordinals of one layout's suffixes. A *group* is a number of pegs and a class.
+pub(super) struct PerfectHash {
     mask: u32,
     classes: Vec<u8>,
     start_class: u8,
     symmetries: Vec<Halves>,
-    /// The rank of each low half among those of its group, and the low halves of each group.
-    low_ranks: Box<[u32; LOW]>,
+    /// The ordinal of each low half among those of its group, and the low halves of each group.
+    low_ordinals: Box<[u32; LOW]>,
     lows: Vec<Vec<u32>>,
     /// The pegs and class of each high half.
     highs: Vec<(usize, usize)>,
@@ -43,26 +44,26 @@ pub(super) struct Ranks {
 
 /// The suffixes with one number of pegs and one class.
 pub(super) struct Group {
-    /// For each high half, the rank of the first suffix that has it.
+    /// For each high half, the ordinal of the first suffix that has it.
     firsts: Box<[u32; HIGH]>,
     size: usize,
     which: (usize, usize),
     suffixes: OnceLock<Vec<u32>>,
 }
 
-impl Ranks {
+impl PerfectHash {
     /// The most that the tables grow to in one level.
     pub const BYTES: u64 = 9 << 20;
 
-    /// `None` if the suffix is too long to rank.
+    /// `None` if the suffix is too long for that.
     pub fn new<W: Word>(layout: &Layout<W>) -> Option<Self> {
         let bits = Some(layout.suffix_bits as usize).filter(|&bits| bits <= SUFFIX_BITS)?;
         let describe =
             |suffix: usize| (suffix.count_ones() as usize, class_of(&layout.classes, suffix as u128).into());
-        let (mut low_ranks, mut lows) = (Box::new([0; LOW]), vec![Vec::new(); (LOW_BITS + 1) * CLASSES]);
+        let (mut low_ordinals, mut lows) = (Box::new([0; LOW]), vec![Vec::new(); (LOW_BITS + 1) * CLASSES]);
         for low in 0..LOW.min(1 << bits) {
             let (pegs, class): (usize, usize) = describe(low);
-            low_ranks[low] = lows[pegs * CLASSES + class].len() as u32;
+            low_ordinals[low] = lows[pegs * CLASSES + class].len() as u32;
             lows[pegs * CLASSES + class].push(low as u32);
         }
         let mask = (1 << bits) - 1;
@@ -76,7 +77,7 @@ impl Ranks {
             classes: layout.classes[bits..].to_vec(),
             start_class: layout.start_class,
             symmetries: layout.symmetries.iter().map(tabulate).collect(),
-            low_ranks,
+            low_ordinals,
             lows,
             highs: (0..1 << bits.saturating_sub(LOW_BITS)).map(|high| describe(high << LOW_BITS)).collect(),
             groups: (0..(bits + 1) * CLASSES).map(|_| OnceLock::new()).collect(),
@@ -103,12 +104,12 @@ impl Ranks {
         })
     }
 
-    pub fn low_ranks(&self) -> &[u32] {
-        &*self.low_ranks
+    pub fn low_ordinals(&self) -> &[u32] {
+        &*self.low_ordinals
     }
 
-    /// For each group by its number, the rank of the first suffix with each high half. An empty group has none.
-    pub fn first_ranks(&self) -> impl Iterator<Item = &[u32]> {
+    /// For each group by its number, the ordinal of the first suffix with each high half. An empty group has none.
+    pub fn first_ordinals(&self) -> impl Iterator<Item = &[u32]> {
         let groups = (0..self.groups.len()).map(|number| self.group_of((number / CLASSES, number % CLASSES)));
         groups.map(|group| &group.firsts[..if group.size > 0 { self.highs.len() } else { 0 }])
     }
@@ -125,7 +126,7 @@ impl Ranks {
             .map_or(&[], Vec::as_slice)
     }
 
-    /// The group's suffixes in order of rank.
+    /// The group's suffixes in order of ordinal.
     pub fn suffixes<'a>(&self, group: &'a Group) -> &'a [u32] {
         group.suffixes.get_or_init(|| {
             let mut suffixes = Vec::with_capacity(group.size);
@@ -138,32 +139,32 @@ impl Ranks {
         })
     }
 
-    /// The rank of each child: the key at a place with `flip` applied, under `symmetry`, then the least of
+    /// The ordinal of each child: the key at a place with `flip` applied, under `symmetry`, then the least of
     /// its images under `stabilizer`.
-    pub fn slots<W: Word>(&self, group: &Group, children: &super::cpu::Children<W>, slots: &mut [u32]) {
+    pub fn slots<W: Word>(&self, group: &Group, children: &Children<W>, slots: &mut [u32]) {
         let flip = children.flip.wide() as u32;
         let suffixes = children
             .places
             .iter()
             .map(|&place| (children.parents[place as usize].wide() as u32 ^ flip) & self.mask);
-        let rank = |suffix: u32| {
+        let ordinal = |suffix: u32| {
             let (low, high) = halves(suffix);
-            group.firsts[high] + self.low_ranks[low]
+            group.firsts[high] + self.low_ordinals[low]
         };
         let turn = &self.symmetries[children.symmetry];
         let pairs = slots.iter_mut().zip(suffixes);
         match (children.symmetry, children.stabilizer) {
-            (0, []) => pairs.for_each(|(slot, suffix)| *slot = rank(suffix)),
-            (_, []) => pairs.for_each(|(slot, suffix)| *slot = rank(image(turn, suffix))),
+            (0, []) => pairs.for_each(|(slot, suffix)| *slot = ordinal(suffix)),
+            (_, []) => pairs.for_each(|(slot, suffix)| *slot = ordinal(image(turn, suffix))),
             (_, &[mirror]) => {
                 let mirror = &self.symmetries[mirror];
                 pairs
                     .map(|(slot, suffix)| (slot, image(turn, suffix)))
-                    .for_each(|(slot, suffix)| *slot = rank(suffix.min(image(mirror, suffix))));
+                    .for_each(|(slot, suffix)| *slot = ordinal(suffix.min(image(mirror, suffix))));
             }
             (_, stabilizer) => pairs.for_each(|(slot, suffix)| {
                 let suffix = image(turn, suffix);
-                *slot = rank(
+                *slot = ordinal(
                     stabilizer
                         .iter()
                         .fold(suffix, |least, &other| least.min(image(&self.symmetries[other], suffix))),

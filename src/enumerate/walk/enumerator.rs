@@ -13,7 +13,7 @@ use crate::invariant::guards::Guard;
 use crate::store::Shelf;
 
 /// A method, set up for one problem on one back end.
-pub(crate) trait Route {
+pub(crate) trait Enumerator {
     type Level: Level;
     /// What a level can be kept within: at least another of the method's own.
     type Within: From<Arc<Self::Level>>;
@@ -34,7 +34,7 @@ pub(crate) trait Route {
 }
 
 /// One of a method's levels, all on the host.
-pub(crate) type Pages<R> = Shelf<<<R as Route>::Level as Level>::Page>;
+pub(crate) type Pages<R> = Shelf<<<R as Enumerator>::Level as Level>::Page>;
 
 /// A walk's first level.
 pub(crate) enum Seed<'a, L> {

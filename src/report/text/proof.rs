@@ -1,6 +1,6 @@
 //! A certificate in plain sentences, with its colourings and weights as figures.
 
-use super::essay::{Essay, Figure, list};
+use super::explanation::{Explanation, Figure, list};
 use crate::board::{Finish, Hole, MAX_PACKED_HOLES, Position, Problem};
 use crate::invariant::colouring::LETTERS;
 use crate::invariant::goal::weigh;
@@ -20,62 +20,62 @@ const UNCONFIRMED: &str = "No line of play ends on the finish. The naive search 
     not end within --max-positions and --time-limit.";
 
 /// The verdict and its proof, then whatever else the certificate holds.
-pub(crate) fn explain(problem: &Problem, certificate: &Certificate) -> Essay {
-    let mut essay = Essay::default();
+pub(crate) fn explain(problem: &Problem, certificate: &Certificate) -> Explanation {
+    let mut explanation = Explanation::default();
     match &certificate.proof {
-        Some(proof) => argument(&mut essay, problem, proof),
-        None if problem.board().hole_count() > MAX_PACKED_HOLES => essay.say(format!(
+        Some(proof) => argument(&mut explanation, problem, proof),
+        None if problem.board().hole_count() > MAX_PACKED_HOLES => explanation.say(format!(
             "Unknown: no proof was found, and a search takes at most {MAX_PACKED_HOLES} holes."
         )),
-        None => essay.say(
+        None => explanation.say(
             "Unknown: no proof was found, and the search ran out of time or memory. A longer --time-limit \
              may settle it, and so may `pegcount count`.",
         ),
     }
-    certificate.no_pagoda.iter().for_each(|evidence| no_pagoda(&mut essay, evidence));
-    asides(&mut essay, problem, certificate);
-    essay
+    certificate.no_pagoda.iter().for_each(|evidence| no_pagoda(&mut explanation, evidence));
+    asides(&mut explanation, problem, certificate);
+    explanation
 }
 
 /// The fewest pegs and the starts that do work.
-pub(crate) fn asides(essay: &mut Essay, problem: &Problem, certificate: &Certificate) {
-    fewest_pegs(essay, problem, certificate);
-    certificate.other_starts.iter().for_each(|starts| essay.say(other_starts(starts)));
+pub(crate) fn asides(explanation: &mut Explanation, problem: &Problem, certificate: &Certificate) {
+    fewest_pegs(explanation, problem, certificate);
+    certificate.other_starts.iter().for_each(|starts| explanation.say(other_starts(starts)));
 }
 
 /// A pagoda of the user's own that does not settle the problem.
-pub(crate) fn inconclusive(weights: &[i64], start: i64, finish: i64) -> Essay {
-    let mut essay = Essay::default();
-    essay.say("Unknown: the weights are a pagoda, but they do not rule out the finish.");
-    essay.draw(Figure::Weights(weights.to_vec()));
-    essay.say(format!(
+pub(crate) fn inconclusive(weights: &[i64], start: i64, finish: i64) -> Explanation {
+    let mut explanation = Explanation::default();
+    explanation.say("Unknown: the weights are a pagoda, but they do not rule out the finish.");
+    explanation.draw(Figure::Weights(weights.to_vec()));
+    explanation.say(format!(
         "{PAGODA_RULE} The start weighs {start}, and the finish can weigh {finish}, which is no more."
     ));
-    essay
+    explanation
 }
 
 /// The verdict and its proof.
-pub(crate) fn argument(essay: &mut Essay, problem: &Problem, proof: &Proof) {
+pub(crate) fn argument(explanation: &mut Explanation, problem: &Problem, proof: &Proof) {
     match proof {
         Proof::Class { colourings } => {
-            essay.say("Impossible, by position class.");
-            by_class(essay, problem, colourings);
+            explanation.say("Impossible, by position class.");
+            by_class(explanation, problem, colourings);
         }
         Proof::Pagoda { colourings, pagodas } => {
-            essay.say("Impossible, by a pagoda function.");
-            by_class(essay, problem, colourings);
-            by_pagodas(essay, problem, pagodas);
+            explanation.say("Impossible, by a pagoda function.");
+            by_class(explanation, problem, colourings);
+            by_pagodas(explanation, problem, pagodas);
         }
         Proof::JumpCounts { colourings, pagodas, fixed, trees } => {
-            essay.say("Impossible, by counting how often each jump is made.");
-            by_class(essay, problem, colourings);
-            by_pagodas(essay, problem, pagodas);
-            by_fixed_holes(essay, problem, fixed);
-            trees.iter().for_each(|tree| by_tree(essay, problem, tree));
+            explanation.say("Impossible, by counting how often each jump is made.");
+            by_class(explanation, problem, colourings);
+            by_pagodas(explanation, problem, pagodas);
+            by_fixed_holes(explanation, problem, fixed);
+            trees.iter().for_each(|tree| by_tree(explanation, problem, tree));
         }
         Proof::Exhaustive { positions } => {
-            essay.say("Impossible, by exhaustive search.");
-            essay.say(match positions {
+            explanation.say("Impossible, by exhaustive search.");
+            explanation.say(match positions {
                 Some(positions) => format!(
                     "A second, naive search listed all that can be reached within {}: {}, and no finish \
                      among them.",
@@ -86,16 +86,16 @@ pub(crate) fn argument(essay: &mut Essay, problem: &Problem, proof: &Proof) {
             });
         }
         Proof::Solution { moves } if moves.is_empty() => {
-            essay.say("Solvable: the start is already a finish.")
+            explanation.say("Solvable: the start is already a finish.")
         }
         Proof::Solution { moves } => {
-            essay.say(format!("Solvable, in {}:", counted(moves.len(), "move")));
-            essay.say(moves.join(", "));
+            explanation.say(format!("Solvable, in {}:", counted(moves.len(), "move")));
+            explanation.say(moves.join(", "));
         }
     }
 }
 
-fn by_class(essay: &mut Essay, problem: &Problem, colourings: &[String]) {
+fn by_class(explanation: &mut Explanation, problem: &Problem, colourings: &[String]) {
     let mut left: Vec<Hole> = problem.borrowed().complement().pegs().collect();
     for letters in colourings {
         let colours: Vec<usize> =
@@ -135,20 +135,20 @@ fn by_class(essay: &mut Essay, problem: &Problem, colourings: &[String]) {
             _ => String::new(),
         };
         left.retain(|hole| colours[hole.index()] == wanted);
-        essay.draw(Figure::Colours(letters.clone()));
-        essay.say(format!("{rule} The start has {}.{lent} {ending}", tally(problem.start())));
+        explanation.draw(Figure::Colours(letters.clone()));
+        explanation.say(format!("{rule} The start has {}.{lent} {ending}", tally(problem.start())));
     }
     if *problem.finish() == Finish::Any && (colourings.len() > 1 || colourings.len() == 1 && !left.is_empty())
     {
         let names: Vec<String> = left.iter().map(|&hole| problem.board().name(hole)).collect();
-        essay.say(format!(
+        explanation.say(format!(
             "That leaves {} for the last peg.",
             if left.is_empty() { "no hole".into() } else { list(&names) }
         ));
     }
 }
 
-fn by_pagodas(essay: &mut Essay, problem: &Problem, pagodas: &[Weighing]) {
+fn by_pagodas(explanation: &mut Explanation, problem: &Problem, pagodas: &[Weighing]) {
     for (index, Weighing { weights, start_value, finish_value }) in
         pagodas.iter().take(MAX_FIGURES).enumerate()
     {
@@ -166,25 +166,25 @@ fn by_pagodas(essay: &mut Essay, problem: &Problem, pagodas: &[Weighing]) {
                 finish_value - lent
             ),
         };
-        essay.draw(Figure::Weights(weights.clone()));
-        essay.say(format!("{rule} The start weighs {start_value}, but {ending}."));
+        explanation.draw(Figure::Weights(weights.clone()));
+        explanation.say(format!("{rule} The start weighs {start_value}, but {ending}."));
     }
     if pagodas.len() > MAX_FIGURES {
-        essay.say(format!(
+        explanation.say(format!(
             "--format json has {} of the same kind.",
             counted(pagodas.len() - MAX_FIGURES, "more pagoda")
         ));
     }
 }
 
-fn by_fixed_holes(essay: &mut Essay, problem: &Problem, fixed: &[String]) {
+fn by_fixed_holes(explanation: &mut Explanation, problem: &Problem, fixed: &[String]) {
     let board = problem.board();
     if let Ok(fixed) = board.position(&fixed.join(",")) {
         let pegs = fixed.pegs().filter(|&hole| problem.start().has_peg(hole)).count();
-        essay.draw(Figure::Colours(
+        explanation.draw(Figure::Colours(
             board.holes().map(|hole| LETTERS[usize::from(fixed.has_peg(hole))]).collect(),
         ));
-        essay.say(format!(
+        explanation.say(format!(
             "Every jump that touches a hole marked A is blocked by one of those holes, as it stands at the \
              start. So none of these jumps can be the first, and none is ever made. The marked holes keep \
              their {} and gain none, which rules out any finish that differs there.",
@@ -193,9 +193,9 @@ fn by_fixed_holes(essay: &mut Essay, problem: &Problem, fixed: &[String]) {
     }
 }
 
-fn by_tree(essay: &mut Essay, problem: &Problem, Tree { finish, nodes }: &Tree) {
+fn by_tree(explanation: &mut Explanation, problem: &Problem, Tree { finish, nodes }: &Tree) {
     let cases = nodes.len().div_ceil(2);
-    essay.say(format!(
+    explanation.say(format!(
         "To finish on {}, the jumps, in whatever order, must add up to the change from the start. That is \
          split into {}. In each, only jumps that the case limits can raise the total weight, and it ends too \
          low.{}",
@@ -222,8 +222,8 @@ fn by_tree(essay: &mut Essay, problem: &Problem, Tree { finish, nodes }: &Tree) 
                     (weigh(weights, problem.start()), end.as_ref().map_or(0, |end| weigh(weights, end)));
                 let conditions =
                     if conditions.is_empty() { "any counts".into() } else { conditions.join(", ") };
-                essay.draw(Figure::Weights(weights.clone()));
-                essay.say(format!(
+                explanation.draw(Figure::Weights(weights.clone()));
+                explanation.say(format!(
                     "Case {shown}: {conditions}. The start weighs {start} and the finish {end}, but with \
                      these limits the total ends below {end}."
                 ));
@@ -236,12 +236,12 @@ fn times(count: u32) -> String {
     if count == 1 { "once".into() } else { format!("{count} times") }
 }
 
-fn no_pagoda(essay: &mut Essay, NoPagoda { finish, denominator, counts }: &NoPagoda) {
+fn no_pagoda(explanation: &mut Explanation, NoPagoda { finish, denominator, counts }: &NoPagoda) {
     let term = |(jump, count): &(String, u32)| match num_rational::Ratio::new(*count, *denominator) {
         one if one == 1.into() => jump.clone(),
         count => format!("{jump} x{count}"),
     };
-    essay.say(format!(
+    explanation.say(format!(
         "No pagoda can rule out a finish on {}{}. These jumps add up to the change from the start, if their \
          order is ignored, and none of them raises a pagoda: {}.",
         list(finish),
@@ -250,9 +250,9 @@ fn no_pagoda(essay: &mut Essay, NoPagoda { finish, denominator, counts }: &NoPag
     ));
 }
 
-fn fewest_pegs(essay: &mut Essay, problem: &Problem, certificate: &Certificate) {
+fn fewest_pegs(explanation: &mut Explanation, problem: &Problem, certificate: &Certificate) {
     let Some(fewest) = &certificate.fewest_pegs else { return };
-    let drawn: Vec<Figure> = essay.figures().cloned().collect();
+    let drawn: Vec<Figure> = explanation.figures().cloned().collect();
     let FewestPegs { pegs, pagoda_bound, class_bound, .. } = fewest;
     let lent = if problem.borrowed().peg_count() > 0 { ", the borrowed among them" } else { "" };
     let mut text = match fewest.proved {
@@ -280,8 +280,8 @@ fn fewest_pegs(essay: &mut Essay, problem: &Problem, certificate: &Certificate) 
     if !fewest.moves.is_empty() {
         text += &format!(" This leaves {pegs}: {}.", fewest.moves.join(", "));
     }
-    essay.say(text);
-    figure.into_iter().filter(|figure| !drawn.contains(figure)).for_each(|figure| essay.draw(figure));
+    explanation.say(text);
+    figure.into_iter().filter(|figure| !drawn.contains(figure)).for_each(|figure| explanation.draw(figure));
 }
 
 /// A sentence or two on the starts that do work.
