@@ -1,4 +1,5 @@
-//! The one error type. Every message names the cause and, where there is one, the remedy.
+//! The one error type. Every message names the cause and, where there is one, the remedy in the library's
+//! own terms. The command puts its flags in their place: see `report::text::advice`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,9 @@ pub enum Error {
     /// A self-check failed, so the figures were withheld.
     #[error("{0}")]
     Check(String),
+    /// The time limit ran out or the run was cancelled. The message says how far it came.
+    #[error("{0}")]
+    Stopped(String),
     /// A stored file does not match its checksum.
     #[error("{} is damaged ({reason}); run the same command again to recompute it", path.display())]
     #[non_exhaustive]

@@ -1,7 +1,16 @@
-//! Exhaustive peg solitaire enumeration, on the GPU or the CPU.
+//! Exhaustive peg solitaire enumeration, on the GPU or the CPU, with solvers and proofs.
 //!
-//! State a [`Problem`], then [`count`] its solutions or tabulate its [`levels`]. [`Options`] say how the work is
-//! done, and never change a figure. [`games`] has three related games.
+//! State a [`Problem`], and ask one of the questions below. [`Options`] say how the work is done and when it
+//! must stop, and never change a figure. [`games`] has three related games.
+//!
+//! | to | call |
+//! |---|---|
+//! | count solutions, games, or the solutions with the fewest moves | [`count`], [`count_games`], [`count_shortest`] |
+//! | tabulate or list positions | [`levels`], [`levels_by_moves`], [`export`] |
+//! | know what those would take | [`estimate()`] |
+//! | find a solution, or a proof that there is none | [`solve()`], [`prove`] |
+//! | follow a game | [`Problem::legal_jumps`], [`Problem::after`], [`replay`], [`hint`] |
+//! | know which vacancy plays to which last peg | [`finishes`] |
 //!
 //! ```
 //! use pegcount::{Options, Problem};
@@ -10,40 +19,61 @@
 //! assert_eq!(pegcount::count(&problem, &Options::default())?.solutions, 6816u32.into());
 //! # Ok::<(), pegcount::Error>(())
 //! ```
+//!
+//! The default feature, `cli`, builds the command. A library's user can turn it off.
 #![deny(missing_docs)]
 #![warn(clippy::undocumented_unsafe_blocks)]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the command alone uses some items")
+)]
 
+#[cfg(feature = "cli")]
 mod audit;
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
 mod cluster;
+mod control;
 mod enumerate;
 mod error;
+mod estimate;
 pub mod games;
 mod gpu;
 mod invariant;
-mod play;
 mod proof;
+#[cfg(feature = "cli")]
 mod report;
+mod solve;
 mod store;
 mod units;
 
-pub use board::{Board, Finish, Hole, Lattice, Position, Problem};
+pub use board::{Board, Finish, Hole, Jump, Lattice, Position, Problem};
+pub use control::{Cancel, Progress, Status};
 pub use enumerate::{
-    Backend, Canonicalize, Column, Count, Level, Levels, Method, Options, Progress, Run, Status, count,
-    count_games, levels,
+    Backend, Canonicalize, Column, Count, Level, Levels, Method, Options, Run, Selection, count, count_games,
+    export, levels,
 };
 pub use error::{Error, Result};
+pub use estimate::{Estimate, Question, estimate};
 pub use num_bigint::BigUint;
+pub use num_rational::Ratio;
+pub use solve::exact::{MoveLevels, Shortest, count_shortest, levels_by_moves};
+pub use solve::finishes::{FinishQuery, Pair, finishes};
+pub use solve::hint::{Hint, Prospect, hint};
+pub use solve::prove::{Proof, prove};
+pub use solve::replay::{Illegal, Replay, replay};
+pub use solve::solution::{Objective, Solution, solve};
 
 /// For this package's own binary and benchmarks. Not part of the supported interface.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::enumerate::bitmap::kernels::rows::{count, or_all, or_rows};
     pub use crate::enumerate::bitmap::kernels::transpose::or_transposed;
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
+struct Manual;

@@ -1,8 +1,6 @@
-//! Numbers, sizes and times as people read and write them.
+//! Numbers, sizes and times as people read them.
 
 use std::fmt::Display;
-
-use crate::{Error, Result};
 
 /// A whole number with its digits in groups of three: `40,861`.
 pub(crate) fn grouped(number: impl Display) -> String {
@@ -60,19 +58,6 @@ fn scaled(mut value: f64, units: &[(&str, f64)]) -> String {
     "too much to state".into()
 }
 
-/// Reads `512M`, `1.5G`, `8GiB` or a bare number of bytes. K, M, G and T are powers of 1024.
-pub(crate) fn parse_size(text: &str) -> Result<u64> {
-    let lower = text.trim().to_ascii_lowercase();
-    let digits = lower.trim_end_matches(char::is_alphabetic);
-    let units =
-        [["", "b", "b"], ["k", "kb", "kib"], ["m", "mb", "mib"], ["g", "gb", "gib"], ["t", "tb", "tib"]];
-    let power = units.iter().position(|names| names.contains(&&lower[digits.len()..]));
-    match (digits.trim().parse::<f64>(), power) {
-        (Ok(value), Some(power)) if value >= 0.0 => Ok((value * 1024f64.powi(power as i32)) as u64),
-        _ => Err(Error::input(format!("`{text}` is not a size; write it as 512M or 8G"))),
-    }
-}
-
 /// The least whole number of MiB that covers `bytes`, as an option takes it: `24M`.
 pub(crate) fn size_option(bytes: u64) -> String {
     format!("{}M", bytes.div_ceil(1 << 20))
@@ -85,15 +70,6 @@ mod tests {
     #[test]
     fn digits_are_grouped_from_the_right() {
         assert_eq!([0, 999, 1000, -123, -1234567].map(grouped), ["0", "999", "1,000", "-123", "-1,234,567"]);
-    }
-
-    #[test]
-    fn sizes_are_powers_of_1024() {
-        assert_eq!(parse_size("512M").unwrap(), 512 << 20);
-        assert_eq!(parse_size("1.5 GiB").unwrap(), 3 << 29);
         assert_eq!(size(1.5 * 1024.0), "1.5 KiB");
-        for bad in ["", "G", "-1G", "12 parsecs", "nan", "1é"] {
-            assert!(parse_size(bad).is_err(), "{bad}");
-        }
     }
 }

@@ -1,4 +1,5 @@
 //! `verify` and `bench`.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! The manual's examples and the files in results/ say what the commands print.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! Boards as people type them, read by the real binary.
+#![cfg(feature = "cli")]
 
 mod common;
 

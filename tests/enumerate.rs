@@ -1,4 +1,5 @@
 //! `count`, `levels` and `export` on the CPU, against independent tables and a naive oracle.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `army`, `pennies` and `survivor`, through the binary. What they print is replayed here from the JSON alone.
+#![cfg(feature = "cli")]
 
 mod common;
 

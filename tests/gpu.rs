@@ -1,4 +1,5 @@
 //! The shaders, on whatever adapter the machine has. `cargo test -- --include-ignored` runs them.
+#![cfg(feature = "cli")]
 
 mod common;
 

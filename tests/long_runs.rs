@@ -1,4 +1,5 @@
 //! Budgets, checkpoints and damage. Every case must end in the right answer or a clear error.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,5 +1,5 @@
 //! Real ranks on this machine, over shared memory and over loopback TCP.
-#![cfg(feature = "mpi")]
+#![cfg(all(feature = "mpi", feature = "cli"))]
 
 mod common;
 
@@ -113,4 +113,14 @@ fn an_error_on_any_rank_ends_them_all_with_one_message() {
         .output()
         .unwrap();
     assert_one_error(&output, 1, "rank 1: cannot write");
+}
+
+#[test]
+fn a_time_limit_on_any_rank_stops_them_all() {
+    let job = "levels rectangle:9x9 --force";
+    let output = ranks(2, SHARED_MEMORY, &format!("{job} --time-limit 1")).output().unwrap();
+    assert_one_error(&output, 1, "give a longer --time-limit");
+    let second = format!("{job} --time-limit 0.5");
+    let output = ranks(1, TCP, job).args([":", "-np", "1", BINARY]).args(second.split(' ')).output().unwrap();
+    assert_one_error(&output, 1, "rank 1: the time ran out");
 }

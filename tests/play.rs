@@ -1,4 +1,5 @@
 //! A player's questions, asked of the real binary and judged by a referee that shares no code with it.
+#![cfg(feature = "cli")]
 
 mod common;
 
@@ -265,20 +266,6 @@ fn the_english_table_by_moves_is_bells() {
 }
 
 #[test]
-fn values_survive_spilling_and_resuming() {
-    let folder = tempfile::tempdir().unwrap();
-    let tight = format!("--no-symmetry --threads 1 --memory 24M --work-dir {}", folder.path().display());
-    for command in
-        ["hint english:diamond --finish d4 --format csv", "solve english:diamond --finish d4 --shortest"]
-    {
-        let expected = stdout(command);
-        for _ in ["afresh", "resumed"] {
-            assert_eq!(stdout(&format!("{command} {tight}")), expected);
-        }
-    }
-}
-
-#[test]
 fn random_solutions_are_uniform_and_repeat_with_their_seed() {
     let draw = |seed| {
         solution(&format!("triangle:4 --vacate a2 --finish b2 --random --seed {seed}"))["moves"].to_string()
@@ -304,9 +291,12 @@ fn the_unsolvable_centres_leave_two_pegs() {
 #[test]
 fn what_is_not_proved_does_not_look_proved() {
     assert_eq!(json("solve rectangle:9x9 --time-limit 0")["solvable"], Value::Null);
-    assert_eq!(solution("rectangle:9x9 --shortest")["proved"], false);
-    assert!(stdout("solve rectangle:9x9 --random").contains("Gave up"));
-    let hint = json("hint wiegleb --time-limit 20");
+    // The clock decides nothing here: a limit is over at once, or is far beyond a search and far short of a count.
+    for cross in ["cross:6,6,6,6", "cross:20,20,20,20", "cross:1,2,1,2 --time-limit 0"] {
+        assert_eq!(solution(&format!("{cross} --shortest"))["proved"], false);
+        assert!(stdout(&format!("solve {cross} --random")).contains("Gave up"));
+    }
+    let hint = json("hint rectangle:9x9 --time-limit 100h");
     assert_eq!((&hint["jumps"][0]["winning"], &hint["solutions"]), (&true.into(), &Value::Null));
     assert!(stdout("finishes english --time-limit 0 --format csv").contains("d4,d4,\n"));
     refused("solve --time-limit -1", 2, "not negative");

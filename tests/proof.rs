@@ -1,4 +1,5 @@
 //! `prove` and `crosses`, through the real binary.
+#![cfg(feature = "cli")]
 
 mod common;
 

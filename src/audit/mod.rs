@@ -2,4 +2,5 @@
 
 pub(crate) mod bench;
 pub(crate) mod figures;
+pub(crate) mod recompute;
 pub(crate) mod verify;

@@ -97,9 +97,9 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
 }
 
 /// The error for a name that [`find`] does not know.
-pub(crate) fn unknown(name: &str) -> Error {
+pub(crate) fn unknown(kind: &str, name: &str) -> Error {
     Error::input(format!(
-        "no board or file is called `{}`; `pegcount boards` lists the names",
+        "no {kind} is called `{}`; the names are like `english` and `triangle:5`",
         name.escape_debug()
     ))
 }

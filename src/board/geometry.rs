@@ -121,7 +121,7 @@ impl Board {
         };
         found.ok_or_else(|| {
             Error::input(format!(
-                "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {}, and `pegcount show` draws them",
+                "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {} in reading order",
                 name.escape_debug(),
                 self.name(Hole::new(0)),
                 self.name(Hole::new(self.hole_count() - 1)),
@@ -141,7 +141,7 @@ impl Board {
         let line = line.trim();
         if line.len() != self.hole_count() || line.contains(|c| c != 'o' && c != '.') {
             return Err(Error::input(format!(
-                "a position on this board is {} characters, `o` or `.` for each hole, as `pegcount export` prints them",
+                "a position on this board is {} characters, `o` or `.` for each hole, as a `Position` prints",
                 self.hole_count()
             )));
         }
@@ -185,6 +185,13 @@ impl Board {
             "cannot {job} a board of {} holes: the limit is {MAX_PACKED_HOLES}; choose a smaller board",
             grouped(self.hole_count())
         )))
+    }
+}
+
+impl Position {
+    /// The jumps that can be made on its board, ordered by their holes.
+    pub fn legal_jumps(&self, board: &Board) -> Vec<Jump> {
+        board.jumps.iter().copied().filter(|&jump| self.allows(jump)).collect()
     }
 }
 

@@ -22,20 +22,24 @@ impl Hole {
 
 /// One peg over its neighbour into an empty hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Jump {
+#[non_exhaustive]
+pub struct Jump {
+    /// Where the peg starts.
     pub from: Hole,
+    /// The hole of the peg that is taken.
     pub over: Hole,
+    /// Where the peg lands.
     pub to: Hole,
 }
 
 impl Jump {
     /// The bitboard of the two holes that must hold pegs.
-    pub fn needs(self) -> u128 {
+    pub(crate) fn needs(self) -> u128 {
         self.from.bit() | self.over.bit()
     }
 
     /// The bitboard of the three holes that change.
-    pub fn mask(self) -> u128 {
+    pub(crate) fn mask(self) -> u128 {
         self.needs() | self.to.bit()
     }
 }

@@ -6,7 +6,8 @@ use std::fmt;
 pub(crate) type Cell = (i32, i32);
 
 /// The directions in which pegs may jump.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Lattice {
     /// Along rows and columns.

@@ -2,6 +2,7 @@
 
 pub(crate) mod catalogue;
 pub(crate) mod drawing;
+pub(crate) mod file;
 mod geometry;
 mod hole;
 mod lattice;
@@ -9,12 +10,12 @@ pub(crate) mod notation;
 pub(crate) mod orbits;
 mod position;
 mod problem;
+pub(crate) mod request;
 pub(crate) mod word;
 
 pub use geometry::Board;
 pub(crate) use geometry::{MAX_PACKED_HOLES, Symmetry, column_name};
-pub use hole::Hole;
-pub(crate) use hole::Jump;
+pub use hole::{Hole, Jump};
 pub(crate) use lattice::Cell;
 pub use lattice::Lattice;
 pub use position::Position;

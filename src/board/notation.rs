@@ -1,5 +1,8 @@
 //! Moves as the literature writes them: `d2-d4`, and `c5-e5-e3` for two jumps by one peg.
 
+use serde_json::Value;
+
+use super::file::NOT_UTF8;
 use super::{Board, Hole, Jump};
 use crate::{Error, Result};
 
@@ -11,12 +14,17 @@ pub(crate) fn moves(jumps: &[Jump]) -> impl Iterator<Item = &[Jump]> {
     jumps.chunk_by(|earlier, later| earlier.to == later.from)
 }
 
-/// One string a move, with one peg's jumps merged.
-pub(crate) fn write(board: &Board, jumps: &[Jump]) -> Vec<String> {
-    let written = |jumps: &[Jump]| {
-        jumps.iter().fold(board.name(jumps[0].from), |text, jump| text + "-" + &board.name(jump.to))
-    };
-    moves(jumps).map(written).collect()
+impl Board {
+    /// One string a move, such as `d2-d4`, or `c5-e5-e3` for two jumps in a row by one peg.
+    ///
+    /// # Panics
+    /// If a jump belongs to a larger board.
+    pub fn moves(&self, jumps: &[Jump]) -> Vec<String> {
+        let written = |jumps: &[Jump]| {
+            jumps.iter().fold(self.name(jumps[0].from), |text, jump| text + "-" + &self.name(jump.to))
+        };
+        moves(jumps).map(written).collect()
+    }
 }
 
 /// A jump as someone wrote it. Its holes exist, but it may not be a jump of the board.
@@ -38,11 +46,14 @@ impl Step {
 }
 
 /// Reads a move list: `d2-d4`, chains, hole numbers and from-over-to triples, numbered or not, apart by
-/// commas, semicolons, blanks or lines. `#` starts a comment.
+/// commas, semicolons, blanks or lines. `#` starts a comment. The JSON that `solve` prints stands for its moves.
 pub(crate) fn read(board: &Board, text: &str) -> Result<Vec<Step>> {
     if text.len() > MAX_BYTES {
         return Err(too_long());
     }
+    let answer: Option<Value> = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok();
+    let listed = answer.and_then(|answer| answer.get("moves").map(Value::to_string));
+    let text = listed.as_deref().unwrap_or(text);
     let mut reader = Reader { board, steps: Vec::new(), linked: Vec::new(), loose: Vec::new() };
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         reader.line(line.split('#').next().unwrap_or_default()).map_err(|(column, message)| {
@@ -115,6 +126,7 @@ fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Fault> {
             (';' | '.' | '|', _) => Token::Stop,
             ('"' | '\'' | '`' | '*' | '•' | '\u{feff}', _) => continue,
             _ if letter.is_whitespace() => continue,
+            (char::REPLACEMENT_CHARACTER, _) => return Err((column, NOT_UTF8.into())),
             _ => return Err((column, format!("{letter:?} has no meaning here; write moves like d2-d4"))),
         };
         // An arrow is two links, and a dash that opens a line is a bullet.
@@ -225,7 +237,7 @@ mod tests {
         let problem = Problem::named("english")?;
         let board = problem.board();
         let jumps: Vec<Jump> = read(board, text)?.iter().filter_map(|step| step.jump(board)).collect();
-        Ok(write(board, &jumps).join(" "))
+        Ok(board.moves(&jumps).join(" "))
     }
 
     #[test]
@@ -240,7 +252,7 @@ mod tests {
             "[(5, 10, 17), (23, 24, 25), (25, 18, 11)]",
             "from,over,to\n5,10,17\n23,24,25\n25,18,11",
             "5 10 17 23 24 25 25 18 11",
-            "d2 d4, c5 e5 e3 # a comment",
+            "d2 d4, c5 e5 e3 # a comm\u{fffd}nt",
             "d2d4 c5e5 e5e3",
             "\u{feff}- d2:d4\n- c5:e5:e3",
             r#"["d2-d4","c5-e5-e3"]"#,
@@ -256,6 +268,7 @@ mod tests {
             ("d2-", "column 3: a move needs a hole on each side"),
             ("d2-d4 f3", "column 7: f3 goes nowhere"),
             ("c5 e5 e3 c3", "cannot tell where these moves end"),
+            ("d2\u{fffd}d4 # caf\u{fffd}", "column 3: these bytes cannot be decoded; save the file as UTF-8"),
             ("d2?d4", "column 3: '?' has no meaning"),
         ] {
             let message = reread(text).unwrap_err().to_string();
@@ -278,7 +291,7 @@ mod tests {
             let problem = Problem::named("english").unwrap();
             let board = problem.board();
             let jumps: Vec<Jump> = picks.iter().map(|&pick| board.jumps()[pick]).collect();
-            let steps = read(board, &write(board, &jumps).join(", ")).unwrap();
+            let steps = read(board, &board.moves(&jumps).join(", ")).unwrap();
             prop_assert_eq!(steps.iter().map(|step| step.jump(board).unwrap()).collect::<Vec<_>>(), jumps);
         }
     }

@@ -21,6 +21,14 @@ impl Position {
         Self { pegs: (0..holes).map(|hole| bits >> hole & 1 == 1).collect() }
     }
 
+    /// The same, in place.
+    #[inline]
+    pub(crate) fn set_bits(&mut self, bits: u128) {
+        for (pegs, byte) in self.pegs.chunks_mut(8).zip(bits.to_le_bytes()) {
+            pegs.iter_mut().zip(0..).for_each(|(peg, place)| *peg = byte >> place & 1 == 1);
+        }
+    }
+
     /// The bitboard, with hole 0 as bit 0. The caller has passed `Board::require_packed`.
     pub(crate) fn bits(&self) -> u128 {
         self.pegs().fold(0, |bits, hole| bits | hole.bit())
@@ -46,6 +54,21 @@ impl Position {
         Self { pegs: self.pegs.iter().map(|peg| !peg).collect() }
     }
 
+    /// The position after a jump of its board, or `None` if the pegs do not allow it.
+    pub fn after(&self, jump: Jump) -> Option<Self> {
+        (self.allows(jump) && jump.to.index() < self.hole_count()).then(|| {
+            let mut after = self.clone();
+            after.play(jump);
+            after
+        })
+    }
+
+    /// The bytes that it prints as.
+    #[inline]
+    pub(crate) fn letters(&self) -> impl Iterator<Item = u8> {
+        self.pegs.iter().map(|&peg| if peg { b'o' } else { b'.' })
+    }
+
     pub(crate) fn hole_count(&self) -> usize {
         self.pegs.len()
     }
@@ -69,6 +92,6 @@ impl Position {
 /// One line: `o` for a peg and `.` for an empty hole, in reading order.
 impl std::fmt::Display for Position {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.pegs.iter().try_for_each(|&peg| f.write_str(if peg { "o" } else { "." }))
+        f.write_str(&self.letters().map(char::from).collect::<String>())
     }
 }

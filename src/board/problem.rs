@@ -1,6 +1,6 @@
 //! A board with a start and a finish.
 
-use super::{Board, Lattice, Position, Symmetry, catalogue, drawing};
+use super::{Board, Jump, Lattice, Position, Symmetry, catalogue, drawing};
 use crate::units::counted;
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ impl Problem {
     ///
     /// A board with no centre starts full; give it a start with [`Self::vacate`].
     pub fn named(name: &str) -> Result<Self> {
-        let entry = catalogue::find(name, None)?.ok_or_else(|| catalogue::unknown(name))?;
+        let entry = catalogue::find(name, None)?.ok_or_else(|| catalogue::unknown("board", name))?;
         let start =
             entry.start.unwrap_or_else(|| Position::of(entry.board.hole_count(), entry.board.holes()));
         Ok(Self::new(entry.name, entry.board, start))
@@ -69,6 +69,35 @@ impl Problem {
             _ => Finish::Exactly(self.board.position(finish)?),
         };
         self.with_finish(finish)
+    }
+
+    /// The jumps that can be made from the start, ordered by their holes.
+    ///
+    /// ```
+    /// let problem = pegcount::Problem::named("english")?;
+    /// let jumps = problem.legal_jumps();
+    /// assert_eq!((jumps.len(), problem.board().moves(&jumps[..1])), (4, vec!["d2-d4".into()]));
+    /// assert_eq!(problem.after(jumps[0])?.start().peg_count(), 31);
+    /// # Ok::<(), pegcount::Error>(())
+    /// ```
+    pub fn legal_jumps(&self) -> Vec<Jump> {
+        self.start.legal_jumps(&self.board)
+    }
+
+    /// The same problem from the position after one of [`Self::legal_jumps`]. It must not pass the finish's level.
+    pub fn after(&self, jump: Jump) -> Result<Self> {
+        let after = self.start.after(jump).filter(|_| self.board.jumps().binary_search(&jump).is_ok());
+        self.continued(
+            after.ok_or_else(|| Error::input("the jump is not legal here; take one of `legal_jumps`"))?,
+        )
+    }
+
+    /// As [`Self::at`], unless too few pegs are left.
+    pub(crate) fn continued(&self, position: Position) -> Result<Self> {
+        if position.peg_count() < self.finish_pegs() {
+            return Err(Error::input("that leaves fewer pegs than the finish has; take the last moves back"));
+        }
+        Ok(self.clone().at(position))
     }
 
     /// The same problem once play has reached `position`, in which a borrowed peg may be away.

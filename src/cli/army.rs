@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::output::{Format, OutputArgs, print, print_json, write_file};
-use super::{stream, time_limit};
+use super::{stream, values};
 use crate::games::Point;
 use crate::games::army::infinite::{Part, Time, Window};
 use crate::games::army::{self, Answer, Field, Smallest, Weights};
@@ -34,7 +34,7 @@ pub(super) struct Args {
     lattice: Lattice,
     /// Stop the search after this long, with the best army and the lower bound so far
     #[arg(long, value_name = "SECONDS", default_value = "30", conflicts_with = "infinite")]
-    #[arg(value_parser = time_limit::parse, allow_negative_numbers = true)]
+    #[arg(value_parser = values::seconds, allow_negative_numbers = true)]
     time_limit: Duration,
     /// Reach level 5 with infinitely many jumps, between times 0 and 1
     #[arg(long)]

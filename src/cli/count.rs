@@ -5,10 +5,9 @@ use serde_json::{Map, json};
 use super::output::{Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use crate::enumerate::{self, Count, Scope};
-use crate::play::exact::{self, Shortest};
+use crate::estimate::estimate_both;
 use crate::report::text::table::{Cell, Table};
-use crate::{Finish, Problem, Result, report};
+use crate::{Count, Finish, Problem, Question, Result, Shortest, report};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -39,43 +38,25 @@ pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve()?;
     let options = args.run.options(&args.output);
     if args.dry_run {
-        let mut plan = enumerate::plan_count(&problem, args.games, &options)?;
-        if args.shortest {
-            plan.estimate = plan.estimate.then(exact::plan(&problem, Scope::Winning, &options)?.estimate);
-        }
-        return dry_run(&problem, &plan, &options, &args.output);
+        let first = if args.games { Question::CountGames } else { Question::Count };
+        let second = args.shortest.then_some(Question::CountShortest);
+        return dry_run(&problem, estimate_both(&problem, first, second, &options), &args.output);
     }
-    let shortest = args.shortest.then(|| exact::shortest(&problem, &options)).transpose()?;
-    let mut count = if args.games {
-        enumerate::count_games(&problem, &options)?
-    } else {
-        enumerate::count(&problem, &options)?
-    };
+    let shortest = args.shortest.then(|| crate::count_shortest(&problem, &options)).transpose()?;
+    let mut count = if args.games { crate::count_games } else { crate::count }(&problem, &options)?;
     drop(options);
-    shortest.iter().for_each(|(_, run)| count.run.include(run));
-    answer(&problem, &count, shortest.map(|(shortest, _)| shortest), &args.output)?;
+    shortest.iter().for_each(|shortest| count.run.include(&shortest.run));
+    answer(&problem, &count, shortest, &args.output)?;
     args.output.note(&report::text::run::sentence(&count.run));
     Ok(())
 }
 
-/// `shortest` is there if it was asked for, and holds something if there is a solution.
-fn answer(
-    problem: &Problem,
-    count: &Count,
-    shortest: Option<Option<Shortest>>,
-    output: &OutputArgs,
-) -> Result<()> {
+fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: &OutputArgs) -> Result<()> {
     let mut totals = vec![("solutions", Cell::Count(count.solutions.clone()))];
     totals.extend(count.games.clone().map(|games| ("games", Cell::Count(games))));
     if let Some(shortest) = shortest {
-        totals.push((
-            "fewest_moves",
-            shortest.as_ref().map_or(Cell::Empty, |shortest| Cell::Number(shortest.moves as u64)),
-        ));
-        totals.push((
-            "shortest_solutions",
-            Cell::Count(shortest.map(|shortest| shortest.solutions).unwrap_or_default()),
-        ));
+        totals.push(("fewest_moves", shortest.moves.map_or(Cell::Empty, |moves| Cell::Number(moves as u64))));
+        totals.push(("shortest_solutions", Cell::Count(shortest.solutions)));
     }
     if output.format == Format::Csv {
         let mut table = Table::new(totals.iter().map(|(name, _)| name));

@@ -1,15 +1,17 @@
 //! `pegcount crosses`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::output::{Format, OutputArgs, print, write_file};
-use crate::proof::certificate::Proof;
-use crate::proof::crosses::{Arms, MAX_ARM, Settled, classify};
+use super::values;
+use crate::proof::certificate::Argument;
+use crate::proof::crosses::Arms;
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Cell, Table};
+use crate::solve::prove::crosses::{MAX_ARM, Settled, classify_all};
 use crate::{Error, Result};
 
 /// Settle every cross, played from its centre back to it, by a replayed solution or a checked proof
@@ -29,6 +31,9 @@ pub(super) struct Args {
     /// Also write each cross's certificate to this directory, for `prove --check`
     #[arg(long, value_name = "DIR")]
     certificates: Option<PathBuf>,
+    /// Stop after this long, and fail
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -41,11 +46,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     if let Some(directory) = &args.certificates {
         std::fs::create_dir_all(directory).map_err(Error::io("create", directory))?;
     }
-    let crosses: Vec<Arms> = Arms::all(args.max_arm).collect();
-    let rows = crosses.par_iter().map(|&arms| row(&args, arms)).collect::<Result<Vec<_>>>()?;
+    let rows = classify_all(args.max_arm, &args.output.options(args.time_limit), |cross| row(&args, cross))?;
+    let total = rows.len();
     let mut table = Table::new(COLUMNS.into_iter().chain(args.moves.then_some("moves")));
-    let mut impossible: Vec<&Arms> = Vec::new();
-    for (arms, (solvable, row)) in crosses.iter().zip(rows) {
+    let mut impossible: Vec<Arms> = Vec::new();
+    for (arms, solvable, row) in rows {
         table.push(row);
         impossible.extend((solvable == Some(false)).then_some(arms));
     }
@@ -53,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.output.format == Format::Table {
         let others: Vec<String> =
             impossible.iter().filter(|arms| !arms.is_strip()).map(|arms| format!(", ({arms})")).collect();
-        let (total, strips) = (crosses.len(), impossible.len() - others.len());
+        let strips = impossible.len() - others.len();
         print(&format!(
             "\n{}",
             wrap(&format!(
@@ -68,8 +73,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn row(args: &Args, arms: Arms) -> Result<(Option<bool>, Vec<Cell>)> {
-    let Settled { certificate, recipe, fewest_pegs } = classify(arms)?;
+fn row(args: &Args, cross: Settled) -> Result<(Arms, Option<bool>, Vec<Cell>)> {
+    let Settled { arms, certificate, recipe, fewest_pegs } = cross;
     if let Some(directory) = &args.certificates {
         let name = format!("cross-{}.json", arms.to_string().replace(',', "-"));
         write_file(&directory.join(name), &format!("{}\n", json!(certificate)))?;
@@ -87,8 +92,8 @@ fn row(args: &Args, arms: Arms) -> Result<(Option<bool>, Vec<Cell>)> {
         ]
         .map(|cell| cell.unwrap_or(Cell::Empty)),
     );
-    if let Some(Proof::Solution { moves }) = certificate.proof.filter(|_| args.moves) {
+    if let Some(Argument::Solution { moves }) = certificate.proof.filter(|_| args.moves) {
         row.push(Cell::Text(moves.join(" ")));
     }
-    Ok((solvable, row))
+    Ok((arms, solvable, row))
 }

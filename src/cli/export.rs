@@ -1,10 +1,12 @@
 //! `pegcount export`.
 
-use super::output::{Format, OutputArgs, print};
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+
+use super::output::{Format, OutputArgs};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use crate::enumerate::{self, Selection};
-use crate::{Error, Result, report};
+use crate::{Error, Question, Result, Selection, report};
 
 /// List a level's positions, sorted, one a line: o or . for each hole in reading order
 #[derive(clap::Args)]
@@ -40,21 +42,22 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.dry_run {
         return dry_run(
             &problem,
-            &enumerate::plan_export(&problem, selection, &options)?,
-            &options,
+            crate::estimate(&problem, Question::Export(selection), &options),
             &args.output,
         );
     }
     if args.output.format != Format::Table {
         return Err(Error::input("export prints one position a line and has no other format; drop --format"));
     }
-    let holes = problem.board().hole_count();
-    let line = |&position: &u128| {
-        (0..holes).map(move |hole| if position >> hole & 1 == 1 { 'o' } else { '.' }).chain(['\n'])
-    };
-    let run = enumerate::export(&problem, selection, &options, &mut |positions| {
-        print(&positions.iter().flat_map(line).collect::<String>())
+    let (mut out, mut line, mut written) =
+        (BufWriter::with_capacity(1 << 16, std::io::stdout()), Vec::new(), Ok(()));
+    let run = crate::export(&problem, selection, &options, |position| {
+        line.clear();
+        line.extend(position.letters().chain([b'\n']));
+        written = out.write_all(&line);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
+    written.and_then(|()| out.flush()).map_err(Error::output)?;
     drop(options);
     args.output.note(&format!(
         "{}\n{}",

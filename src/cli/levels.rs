@@ -9,10 +9,8 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, print, write_file};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use crate::enumerate::{self, Column, Level, Scope};
-use crate::play::exact;
 use crate::report::text::table::{Cell, Table};
-use crate::{Error, Result, report};
+use crate::{Column, Error, Level, MoveLevels, Question, Result, report};
 
 /// Tabulate the positions reachable with each number of pegs
 #[derive(clap::Args)]
@@ -58,12 +56,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.dry_run {
         return dry_run(
             &problem,
-            &enumerate::plan_levels(&problem, &columns, &options)?,
-            &options,
+            crate::estimate(&problem, Question::Levels(&columns), &options),
             &args.output,
         );
     }
-    let levels = enumerate::levels(&problem, &columns, &options)?;
+    let levels = crate::levels(&problem, &columns, &options)?;
     drop(options);
     let (mut table, sentence) = (table(&columns, &levels.rows), report::text::problem::sentence(&problem));
     let printed = match args.output.format {
@@ -97,15 +94,11 @@ fn by_moves(args: &Args, columns: &[Column]) -> Result<()> {
     let problem = args.problem.resolve()?;
     let options = args.run.options(&args.output);
     if args.dry_run {
-        return dry_run(
-            &problem,
-            &exact::plan(&problem, Scope::Reachable, &options)?,
-            &options,
-            &args.output,
-        );
+        return dry_run(&problem, crate::estimate(&problem, Question::LevelsByMoves, &options), &args.output);
     }
-    let (rows, run) = exact::by_moves(&problem, &options)?;
+    let MoveLevels { positions, up_to_symmetry, run } = crate::levels_by_moves(&problem, &options)?;
     drop(options);
+    let rows: Vec<[u64; 2]> = positions.into_iter().zip(up_to_symmetry).map(Into::into).collect();
     let mut table = Table::new(std::iter::once("moves").chain(columns.iter().map(|column| column.name())));
     let cells = |first: Cell, row: [u64; 2]| {
         std::iter::once(first).chain(places.iter().map(move |&place| Cell::Count(row[place].into())))

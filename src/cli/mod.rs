@@ -23,7 +23,7 @@ mod show;
 mod solve;
 mod stream;
 mod survivor;
-mod time_limit;
+mod values;
 mod verify;
 
 use std::io::ErrorKind;
@@ -110,8 +110,6 @@ impl Command {
 /// Runs the command in the process's arguments. The status is 0 for any answer, 1 when a run or a
 /// check fails, and 2 for bad input.
 pub fn main() -> ExitCode {
-    // SAFETY: the binary calls this first, before any thread has started.
-    unsafe { crate::gpu::quieten_mesa() };
     crate::gpu::quieten_lost_devices();
     crate::store::machine::keep_freed_memory();
     cluster::as_rank(run, |outcome| match outcome {

@@ -2,13 +2,15 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::cluster::Team;
 use crate::report::text::table::Table;
 use crate::report::{self, text::progress};
-use crate::{Error, Problem, Result};
+use crate::{Error, Options, Problem, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -66,6 +68,13 @@ impl OutputArgs {
         }
     }
 
+    /// Options that report to the user, with the clock started. Their progress bar lasts as long as they do,
+    /// so drop them before printing.
+    pub fn options(&self, time_limit: Option<Duration>) -> Options {
+        let progress = (!self.quiet).then(|| Arc::new(progress::Bar::new()) as _);
+        Options { progress, time_limit, ..Options::default() }.started()
+    }
+
     /// Tells the user something on standard error, unless `--quiet` is given.
     pub fn note(&self, message: &str) {
         if !self.quiet {
@@ -79,7 +88,8 @@ pub(super) fn print(text: &str) -> Result<()> {
     if !Team::current().is_first() {
         return Ok(());
     }
-    let mut out = std::io::stdout().lock();
+    // Diagrams have colour only where it is wanted. This translates it for an old Windows console.
+    let mut out = anstream::AutoStream::always(std::io::stdout().lock());
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Error::output)
 }
 

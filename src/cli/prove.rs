@@ -1,26 +1,26 @@
 //! `pegcount prove`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::output::{OutputArgs, write_file};
 use super::problem::ProblemArgs;
-use super::time_limit;
+use super::values;
+use crate::board::file;
 use crate::invariant::goal::Goal;
-use crate::proof::certificate::{Certificate, Proof, Verdict};
-use crate::proof::check::{self, Cap, DEFAULT_CAP};
-use crate::proof::{Effort, Prover, weights_file};
+use crate::proof::certificate::{Argument, Verdict};
+use crate::proof::check::{Cap, DEFAULT_CAP};
+use crate::proof::{recheck, weights_file};
 use crate::report::text::explanation::{Explanation, wrap};
 use crate::report::text::proof as words;
+use crate::solve::prove::{Effort, Prover};
 use crate::units::counted;
-use crate::{Error, Problem, Result};
+use crate::{Error, Result};
 
 /// The largest certificate or file of weights that is read. The prover writes none half as large.
-const MAX_FILE_BYTES: u64 = 64 << 20;
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// Prove a problem impossible, with a reason that can be checked, or else solve it
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Give up after this long [default: 60, and no limit for --check]
-    #[arg(long, value_name = "SECONDS", value_parser = time_limit::parse, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     /// Let the fewest pegs and the other starts use the whole time limit, not 2 seconds each
     #[arg(long)]
@@ -66,7 +66,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let effort = Effort {
         max_positions: args.max_positions,
         thorough: args.thorough,
-        ..Effort::new(args.time_limit.or(Some(DEFAULT_TIME)))
+        ..Effort::usual(&args.output.options(args.time_limit))
     };
     let prover = Prover { problem: &problem, effort };
     let (explanation, fields) = match &args.weights {
@@ -101,17 +101,10 @@ fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Explanation, Valu
 }
 
 fn recheck(args: &Args, path: &Path) -> Result<()> {
-    let cap =
-        Cap { positions: args.max_positions, deadline: args.time_limit.map(|time| Instant::now() + time) };
-    let checked = |text: &str| -> Result<(Certificate, Problem, Option<u64>), String> {
-        let certificate = check::parse(text)?;
-        let problem = certificate.problem.restate()?;
-        let searched = check::check(&certificate, cap)?;
-        Ok((certificate, problem, searched))
-    };
-    let (certificate, problem, searched) = checked(&read(path)?)
-        .map_err(|fault| Error::Check(format!("the certificate fails the check: {fault}")))?;
-    let kind = certificate.proof.as_ref().map_or("", Proof::kind);
+    let options = args.output.options(args.time_limit);
+    let cap = Cap { positions: args.max_positions, deadline: options.deadline() };
+    let (certificate, problem, searched) = recheck::recheck(&read(path)?, cap)?;
+    let kind = certificate.proof.as_ref().map_or("", Argument::kind);
     let mut text = format!(
         "The certificate holds: the problem is {} (proof: {kind}).",
         if certificate.verdict == Verdict::Solvable { "solvable" } else { "impossible" }
@@ -132,17 +125,7 @@ fn recheck(args: &Args, path: &Path) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let source: std::io::Result<Box<dyn Read>> = if path == "-" {
-        Ok(Box::new(std::io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as _)
-    };
-    let read = source.and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))? as u64 {
-        ..=MAX_FILE_BYTES => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        _ => {
-            Err(Error::input(format!("{} is over the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20)))
-        }
-    }
+    file::read(path, MAX_FILE_BYTES)?.ok_or_else(|| {
+        Error::input(format!("{} is over the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20))
+    })
 }

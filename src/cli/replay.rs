@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::drawn_play::PictureArgs;
 use super::output::OutputArgs;
-use super::problem::{ProblemArgs, read_text};
-use crate::board::notation;
-use crate::play::replay::{Replay, replay};
+use super::problem::ProblemArgs;
+use crate::board::{file, notation};
 use crate::report::text::explanation::wrap;
 use crate::report::text::play as words;
-use crate::{Error, Result};
+use crate::{Error, Illegal, Replay, Result};
 
 /// Check a list of moves, and show the board after each
 #[derive(clap::Args)]
@@ -47,12 +46,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve()?;
     let board = problem.board();
     args.picture.check(&problem)?;
-    let steps = notation::read(board, &move_text(&args.moves)?)?;
-    let Replay { jumps, end, fault, solved } = replay(&problem, &steps);
+    let Replay { jumps, end, illegal, solved } = crate::replay(&problem, &move_text(&args.moves)?)?;
     args.picture.write(&problem, &jumps)?;
 
-    let fault =
-        fault.map(|(step, reason)| (format!("{}-{}", board.name(step.from), board.name(step.to)), reason));
+    let fault = illegal
+        .map(|Illegal { from, to, reason }| (format!("{}-{}", board.name(from), board.name(to)), reason));
     let verdict = match &fault {
         Some((jump, reason)) => format!("jump {}, {jump}, is illegal: {reason}", jumps.len() + 1),
         None if solved => format!("Solved in {}.", words::summary(&problem, &jumps)),
@@ -66,7 +64,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let fields = json!({
         "legal": fault.is_none(),
         "solved": solved,
-        "moves": notation::write(board, &jumps),
+        "moves": board.moves(&jumps),
         "jumps": jumps.len(),
         "pegs_left": end.peg_count(),
         "pegs": board.names(&end),
@@ -81,11 +79,8 @@ pub(super) fn move_text(source: &str) -> Result<String> {
     let is_file_name = Path::new(source)
         .extension()
         .is_some_and(|end| end.len() > 1 && end.to_string_lossy().chars().all(char::is_alphabetic));
-    let text = if source == "-" || is_file_name || Path::new(source).exists() {
-        read_text(source, notation::MAX_BYTES)?.ok_or_else(notation::too_long)?
-    } else {
-        source.into()
-    };
-    let answer: Option<Value> = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok();
-    Ok(answer.as_ref().and_then(|answer| answer.get("moves")).map_or(text, Value::to_string))
+    if source == "-" || is_file_name || Path::new(source).exists() {
+        return file::read(source, notation::MAX_BYTES)?.ok_or_else(notation::too_long);
+    }
+    Ok(source.into())
 }

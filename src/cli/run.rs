@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::output::OutputArgs;
-use crate::enumerate::{self, Backend, Canonicalize, Method, Options, Plan, Profile, Profiler, Progress};
-use crate::report::text::progress::{Bar, note};
-use crate::units::parse_size;
-use crate::{Problem, Result, report};
+use super::values;
+use crate::enumerate::{Backend, Canonicalize, Method, Options, Profile, Profiler};
+use crate::report::text::{progress, run};
+use crate::{Estimate, Problem, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -28,10 +29,10 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// The most host memory to use, such as 512M [default: a safe share of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
     memory: Option<u64>,
     /// The most device memory to use, such as 8G [default: a safe share of the card's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
     gpu_memory: Option<u64>,
     /// Keep spill files and checkpoints here; the same command resumes from them
     #[arg(long, value_name = "DIR")]
@@ -42,6 +43,9 @@ pub(super) struct RunArgs {
     /// Stop after this many jumps
     #[arg(long, value_name = "JUMPS")]
     depth: Option<usize>,
+    /// Stop after this long, and fail; with --work-dir the same command then resumes
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
     /// Start even if the estimate says that the job cannot fit
     #[arg(long)]
     force: bool,
@@ -51,14 +55,14 @@ pub(super) struct RunArgs {
 }
 
 impl RunArgs {
-    /// The progress bar lasts as long as the options do, so drop them before printing.
+    /// As [`OutputArgs::options`].
     pub fn options(&self, output: &OutputArgs) -> Options {
-        let bar = (!output.quiet).then(|| Arc::new(Bar::new()) as Arc<dyn Progress>);
-        let progress = bar.clone();
+        let options = output.options(self.time_limit);
+        let bar = options.progress.clone();
         // A profile has been asked for, so --quiet does not drop it.
         let profiler = move |profile: &Profile| {
-            let text = report::text::run::profile_text(profile);
-            bar.as_ref().map_or_else(|| note(&text), |bar| bar.note(&text))
+            let text = run::profile_text(profile);
+            bar.as_ref().map_or_else(|| progress::note(&text), |bar| bar.note(&text))
         };
         Options {
             backend: self.backend,
@@ -72,20 +76,19 @@ impl RunArgs {
             no_symmetry: self.no_symmetry,
             depth: self.depth,
             force: self.force,
-            progress,
             profile: self.profile.then(|| Arc::new(profiler) as Profiler),
-            ..Options::default()
+            ..options
         }
     }
 }
 
 /// Prints what `--dry-run` asks for.
-pub(super) fn dry_run(problem: &Problem, plan: &Plan, options: &Options, output: &OutputArgs) -> Result<()> {
+pub(super) fn dry_run(problem: &Problem, estimate: Result<Estimate>, output: &OutputArgs) -> Result<()> {
     output.allow(&[])?;
-    let choice = enumerate::choose_backend(problem, plan, options)?;
+    let estimate = estimate?;
     output.answer(
         problem,
-        &report::text::run::plan_text(plan, &choice),
-        serde_json::json!({ "plan": report::text::run::plan_json(plan, &choice) }),
+        &run::plan_text(&estimate),
+        serde_json::json!({ "plan": run::plan_json(&estimate) }),
     )
 }

@@ -1,21 +1,19 @@
-//! `pegcount verify`. Each figure is computed by running this same binary, just as a user would.
+//! `pegcount verify`.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use num_bigint::BigUint;
-use serde_json::Value;
 
 use super::output::{Format, OutputArgs, print};
-use crate::audit::figures::{self, Figure, Tier};
-use crate::audit::verify::{Comparison, Verdict, compare};
+use super::values;
+use crate::audit::figures::{self, Figure};
+use crate::audit::recompute;
+use crate::audit::verify::{Comparison, Verdict};
+use crate::report::text::progress;
 use crate::report::text::table::{Cell, Table};
 use crate::units::{counted, grouped};
-use crate::{Backend, Error, Result};
-
-/// The commands that take the options of a run.
-const ENUMERATIONS: [&str; 2] = ["count", "levels"];
+use crate::{Backend, Error, Options, Result};
 
 /// Recompute the published figures and compare them
 #[derive(clap::Args)]
@@ -39,27 +37,24 @@ pub(super) struct Args {
     /// Read the figures from this folder, laid out like results/published [default: the built-in ones]
     #[arg(long, value_name = "DIR")]
     figures: Option<PathBuf>,
+    /// Stop after this long, with the figures so far, and fail
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
-    let figures = args.chosen()?;
-    let mut answers: HashMap<Vec<String>, Value> = HashMap::new();
-    let mut results: Vec<(&Figure, Vec<Comparison>)> = Vec::new();
-    for figure in &figures {
-        let answer = answers.entry(args.arguments(figure)).or_insert_with_key(|arguments| {
-            if figure.tier != Tier::Quick {
-                args.output.note(&format!("pegcount {}", arguments.join(" ")));
-            }
-            ask(arguments).unwrap_or_else(|error| {
-                report_failure(arguments, &error);
-                Value::Null
-            })
-        });
-        results.push((figure, compare(figure, answer)));
-    }
+    let options =
+        Options { backend: args.backend, device: args.device, ..args.output.options(args.time_limit) };
+    let figures = recompute::choose(
+        figures::load(args.figures.as_deref())?,
+        args.only.as_deref(),
+        args.full,
+        &options,
+    )?;
+    let results = recompute::recompute(&figures, &options, &progress::note);
     let count = |verdict: Verdict| {
         results.iter().flat_map(|(_, terms)| terms).filter(|term| term.verdict == verdict).count()
     };
@@ -77,74 +72,14 @@ pub(super) fn run(args: Args) -> Result<()> {
             counted(mismatches, "figure")
         )));
     }
+    if results.len() < figures.len() {
+        return Err(options.deadline().stopped(&format!(
+            " with {} of {} checked",
+            results.len(),
+            counted(figures.len(), "figure")
+        )));
+    }
     printed
-}
-
-fn report_failure(arguments: &[String], error: &Error) {
-    crate::report::text::progress::note(&format!("`pegcount {}` failed: {error}", arguments.join(" ")));
-}
-
-impl Args {
-    fn chosen(&self) -> Result<Vec<Figure>> {
-        let mut figures = figures::load(self.figures.as_deref())?;
-        let only = self.only.as_deref().unwrap_or_default().to_lowercase();
-        figures.retain(|figure| {
-            figure.name.to_lowercase().contains(&only) && (self.full || figure.tier == Tier::Quick)
-        });
-        figures.retain(|figure| figure.tier != Tier::Gpu || self.backend != Backend::Cpu);
-        let demanded = self.backend == Backend::Gpu || self.device.is_some();
-        if demanded || figures.iter().any(|figure| figure.tier == Tier::Gpu) {
-            let backend = if self.backend == Backend::Cpu { Backend::Cpu } else { Backend::Gpu };
-            let options =
-                crate::Options { backend, device: self.device.clone(), depth: Some(0), ..Default::default() };
-            match crate::levels(&crate::Problem::named("triangle:4")?, &[crate::Column::Positions], &options)
-            {
-                Ok(levels) => {
-                    self.output.note(&format!("adapter: {}", crate::report::text::run::place(&levels.run)))
-                }
-                Err(error) if demanded => return Err(error),
-                Err(error) => {
-                    self.output.note(&format!("the GPU rows are left out: {error}"));
-                    figures.retain(|figure| figure.tier != Tier::Gpu);
-                }
-            }
-        }
-        if figures.is_empty() {
-            return Err(Error::input("no figure has such a name; change --only, or add --full"));
-        }
-        Ok(figures)
-    }
-
-    /// The figure's command, on the chosen back end unless it names its own.
-    fn arguments(&self, figure: &Figure) -> Vec<String> {
-        let mut arguments: Vec<String> = figure.command.split_whitespace().map(str::to_owned).collect();
-        let has = |flag: &str| figure.command.contains(flag);
-        if arguments.first().is_some_and(|command| ENUMERATIONS.contains(&command.as_str()))
-            && !has("--backend cpu")
-            && !has("--by-moves")
-        {
-            if !has("--backend") && self.backend != Backend::Auto {
-                arguments.extend(["--backend".into(), self.backend.to_string()]);
-            }
-            arguments.extend(self.device.iter().map(|device| format!("--device={device}")));
-        }
-        arguments
-    }
-}
-
-fn ask(arguments: &[String]) -> Result<Value> {
-    let failed = |source| Error::Io { action: "start pegcount again".into(), source };
-    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
-    let output = command
-        .args(arguments)
-        .args(["--format", "json", "--quiet"])
-        .stdin(Stdio::null())
-        .output()
-        .map_err(failed)?;
-    let answer = serde_json::from_slice(&output.stdout).ok().filter(|_| output.status.success());
-    answer.ok_or_else(|| {
-        Error::Check(format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status))
-    })
 }
 
 /// For people, digits are grouped, and a sequence that matches throughout takes one line.

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::{Backend, Canonicalize, Column, Method, Options, Progress, Run, bitmap, count, hash, levels};
+use super::{Backend, Canonicalize, Column, Method, Options, Run, bitmap, count, hash, levels};
+use crate::Progress;
 use crate::gpu::{CHECKSUM, Faults, Mishap, Tuning};
 use crate::{BigUint, Problem, Result};
 
@@ -194,8 +195,8 @@ fn every_route_recovers_from_one_lost_device_at_any_point() {
     for job in JOBS {
         let last = job.passes(Tuning::default()).profile.unwrap().device.submissions;
         for (mishap, at, words) in [
-            (Mishap::Destroyed, 1, "--gpu-memory"),
-            (Mishap::Destroyed, last / 2, "--gpu-memory"),
+            (Mishap::Destroyed, 1, "gpu_memory"),
+            (Mishap::Destroyed, last / 2, "gpu_memory"),
             (Mishap::PollPanics, last / 3, "was lost"),
             (Mishap::Hangs, last - 5, "no answer"),
         ] {

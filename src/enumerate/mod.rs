@@ -10,13 +10,13 @@ mod profile;
 mod query;
 pub(crate) mod walk;
 
-pub use options::{Backend, Canonicalize, Method, Options, Progress, Status};
+pub use options::{Backend, Canonicalize, Method, Options};
 pub(crate) use plan::Plan;
-pub(crate) use plan::backend::Choice;
 pub(crate) use profile::{Profile, Profiler};
 pub(crate) use query::count::plan_count;
 pub use query::count::{Count, count, count_games};
-pub(crate) use query::export::{Selection, export, plan_export};
+pub(crate) use query::export::plan_export;
+pub use query::export::{Selection, export};
 pub(crate) use query::levels::plan_levels;
 pub use query::levels::{Column, Level, Levels, levels};
 pub use query::run::Run;

@@ -3,9 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
+
+use crate::control::{Cancel, Deadline, NEVER, Progress};
 
 /// Which processor does the work.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Backend {
     /// A hardware GPU if it wins a timed trial on a long job, otherwise the CPU.
@@ -18,7 +22,8 @@ pub enum Backend {
 }
 
 /// How a level is held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest route to the figures asked for.
@@ -31,7 +36,8 @@ pub enum Method {
 }
 
 /// Where the hash method on a GPU puts children in canonical form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Canonicalize {
     /// In the shader, from the host's tables.
@@ -50,29 +56,6 @@ macro_rules! display_as_option {
     )*};
 }
 display_as_option!(Backend, Method, Canonicalize);
-
-/// How far a run has come.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Status {
-    /// What is being walked, such as `reachable positions`.
-    pub stage: &'static str,
-    /// The pegs in the level being computed.
-    pub pegs: usize,
-    /// The estimated share of the stage that is done, from 0 to 1.
-    pub done: f64,
-    /// The positions in the stage's finished levels.
-    pub positions: u64,
-}
-
-/// Receives news of a run, from any thread.
-pub trait Progress: Send + Sync {
-    /// The run has advanced.
-    fn status(&self, _status: &Status) {}
-
-    /// Something that the user should know, such as a damaged checkpoint.
-    fn note(&self, _message: &str) {}
-}
 
 /// How a run is carried out. Start from `Options::default()` and set fields.
 #[derive(Clone, Default)]
@@ -102,14 +85,51 @@ pub struct Options {
     pub force: bool,
     /// Receives progress and notes.
     pub progress: Option<Arc<dyn Progress>>,
+    /// Stop about so long after the call began. A question with no partial answer then fails with
+    /// [`Error::Stopped`](crate::Error::Stopped), and any other leaves open what it has not settled.
+    /// Only searches have a limit by default, which [`Duration::MAX`] lifts.
+    pub time_limit: Option<Duration>,
+    /// Stop in the same way when this is cancelled.
+    pub cancel: Option<Cancel>,
+    /// Those two, once the clock has started.
+    pub(crate) deadline: Option<Deadline>,
     pub(crate) profile: Option<super::Profiler>,
     pub(crate) tuning: crate::gpu::Tuning,
 }
 
 impl Options {
+    /// Starts the clock, unless a call that this one serves already has. Every question begins with this.
+    pub(crate) fn started(&self) -> Self {
+        let fresh = || Deadline::new(self.time_limit, self.cancel.clone());
+        Self { deadline: Some(self.deadline.clone().unwrap_or_else(fresh)), ..self.clone() }
+    }
+
+    /// The same, with a default for the time limit.
+    pub(crate) fn started_within(&self, default: Duration) -> Self {
+        let started = self.started();
+        let deadline = self.time_limit.is_none().then(|| started.deadline().within(default));
+        Self { deadline: deadline.or(started.deadline.clone()), ..started }
+    }
+
+    pub(crate) fn deadline(&self) -> &Deadline {
+        self.deadline.as_ref().unwrap_or(&NEVER)
+    }
+
     pub(crate) fn note(&self, message: &str) {
         if let Some(progress) = &self.progress {
             progress.note(message);
         }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Options");
+        macro_rules! show {
+            ($($name:ident)*) => { $(fields.field(stringify!($name), &self.$name);)* };
+        }
+        show!(backend device method canonicalize threads memory gpu_memory work_dir no_symmetry depth force);
+        show!(time_limit cancel);
+        fields.finish_non_exhaustive()
     }
 }

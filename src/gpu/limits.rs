@@ -45,7 +45,7 @@ impl Limits {
         let least = Self::device_for(LEAST_PIECE);
         if let Some(device) = device.filter(|&device| device < least) {
             return Err(Error::input(format!(
-                "{} of device memory is too little to work in; give at least --gpu-memory {}",
+                "{} of device memory is too little to work in; raise `Options::gpu_memory` to {}",
                 size(device as f64),
                 size_option(least)
             )));

@@ -86,7 +86,7 @@ impl Link {
     }
 
     fn open(adapter: &'static Adapter) -> Result<Arc<Self>> {
-        // Whole blocks count against --memory, so where they are the host's they are kept small.
+        // Whole blocks count against the budget, so where they are the host's they are kept small.
         let memory_hints = match adapter.shares_host_memory() {
             true => wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..8 << 20 },
             false => wgpu::MemoryHints::MemoryUsage,
@@ -99,7 +99,7 @@ impl Link {
         };
         let (device, queue) = pollster::block_on(adapter.raw.request_device(&wanted)).map_err(|error| {
             Error::Gpu(format!(
-                "cannot open {} ({error}); choose another with --device, or use --backend cpu",
+                "cannot open {} ({error}); choose another with `Options::device`, or use `Backend::Cpu`",
                 adapter.info.name
             ))
         })?;
@@ -116,7 +116,7 @@ impl Link {
     pub fn fail(&self, reason: impl ToString) -> Error {
         let words: Vec<&str> = self.failure.get_or_init(|| reason.to_string()).split_whitespace().collect();
         Error::Gpu(format!(
-            "{} failed ({}); try a smaller --gpu-memory, or --backend cpu",
+            "{} failed ({}); try a smaller `Options::gpu_memory`, or `Backend::Cpu`",
             self.adapter.info.name,
             words.join(" ")
         ))

@@ -15,7 +15,7 @@ mod usage;
 
 use std::sync::{Mutex, MutexGuard};
 
-pub(crate) use adapter::{Adapter, adapters, choose, hardware, quieten_mesa};
+pub(crate) use adapter::{Adapter, adapters, choose, hardware};
 pub(crate) use downloads::Downloads;
 pub(crate) use kernel::{Access, Jobs, Kernel, wgsl};
 pub(crate) use limits::Limits;
@@ -28,6 +28,7 @@ pub(crate) use usage::Usage;
 pub(crate) use {stream::CHECKSUM, tuning::Faults, tuning::Mishap};
 
 use crate::Result;
+use crate::control::Deadline;
 use crate::store::lock;
 
 /// An open adapter.
@@ -38,8 +39,17 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     /// With `timed`, every kernel and transfer is timed, if the adapter has timestamps.
-    pub fn open(adapter: &'static Adapter, limits: Limits, tuning: Tuning, timed: bool) -> Result<Self> {
-        Ok(Self { adapter, stream: Mutex::new(Stream::open(adapter, limits, tuning, timed)?) })
+    pub fn open(
+        adapter: &'static Adapter,
+        limits: Limits,
+        tuning: Tuning,
+        timed: bool,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        Ok(Self {
+            adapter,
+            stream: Mutex::new(Stream::open(adapter, limits, tuning, timed, deadline.clone())?),
+        })
     }
 
     /// The device's queue, for one step of one method.

@@ -11,11 +11,16 @@ use super::stopwatch::{Laps, MOST_COMMANDS, Stopwatch};
 use super::tuning::Mishap;
 use super::{Buffer, Usage};
 use crate::Result;
+use crate::control::Deadline;
 
 /// Workgroups in one submission. Windows resets a GPU that is busy with one for two seconds.
 const SUBMISSION_GROUPS: usize = 65_535;
 /// How far the host may run ahead. Each submission holds a little memory until it ends.
 const SUBMISSIONS_AHEAD: usize = 1024;
+/// The same two for a run that may have to stop, on a card and on a software adapter. Work cannot be taken
+/// back, so no more is handed over than ends within about a second.
+const STOPPABLE: (usize, usize) = (SUBMISSION_GROUPS, 16);
+const STOPPABLE_IN_SOFTWARE: (usize, usize) = (512, 2);
 /// How long one submission may take. A software adapter needs seconds for what a card does in milliseconds.
 const PATIENCE: Duration = Duration::from_secs(60);
 const SOFTWARE_PATIENCE: Duration = Duration::from_secs(600);
@@ -43,6 +48,10 @@ struct InFlight {
 pub(super) struct Queue {
     pub link: Arc<Link>,
     pub usage: Usage,
+    /// No kernel is queued after this.
+    pub deadline: Deadline,
+    /// The most workgroups in a submission, and the most unfinished submissions.
+    most: (usize, usize),
     /// The workgroups so far, modulo 2^32.
     pub launched: u32,
     /// Binding 2 of every kernel: `Status` in shaders/helpers/jobs.wgsl.
@@ -72,10 +81,17 @@ impl Queue {
         most_staged: u64,
         timed: bool,
         mishap: Option<(Mishap, u64)>,
+        deadline: Deadline,
     ) -> Self {
         let stopwatch = timed.then(|| Stopwatch::new(&link)).flatten();
         Self {
             usage: Usage { bus_seconds: stopwatch.as_ref().map(|_| 0.0), ..Usage::default() },
+            most: match (deadline.can_pass(), link.adapter.is_software()) {
+                (false, _) => (SUBMISSION_GROUPS, SUBMISSIONS_AHEAD),
+                (true, false) => STOPPABLE,
+                (true, true) => STOPPABLE_IN_SOFTWARE,
+            },
+            deadline,
             link,
             launched: 0,
             status,
@@ -135,9 +151,11 @@ impl Queue {
     ) -> Result<()> {
         let (group, splits, mut done) = (self.bind(&pipeline, buffers), splits.min(SUBMISSION_GROUPS), 0);
         while done < jobs.len() {
+            self.deadline.check()?;
             let launch = self.script.len().next_multiple_of(LAUNCH_WORDS);
             let room = self.script_buffer.words().saturating_sub(launch + LAUNCH_WORDS) / N.max(1);
-            let count = (jobs.len() - done).min(room).min((SUBMISSION_GROUPS - self.groups) / splits);
+            let groups = self.most.0.max(splits).saturating_sub(self.groups);
+            let count = (jobs.len() - done).min(room).min(groups / splits);
             if count == 0 {
                 self.submit()?;
                 continue;
@@ -219,7 +237,7 @@ impl Queue {
         let reusable = std::mem::take(&mut self.reusable);
         reusable.iter().for_each(|staging| staging.map_async(wgpu::MapMode::Write, .., |_| ()));
         self.in_flight.push_back(InFlight { serial, index, staged, laps, reusable });
-        if self.in_flight.len() > SUBMISSIONS_AHEAD
+        if self.in_flight.len() > self.most.1
             || self.in_flight.iter().map(|work| work.staged).sum::<u64>() > self.most_staged
         {
             // The device keeps the later half to work on meanwhile.

@@ -1,12 +1,11 @@
 //! Lower bounds on the pegs that must remain, with any borrowed pegs back in place and counted.
 
-use std::time::Instant;
-
 use super::colouring::Colouring;
 use super::goal::Goal;
 use super::pagoda::Pagoda;
 use super::weights::Relaxation;
 use crate::Problem;
+use crate::control::Deadline;
 
 /// The table in [`fewest`] has four times as many columns for each colouring.
 const MAX_COLOURINGS: usize = 4;
@@ -25,7 +24,7 @@ pub(crate) struct Bound {
 
 impl Bound {
     /// The bound from the best pagoda that there is, unless time runs out.
-    pub fn find(problem: &Problem, deadline: Option<Instant>) -> Self {
+    pub fn find(problem: &Problem, deadline: &Deadline) -> Self {
         let mut best = Self::from_pagoda(problem, None);
         let lent = problem.borrowed().peg_count();
         while best.by_pagoda < problem.start().peg_count() {

@@ -4,7 +4,7 @@
 //! pagoda exists exactly when that fails even in fractions. If it fails only in whole numbers, branching
 //! on the counts ends in cases that each fail in fractions, and so each have weights that show it.
 
-use microlp::{ComparisonOp, OptimizationDirection};
+use microlp::ComparisonOp;
 
 use super::pagoda::unlimited;
 use super::weights::{Relaxation, Times, scalings};
@@ -79,8 +79,7 @@ impl Relaxation<'_> {
     }
 
     fn counts(&self, times: &[Times]) -> Option<Vec<f64>> {
-        let options = self.options()?;
-        let mut program = microlp::Problem::new(OptimizationDirection::Minimize);
+        let mut program = self.program()?;
         let mut rows = vec![Vec::new(); self.board.hole_count()];
         let mut counts = Vec::new();
         for (jump, times) in self.board.jumps().iter().zip(times) {
@@ -94,7 +93,7 @@ impl Relaxation<'_> {
         for (row, change) in rows.into_iter().zip(self.change()) {
             program.add_constraint(row, ComparisonOp::Eq, change.into());
         }
-        let solution = program.solve_with(options).ok()?.into_solution().ok()?;
+        let solution = self.run(&program, None)?;
         Some(counts.into_iter().map(|count| solution.var_value(count)).collect())
     }
 }

@@ -8,6 +8,7 @@ use super::pagoda::Pagoda;
 use super::weights::Relaxation;
 use crate::board::word::ones;
 use crate::board::{Position, Problem, Symmetry};
+use crate::control::Deadline;
 
 /// The most guards that are chosen.
 pub(crate) const MAX_GUARDS: usize = 16;
@@ -57,6 +58,7 @@ pub(crate) fn choose(
     group: &[Symmetry],
     work: &[f64],
     programs: usize,
+    deadline: &Deadline,
 ) -> Vec<Guard> {
     let (board, mut random) = (problem.board(), Rng::with_seed(0));
     let finishes: Vec<u128> =
@@ -80,7 +82,7 @@ pub(crate) fn choose(
         }) else {
             continue;
         };
-        let question = Relaxation { board, start: &position(suspect), goal: &goal, deadline: None };
+        let question = Relaxation { board, start: &position(suspect), goal: &goal, deadline };
         pool.extend(Guard::against(&question, group, &finishes));
     }
     // Each guard, with the places in the sample that it rules out.

@@ -55,8 +55,12 @@ mod tests {
     fn find(name: &str, finish: &str) -> Option<Pagoda> {
         let problem = Problem::named(name).unwrap().finish_on(finish).unwrap();
         let goal = Goal::of(&problem);
-        let question =
-            Relaxation { board: problem.board(), start: problem.start(), goal: &goal, deadline: None };
+        let question = Relaxation {
+            board: problem.board(),
+            start: problem.start(),
+            goal: &goal,
+            deadline: &crate::control::NEVER,
+        };
         let pagoda = Pagoda::separating(&question)?.polished(&question);
         assert!(pagoda.value(problem.start()) < goal.lightest(pagoda.weights()));
         Some(pagoda)

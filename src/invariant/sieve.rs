@@ -1,7 +1,6 @@
 //! The quick arguments, applied in turn to a problem's finishes. Each is kept only if it rules one out.
 
 use std::fmt;
-use std::time::Instant;
 
 use super::colouring::Colouring;
 use super::fixed::fixed_holes;
@@ -9,6 +8,7 @@ use super::goal::Goal;
 use super::pagoda::Pagoda;
 use super::weights::Relaxation;
 use crate::board::{Hole, Position, Problem};
+use crate::control::Deadline;
 
 /// The dearest argument in a quick proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl fmt::Display for Reason {
 #[derive(Clone, Debug)]
 pub(crate) struct Sieve<'a> {
     problem: &'a Problem,
-    deadline: Option<Instant>,
+    deadline: &'a Deadline,
     /// The pegs that all finishes share.
     required: Position,
     /// For each open finish, the one peg that it adds to those, if the finish is `any`.
@@ -46,14 +46,14 @@ pub(crate) struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(problem: &'a Problem, deadline: Option<Instant>) -> Self {
+    pub fn new(problem: &'a Problem, deadline: &'a Deadline) -> Self {
         let Goal { required, free, spare } = Goal::of(problem);
         let open = if spare == 0 { vec![None] } else { free.into_iter().map(Some).collect() };
         Self { problem, deadline, required, open, colourings: Vec::new(), pagodas: Vec::new(), fixed: None }
     }
 
     /// Position class, then pagodas, then fixed holes. A solvable problem usually costs one linear program.
-    pub fn quick(problem: &'a Problem, deadline: Option<Instant>) -> Self {
+    pub fn quick(problem: &'a Problem, deadline: &'a Deadline) -> Self {
         let mut sieve = Self::new(problem, deadline);
         sieve.by_class();
         sieve.by_pagodas();

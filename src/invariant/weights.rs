@@ -3,12 +3,13 @@
 //! The solver works in floating point, so its answer is only a hint: it is scaled to integers and kept
 //! only if it then holds exactly. A failure of the solver can lose a proof but never make one.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use microlp::{ComparisonOp, OptimizationDirection, SolveOptions, Variable};
+use microlp::{ComparisonOp, OptimizationDirection, Solution, SolveOptions, TerminationReason, Variable};
 
 use super::goal::{Goal, weigh};
 use crate::board::{Board, Jump, Position};
+use crate::control::Deadline;
 
 /// The most holes for which a linear program is tried.
 pub(crate) const MAX_LINEAR_HOLES: usize = 1_000;
@@ -18,6 +19,8 @@ const MAX_SCALE: u32 = 20_000;
 const MAX_WEIGHT: f64 = 1e9;
 /// Branches spent on making weights smaller.
 const POLISHING_NODES: u64 = 300;
+/// The solver knows only the clock, so one that may be cancelled is paused this often.
+const TURN: Duration = Duration::from_millis(250);
 
 /// How often a jump may be made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +36,7 @@ pub(crate) struct Relaxation<'a> {
     pub start: &'a Position,
     pub goal: &'a Goal,
     /// No linear program runs past this.
-    pub deadline: Option<Instant>,
+    pub deadline: &'a Deadline,
 }
 
 /// How much lighter a jump makes a position.
@@ -67,23 +70,30 @@ impl Relaxation<'_> {
         least_loss.sum::<Option<i64>>().is_some_and(|loss| loss > spare)
     }
 
-    /// The solver's options, or `None` if the time is up or the board is too large.
-    pub(super) fn options(&self) -> Option<SolveOptions> {
-        if self.board.hole_count() > MAX_LINEAR_HOLES {
-            return None;
-        }
+    /// An empty program, or `None` if the time is up or the board is too large.
+    pub(super) fn program(&self) -> Option<microlp::Problem> {
+        let is_possible = self.board.hole_count() <= MAX_LINEAR_HOLES && !self.deadline.has_passed();
+        is_possible.then(|| microlp::Problem::new(OptimizationDirection::Minimize))
+    }
+
+    /// The best solution that is found by the deadline, and within so many branches.
+    pub(super) fn run(&self, program: &microlp::Problem, nodes: Option<u64>) -> Option<Solution> {
+        let turn =
+            || self.deadline.left().into_iter().chain(self.deadline.can_be_cancelled().then_some(TURN)).min();
         let mut options = SolveOptions::default();
-        if let Some(deadline) = self.deadline {
-            options.time_limit = Some(deadline.checked_duration_since(Instant::now())?);
+        (options.time_limit, options.node_limit) = (turn(), nodes);
+        let mut outcome = program.solve_with(options).ok()?;
+        while outcome.termination_reason() == TerminationReason::TimeLimit && !self.deadline.has_passed() {
+            let (mut more, spent) = (outcome.last_resume_options(), outcome.stats().nodes_solved);
+            (more.time_limit, more.node_limit) = (turn(), nodes.map(|nodes| nodes.saturating_sub(spent)));
+            outcome = outcome.resume_with(more).ok()?;
         }
-        Some(options)
+        outcome.into_solution().ok()
     }
 
     fn solve(&self, times: &[Times], integer: bool) -> Option<Vec<f64>> {
         const POSITIVE: (f64, f64) = (0.0, f64::INFINITY);
-        let mut options = self.options()?;
-        options.node_limit = integer.then_some(POLISHING_NODES);
-        let mut program = microlp::Problem::new(OptimizationDirection::Minimize);
+        let mut program = self.program()?;
         // A weight is the difference of two parts that cost 1 each, so the objective is the absolute sum.
         let mut part =
             || if integer { program.add_integer_var(1.0, POSITIVE) } else { program.add_var(1.0, POSITIVE) };
@@ -123,7 +133,7 @@ impl Relaxation<'_> {
         margin.retain(|&(_, factor)| factor != 0.0);
         program.add_constraint(margin, ComparisonOp::Ge, 1.0);
 
-        let solution = program.solve_with(options).ok()?.into_solution().ok()?;
+        let solution = self.run(&program, integer.then_some(POLISHING_NODES))?;
         Some(parts.iter().map(|&[up, down]| solution.var_value(up) - solution.var_value(down)).collect())
     }
 }

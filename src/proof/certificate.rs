@@ -4,8 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::check::place;
-use crate::board::{Board, Finish, Position, Problem, catalogue};
+use crate::board::{Finish, Problem};
 
 /// The version of this layout.
 pub(crate) const FORMAT: u32 = 1;
@@ -15,7 +14,7 @@ pub(crate) struct Certificate {
     pub problem: Statement,
     pub certificate_version: u32,
     pub verdict: Verdict,
-    pub proof: Option<Proof>,
+    pub proof: Option<Argument>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub no_pagoda: Option<NoPagoda>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -25,13 +24,13 @@ pub(crate) struct Certificate {
 }
 
 impl Certificate {
-    pub fn new(problem: &Problem, proof: Option<Proof>) -> Self {
+    pub fn new(problem: &Problem, proof: Option<Argument>) -> Self {
         Self {
             problem: Statement::of(problem),
             certificate_version: FORMAT,
             verdict: match proof {
                 None => Verdict::Unknown,
-                Some(Proof::Solution { .. }) => Verdict::Solvable,
+                Some(Argument::Solution { .. }) => Verdict::Solvable,
                 Some(_) => Verdict::Impossible,
             },
             proof,
@@ -42,7 +41,7 @@ impl Certificate {
     }
 }
 
-/// The `problem` of every JSON answer. Its twin is `report::text::problem::json`.
+/// The `problem` of every JSON answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Statement {
     pub board: String,
@@ -54,7 +53,7 @@ pub(crate) struct Statement {
 }
 
 impl Statement {
-    fn of(problem: &Problem) -> Self {
+    pub fn of(problem: &Problem) -> Self {
         let board = problem.board();
         Self {
             board: problem.name().into(),
@@ -67,34 +66,6 @@ impl Statement {
             },
             borrow: board.names(problem.borrowed()),
         }
-    }
-
-    /// The problem, for showing. A board that bears a catalogue name must be that board.
-    pub fn restate(&self) -> Result<Problem, String> {
-        let lattice =
-            clap::ValueEnum::from_str(&self.lattice, false).map_err(|_| "the lattice is unknown")?;
-        let cells = self.holes.iter().map(|name| place(name).map(|(row, column)| (column, row)));
-        let cells: Vec<_> = cells.collect::<Option<_>>().ok_or("a hole's name is malformed")?;
-        let problem = Board::new(lattice, cells).and_then(|board| {
-            let position = |names: &[String]| {
-                let holes = names.iter().map(|name| board.hole(name)).collect::<crate::Result<Vec<_>>>()?;
-                Ok::<_, crate::Error>(Position::of(board.hole_count(), holes))
-            };
-            let (start, borrowed) = (position(&self.pegs)?, position(&self.borrow)?);
-            let finish = match &self.finish {
-                Ending::Word(_) => Finish::Any,
-                Ending::Holes(holes) => Finish::Exactly(position(holes)?),
-            };
-            Problem::new(&self.board, board, start).borrow(borrowed)?.with_finish(finish)
-        });
-        let problem = problem.map_err(|error| error.to_string())?;
-        let named = catalogue::find(&self.board, Some(lattice)).ok().flatten();
-        if Self::of(&problem).holes != self.holes
-            || named.is_some_and(|named| named.board != *problem.board())
-        {
-            return Err(format!("its holes are not those of {:?}", self.board));
-        }
-        Ok(problem)
     }
 }
 
@@ -122,7 +93,7 @@ impl Verdict {
 /// Named after its dearest argument. With finish `any`, cheaper ones may rule out some of the finishes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub(crate) enum Proof {
+pub(crate) enum Argument {
     Class {
         colourings: Vec<String>,
     },
@@ -146,7 +117,7 @@ pub(crate) enum Proof {
     },
 }
 
-impl Proof {
+impl Argument {
     /// As the JSON has it.
     pub fn kind(&self) -> &'static str {
         match self {

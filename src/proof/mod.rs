@@ -1,15 +1,7 @@
-//! Verdicts with reasons: the prover, its certificates, their checker, and the classification of crosses.
+//! Certificates, their checker, and the construction that solves crosses. Nothing here searches for a proof.
 
 pub(crate) mod certificate;
 pub(crate) mod check;
 pub(crate) mod crosses;
-mod fewest;
-mod judge;
-mod prover;
-pub(crate) mod starts;
-#[cfg(test)]
-mod tests;
+pub(crate) mod recheck;
 pub(crate) mod weights_file;
-
-pub(crate) use judge::Judge;
-pub(crate) use prover::{ASIDE, Effort, Prover};

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use crate::board::file::NOT_UTF8;
 use crate::board::{Board, Hole, column_name};
 use crate::invariant::pagoda::Pagoda;
 use crate::invariant::weights::loss;
@@ -18,8 +19,7 @@ type Fraction = (i64, i64);
 
 /// The pagoda, and the factor by which its weights were multiplied to make them whole.
 pub(crate) fn read(board: &Board, text: &str) -> Result<(Pagoda, i64)> {
-    let lines =
-        text.trim_start_matches('\u{feff}').lines().map(|line| line.split('#').next().unwrap_or_default());
+    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
     let is_gap = |c: char| c.is_whitespace() || ",;[]|".contains(c);
     let mut rows: Vec<(usize, Vec<&str>)> = (1..)
         .zip(lines.map(|line| line.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>()))
@@ -39,6 +39,7 @@ pub(crate) fn read(board: &Board, text: &str) -> Result<(Pagoda, i64)> {
     for (line, word) in rows.iter().flat_map(|(line, words)| words.iter().map(move |word| (line, word))) {
         fractions.push(fraction(word).ok_or_else(|| {
             let advice = "write them like 2, -1, 0.5 or 1/3, or as + and - for 1 and -1";
+            let advice = if word.contains(char::REPLACEMENT_CHARACTER) { NOT_UTF8 } else { advice };
             Error::input(format!("weights, line {line}: {word:?} is not a weight; {advice}"))
         })?);
     }
@@ -57,7 +58,7 @@ pub(crate) fn read(board: &Board, text: &str) -> Result<(Pagoda, i64)> {
 /// One line may hold all the weights. Several must match the rows, or a board drawn the other way up
 /// would be misread in silence.
 fn require_shape(board: &Board, rows: &[(usize, Vec<&str>)]) -> Result<()> {
-    let advice = "give a weight for each hole, apart by blanks, in the rows that `pegcount show` draws";
+    let advice = "give a weight for each hole, apart by blanks, in the board's own rows";
     let holes: Vec<Hole> = board.holes().collect();
     let given: usize = rows.iter().map(|(_, words)| words.len()).sum();
     let is_list = rows.len() == 1 || rows.iter().all(|(_, words)| words.len() == 1);
@@ -155,6 +156,7 @@ mod tests {
             ("", "0 weights for 6 holes"),
             ("1 1\n1 1\n1 1", "line 1: 2 weights, but row 1 of the board has 3 holes"),
             ("1 1 1\n1 nan 1", "line 2: \"nan\" is not a weight"),
+            ("1 1 1 1 1 \u{fffd}1", "save the file as UTF-8"),
             ("1 1 1 1 1 1/0", "is not a weight"),
             ("1 1 1 1 1 .-5", "is not a weight"),
             ("1 1 1 1 1 -9223372036854775808", "pass the limit"),

@@ -4,21 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::Result;
+use crate::control::Deadline;
+
 /// A limit and what is charged against it. Clones share the account.
+///
+/// It has the run's deadline too. Every loop over a level reads or writes pages, so that is where most of them stop.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget(Arc<Account>);
 
 #[derive(Debug, Default)]
 struct Account {
     limit: u64,
+    deadline: Deadline,
     used: AtomicU64,
     spilled_bytes: AtomicU64,
     spilled_items: AtomicU64,
 }
 
 impl Budget {
-    pub fn new(limit: u64) -> Self {
-        Self(Arc::new(Account { limit, ..Account::default() }))
+    pub fn new(limit: u64, deadline: Deadline) -> Self {
+        Self(Arc::new(Account { limit, deadline, ..Account::default() }))
     }
 
     pub fn limit(&self) -> u64 {
@@ -47,6 +53,10 @@ impl Budget {
     /// The compressed bytes and the entries written to disk so far.
     pub fn spilled(&self) -> (u64, u64) {
         (self.0.spilled_bytes.load(Relaxed), self.0.spilled_items.load(Relaxed))
+    }
+
+    pub(super) fn check_deadline(&self) -> Result<()> {
+        self.0.deadline.check()
     }
 
     pub(super) fn charge(&self, bytes: u64) {

@@ -11,7 +11,6 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FORMAT, Page, lock, take_u64};
@@ -100,16 +99,12 @@ impl LevelFile {
     /// Asks the system to start reading a page that will soon be wanted.
     pub(super) fn announce(&self, _extent: Extent) {
         #[cfg(target_os = "linux")]
-        // SAFETY: advice on an open descriptor; it touches none of our memory.
-        unsafe {
-            let descriptor = std::os::fd::AsRawFd::as_raw_fd(&self.file);
-            libc::posix_fadvise(
-                descriptor,
-                _extent.offset as _,
-                _extent.length as _,
-                libc::POSIX_FADV_WILLNEED,
-            );
-        }
+        let _ = rustix::fs::fadvise(
+            &self.file,
+            _extent.offset,
+            _extent.length.try_into().ok(),
+            rustix::fs::Advice::WillNeed,
+        );
     }
 
     /// Writes the header, the index and the summary, syncs, and only then gives the file its name.
@@ -168,8 +163,8 @@ impl LevelFile {
     }
 
     /// Reads the pages to see that each still has its checksum.
-    pub(super) fn verify(&self, pages: &[Listed]) -> Result<()> {
-        pages.par_iter().try_for_each(|page| self.checked_frame(page.extent).map(drop))
+    pub(super) fn verify(&self, page: &Listed) -> Result<()> {
+        self.checked_frame(page.extent).map(drop)
     }
 
     fn checked_frame(&self, extent: Extent) -> Result<Vec<u8>> {

@@ -79,7 +79,7 @@ impl Folder {
             .map_err(Error::io("create", &lock_path))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::input(format!(
-                "{} is in use by another run; wait for it, or give another --work-dir",
+                "{} is in use by another run; wait for it, or give another `Options::work_dir`",
                 path.display()
             )),
             TryLockError::Error(error) => Error::io("lock", &lock_path)(error),
@@ -174,11 +174,11 @@ fn is_ours(path: &Path, problem: &str) -> Result<bool> {
     match manifest.filter(|manifest| manifest.checksum == checksum(&manifest.problem)) {
         Some(manifest) if manifest.problem == problem => Ok(true),
         Some(_) => Err(Error::input(format!(
-            "{} belongs to another problem; give another --work-dir",
+            "{} belongs to another problem; give another `Options::work_dir`",
             path.display()
         ))),
         None => Err(Error::input(format!(
-            "{} is damaged or was not written by pegcount; move it away and run again (the levels beside it will be used), or give another --work-dir",
+            "{} is damaged or was not written by pegcount; move it away and run again (the levels beside it will be used), or give another `Options::work_dir`",
             path.display()
         ))),
     }
@@ -189,7 +189,7 @@ pub(super) fn require_known_format(version: u64, path: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Error::input(format!(
-        "{} is in format {version}, newer than the {FORMAT} that this pegcount reads; upgrade, or give another --work-dir",
+        "{} is in format {version}, newer than the {FORMAT} that this pegcount reads; upgrade, or give another `Options::work_dir`",
         path.display()
     )))
 }

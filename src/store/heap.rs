@@ -187,4 +187,35 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn words_stay_their_own_when_other_threads_free_and_release() {
+        // More threads than lists, so that some share one.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(HEAPS.len() + 4).build().unwrap();
+        let (held, turn) = (Mutex::new(Vec::new()), std::sync::Barrier::new(pool.current_num_threads()));
+        let foreign = pool.broadcast(|thread| {
+            let (own, mut foreign) = (thread.index() as u64 + 1, 0);
+            let mut random = fastrand::Rng::with_seed(own);
+            for round in 0..200 {
+                let most = 1 << random.usize(6..16);
+                let mut words = Words::zeroed(random.usize(1..most));
+                assert!(words.iter().all(|&word| word == 0));
+                words.fill(own << 32 | round);
+                lock(&held).push((words, own << 32 | round));
+                if round == 4 {
+                    turn.wait();
+                } else if round > 4 {
+                    let at = random.usize(..4 * thread.num_threads());
+                    let (words, mark) = lock(&held).swap_remove(at);
+                    assert!(words.iter().all(|&word| word == mark));
+                    foreign += usize::from(mark >> 32 != own);
+                }
+                if (own + round) % 50 == 0 {
+                    release();
+                }
+            }
+            foreign
+        });
+        assert!(foreign.iter().sum::<usize>() > 100);
+    }
 }

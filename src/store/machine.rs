@@ -88,16 +88,11 @@ pub(crate) fn spill_folder() -> PathBuf {
 
 #[cfg(target_os = "linux")]
 fn is_on_disk(folder: &Path) -> bool {
-    use std::os::unix::ffi::OsStrExt;
+    use rustix::fs::{Access, access, statfs};
     const IN_MEMORY: [u32; 2] = [0x0102_1994, 0x8584_58f6]; // tmpfs and ramfs
-    let Ok(path) = std::ffi::CString::new(folder.as_os_str().as_bytes()) else { return false };
-    // SAFETY: the path ends in NUL, and statfs fills a plain struct for which zero is a valid value.
-    unsafe {
-        let mut facts: libc::statfs = std::mem::zeroed();
-        libc::access(path.as_ptr(), libc::W_OK) == 0
-            && libc::statfs(path.as_ptr(), &mut facts) == 0
-            && !IN_MEMORY.contains(&(facts.f_type as u32))
-    }
+    access(folder, Access::WRITE_OK)
+        .and(statfs(folder))
+        .is_ok_and(|facts| !IN_MEMORY.contains(&(facts.f_type as u32)))
 }
 
 #[cfg(not(target_os = "linux"))]

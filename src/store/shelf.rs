@@ -50,6 +50,7 @@ impl Home {
     }
 
     fn write<P: Page>(&self, page: &P) -> Result<(Arc<LevelFile>, Extent)> {
+        self.budget.check_deadline()?;
         let file = self.file()?;
         let extent = file.append(page)?;
         self.budget.record_spill(extent.length, page.items());
@@ -93,6 +94,7 @@ impl<P: Page> Shelf<P> {
 
     /// The page. One that is not in memory is read for the caller alone, and is not charged.
     pub fn get(&self, index: usize) -> Result<Arc<P>> {
+        self.home.budget.check_deadline()?;
         let place = lock(&self.slots[index].place);
         if let Some(page) = &place.page {
             return Ok(page.clone());
@@ -206,7 +208,7 @@ impl<P: Page> Shelf<P> {
                 return Err(file.damaged("it disagrees with the other parts of its level"));
             }
             pages.retain(|page| mine[all.partition_point(|other| other.0 < page.id)]);
-            file.verify(&pages)?;
+            pages.par_iter().try_for_each(|page| budget.check_deadline().and_then(|()| file.verify(page)))?;
             let file = Arc::new(file);
             for Listed { id, items, bytes, extent } in pages {
                 let place = Place { page: None, stored: Some((file.clone(), extent)) }.into();
@@ -259,6 +261,7 @@ impl<P: Page> Filler<P> {
     }
 
     pub fn put(&self, id: u64, page: P) -> Result<()> {
+        self.home.budget.check_deadline()?;
         let (items, bytes) = (page.items(), page.bytes() as u64 + PAGE_OVERHEAD);
         let place = if !self.spill_all.load(Relaxed) && self.home.budget.try_charge(bytes) {
             Place { page: Some(Arc::new(page)), stored: None }

@@ -48,13 +48,13 @@ pub(super) fn place(
     }
     if is_staggered && lattice == Some(Lattice::Square) {
         return Err(rows[1][0].0.place.error(
-            "the rows are staggered, as on a triangular board; give --lattice triangular, or line them up",
+            "the rows are staggered, as on a triangular board; give `Lattice::Triangular`, or line them up",
         ));
     }
     if lattice.is_none() && rows.len() > 3 && rows.iter().all(|row| row[0].0.x == 0) {
         if rows.iter().zip(1..).all(|(row, count)| row.len() == count) {
             notes.push(
-                "pegs jump along rows and columns only; for the usual triangle give --lattice triangular"
+                "pegs jump along rows and columns only; for the usual triangle give `Lattice::Triangular`"
                     .into(),
             );
         } else if rows.iter().any(|row| row.len() != rows[0].len())

@@ -6,7 +6,7 @@ use super::cells::{Mark, pitch};
 use super::symbols::{BLANK, Symbols, Usual, quoted, usual};
 use crate::Result;
 
-const REMEDY: &str = "say what the symbols mean with --peg-char, --hole-char and --off-char";
+const REMEDY: &str = "redraw it with `o` for a peg and `.` for an empty hole";
 
 /// A peg, a hole, padding and a frame make four. The limit keeps the census quick on any text.
 const MAX_SYMBOLS: usize = 12;
@@ -78,7 +78,7 @@ pub(super) fn interpret(mut marks: Vec<Mark>, declared: &Symbols) -> Result<(Vec
         if marks.len() < drawn {
             symbols.hole.push(BLANK.into());
         } else if symbols.peg != ["o"] {
-            return Err(blank.place.error("the blank before this cell may be an empty hole or no hole; give --hole-char ' ' or --off-char ' '"));
+            return Err(blank.place.error("the blank before this cell may be an empty hole or no hole; redraw the pegs as `o`, and any empty hole as `.`"));
         }
     }
     if symbols.is_hole(BLANK) {

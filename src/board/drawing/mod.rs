@@ -1,6 +1,6 @@
 //! Reads boards as people type them.
 //!
-//! `text` decodes it, `code` unwraps arrays and strings, `rows` drops titles, labels and borders, `cells`
+//! `text` cuts it into lines, `code` unwraps arrays and strings, `rows` drops titles, labels and borders, `cells`
 //! cuts the rows into cells, `meaning` says what each cell means, and `grid` puts the holes on a lattice.
 //! A wrong guess is usually a legal position, so each stage refuses where two readings remain.
 
@@ -18,7 +18,7 @@ mod text;
 
 pub(crate) use pegs_id::is_pegs_id;
 pub(crate) use symbols::Symbols;
-pub(crate) use text::{MAX_BYTES, decode};
+pub(crate) use text::MAX_BYTES;
 
 use super::{Board, Cell, Lattice, Position};
 use crate::{Error, Result};

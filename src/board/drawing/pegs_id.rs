@@ -1,6 +1,6 @@
 //! Game IDs of Simon Tatham's Pegs: `7x7:OOPPPOO…`, the width first.
 
-use super::text::{Glyph, Line, string, trimmed};
+use super::text::{Glyph, Line, require_decoded, string, trimmed};
 use crate::Result;
 use crate::board::Cell;
 
@@ -32,6 +32,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Option<Vec<(Cell, bool)>>> {
         else {
             continue;
         };
+        require_decoded(word)?;
         let mut holes = Vec::new();
         let cells = &word[head..];
         if let Some(glyph) = cells.iter().find(|glyph| !"PHOpho".contains(glyph.letter)) {

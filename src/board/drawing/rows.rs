@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Symbols;
 use super::labels::{erase_labels, is_heading};
 use super::symbols::{has_cells, is_border, is_usual_letter, word_symbol};
-use super::text::{Glyph, Line, is_blank, string, trimmed};
+use super::text::{Glyph, Line, is_blank, require_decoded, string, trimmed};
 use crate::{Error, Result};
 
 /// The board's rows, from the first to the last, with their labels rubbed out. Some may be blank.
@@ -19,11 +19,13 @@ pub(super) fn is_prose(line: &[Glyph], declared: &Symbols) -> bool {
     let text = string(line);
     // `peg` may be a cell of a table, but not in `X = peg`.
     let is_cell = |word| word_symbol(word).is_some() && !text.contains(['=', ':']) && !text.contains(" is ");
-    text.split(|letter: char| !letter.is_alphabetic()).any(|word| {
-        let letters: BTreeSet<char> = word.chars().collect();
+    text.split(|letter: char| !letter.is_alphabetic() && letter != char::REPLACEMENT_CHARACTER).any(|word| {
+        // Lost bytes lengthen a word, but may be cells, so they do not make it unusual.
+        let letters: BTreeSet<char> = word.chars().filter(|letter| letter.is_alphabetic()).collect();
+        let lost = word.matches(char::REPLACEMENT_CHARACTER).count();
         let unusual =
             letters.iter().filter(|&&letter| !is_usual_letter(letter) && !declared.has_letter(letter));
-        (letters.len() > 2 && unusual.count() > 0 && !is_cell(word))
+        (letters.len() + lost > 2 && unusual.count() > 0 && !is_cell(word))
             || letters.iter().filter(|letter| **letter > '\u{2e80}' && **letter < '\u{ff00}').count() > 1
     })
 }
@@ -44,6 +46,8 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
     }
     drop_hyphen_rules(&mut rows);
     trim(&mut rows, declared);
+    drop_lost_titles(&mut rows, declared);
+    rows.iter().try_for_each(|row| require_decoded(row))?;
     let size = take_size(&mut rows, declared);
     let mut headed = false;
     for _ in ["top", "bottom"] {
@@ -128,6 +132,19 @@ fn trim(rows: &mut Vec<Line>, declared: &Symbols) {
     let end = rows.iter().rposition(|row| has_cells(row, declared)).map_or(0, |last| last + 1);
     rows.truncate(end);
     rows.drain(..rows.iter().take_while(|row| !has_cells(row, declared)).count());
+}
+
+/// Drops lines of lost bytes with no usual symbol, if blank lines set them apart from a board that has none itself.
+fn drop_lost_titles(rows: &mut Vec<Line>, declared: &Symbols) {
+    let is_lost = |row: &Line| {
+        row.iter().any(Glyph::is_lost)
+            && !row.iter().any(|glyph| !glyph.is_blank() && is_usual_letter(glyph.letter))
+    };
+    let mut blocks = rows.split(|row| is_blank(row)).filter(|block| !block.iter().all(is_lost));
+    if let (Some(board @ [_, _, ..]), None) = (blocks.next(), blocks.next()) {
+        *rows = board.to_vec();
+        trim(rows, declared);
+    }
 }
 
 /// A line of a border or a grid, such as `+---+`, `=====`, `|:-:|` or `| | |`.

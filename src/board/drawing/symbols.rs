@@ -75,12 +75,12 @@ impl Symbols {
             .or_else(|| symbols.off.iter().find(|symbol| symbols.is_hole(symbol)));
         if let Some(symbol) = twice {
             return Err(Error::input(format!(
-                "{symbol:?} is given two meanings; --peg-char, --hole-char and --off-char must differ"
+                "{symbol:?} is given two meanings; the three symbols must differ"
             )));
         }
         if [peg, hole].contains(&Some("")) || symbols.peg.iter().any(|symbol| symbol == BLANK) {
             return Err(Error::input(
-                "--peg-char and --hole-char each need a symbol, and a peg cannot be a blank",
+                "a peg and an empty hole each need a symbol, and a peg cannot be a blank",
             ));
         }
         Ok(symbols)

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::board::file::decode;
 
 /// A lopsided board, so that a flip or a complement shows.
 const PLAIN: [&str; 5] = ["  ooo ", "  o.o ", "oooooo", "ooooo.", " oooo "];
@@ -168,9 +169,9 @@ fn staggered_rows_are_a_triangular_board() {
 fn where_two_readings_remain_the_place_and_the_remedy_are_named() {
     for (text, words) in [
         ("AAB\nAAA", "line 1, column 3: cannot tell what is a peg"),
-        ("XX*\nXXX", "--peg-char, --hole-char and --off-char"),
-        ("· · o\n· · ·", "--peg-char"),
-        ("0 2 0\n2 1 2\n0 2 0", "--peg-char"),
+        ("XX*\nXXX", "redraw it"),
+        ("· · o\n· · ·", "redraw it"),
+        ("0 2 0\n2 1 2\n0 2 0", "redraw it"),
         ("ooo\no..\noxo", "line 3, column 2: cannot tell"),
         ("XXX\nX X\nXXX", "line 2, column 3: the blank"),
         ("oo.\nand then\n..o", "line 2, column 1: words stand between"),
@@ -205,19 +206,37 @@ fn declared_symbols_overrule_the_usual_ones() {
 }
 
 #[test]
-fn every_encoding_gives_the_same_text() {
-    let text = "Café\r\n• • o\r\n";
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+fn utf8_and_utf16_give_the_same_board() {
+    let utf16 = |text: &str| {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|bytes| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>())
     };
+    let (marked, plain) = ("\u{feff}Café\r\n● ● ○\r\n● ● ●\r\n", "Mine\r\noo.\r\nooo\r\n");
+    for bytes in [utf16(marked), utf16(plain), [marked, plain].map(|text| text.into())].concat() {
+        assert_reads(&decode(&bytes), &["oo.", "ooo"]);
+    }
+}
+
+#[test]
+fn bytes_that_cannot_be_decoded_matter_only_in_the_board() {
     for bytes in [
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-        utf16("", u16::to_be_bytes),
-        b"Caf\xe9\r\n\x95 \x95 o\r\n".to_vec(),
+        &b"Caf\xe9\noo.\nooo"[..],
+        b"\xc9t\xe9\noo.\nooo\n\xa9 Ren\xe9",
+        b"\xc4\xee\xf1\xea\xe0 3\n\noo.\nooo",
+        b"[[1,1,0], // d\xe9part\n[1,1,1]]",
     ] {
-        assert_eq!(decode(&bytes).trim_start_matches('\u{feff}'), text);
+        assert_reads(&decode(bytes), &["oo.", "ooo"]);
+    }
+    for (bytes, place) in [
+        (&b"\x95 \x95 o\n\x95 \x95 \x95"[..], "line 1, column 1"),
+        (b"\x95\x95\x95\nooo\nooo", "line 1, column 1"),
+        (b"\x95\x95\x95\n\nooo\n\nooo", "line 1, column 1"),
+        (b"XX.\nXXX\nX\x95o", "line 3, column 2"),
+        (b"\xa0oo.\noooo", "line 1, column 1"),
+        (b"3x2:PPH\x95PP", "line 1, column 8"),
+    ] {
+        let message = read_freely(&decode(bytes)).unwrap_err().to_string();
+        assert!(message.starts_with(place) && message.contains("save the file as UTF-8"), "{message}");
     }
 }
 

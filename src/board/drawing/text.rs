@@ -1,6 +1,9 @@
-//! Bytes to lines of glyphs that remember where they stood.
+//! Text to lines of glyphs that remember where they stood.
 
-use crate::Error;
+use unicode_width::UnicodeWidthChar;
+
+use crate::board::file::NOT_UTF8;
+use crate::{Error, Result};
 
 /// The longest drawing that is read.
 pub(crate) const MAX_BYTES: usize = 64 << 10;
@@ -25,18 +28,28 @@ pub(super) struct Glyph {
 }
 
 impl Glyph {
+    /// Whether it stands for bytes that could not be decoded.
+    pub fn is_lost(&self) -> bool {
+        self.letter == char::REPLACEMENT_CHARACTER
+    }
+
     pub fn is_blank(&self) -> bool {
         self.letter.is_whitespace()
     }
 
     /// The columns that it takes in a fixed-width font: two for emoji and full-width forms.
     pub fn width(&self) -> i32 {
-        let wide = matches!(self.letter, '⚪' | '⚫' | '⬛' | '⬜' | '⭕' | '❌' | '➖' | '\u{3000}'..='\u{9fff}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..);
-        1 + i32::from(wide)
+        // The narrow pictographs are nearly always typed with the mark that widens them.
+        1 + i32::from(self.letter.width() == Some(2) || self.letter >= '\u{1f300}')
     }
 }
 
 pub(super) type Line = Vec<Glyph>;
+
+/// Refuses a part of the board in which bytes could not be decoded.
+pub(super) fn require_decoded(glyphs: &[Glyph]) -> Result<()> {
+    glyphs.iter().find(|glyph| glyph.is_lost()).map_or(Ok(()), |glyph| Err(glyph.place.error(NOT_UTF8)))
+}
 
 pub(super) fn string(glyphs: &[Glyph]) -> String {
     glyphs.iter().map(|glyph| glyph.letter).collect()
@@ -56,33 +69,6 @@ pub(super) fn trimmed(glyphs: &[Glyph]) -> &[Glyph] {
 pub(super) fn erase(glyphs: &mut [Glyph], which: impl Fn(char) -> bool) {
     for glyph in glyphs.iter_mut().filter(|glyph| which(glyph.letter)) {
         glyph.letter = if glyph.width() == 2 { '\u{3000}' } else { ' ' };
-    }
-}
-
-/// Decodes UTF-8, UTF-16 or UTF-32, with or without a byte order mark. Anything else is taken for
-/// Windows-1252, in which only the bullet, the ellipsis and the dashes differ from Latin-1 and matter.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let units = |size: usize, big: bool| {
-        let join = |unit: u32, byte: &u8| unit << 8 | u32::from(*byte);
-        (bytes.chunks_exact(size))
-            .map(move |unit| if big { unit.iter().fold(0, join) } else { unit.iter().rfold(0, join) })
-    };
-    let utf32 = |big| units(4, big).map(|unit| char::from_u32(unit).unwrap_or('\u{fffd}')).collect();
-    let utf16 = |big| String::from_utf16_lossy(&units(2, big).map(|unit| unit as u16).collect::<Vec<_>>());
-    let zeros = |offset| bytes.iter().skip(offset).step_by(2).filter(|byte| **byte == 0).count();
-    let windows = |&byte: &u8| match byte {
-        0x85 => '…',
-        0x95 => '•',
-        0x96 | 0x97 => '–',
-        _ => char::from(byte),
-    };
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] => utf32(false),
-        [0, 0, 0xfe, 0xff, ..] => utf32(true),
-        [0xff, 0xfe, ..] => utf16(false),
-        [0xfe, 0xff, ..] => utf16(true),
-        _ if zeros(0) + zeros(1) > bytes.len() / 16 => utf16(zeros(0) > zeros(1)),
-        _ => String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| bytes.iter().map(windows).collect()),
     }
 }
 

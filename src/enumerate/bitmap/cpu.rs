@@ -147,6 +147,7 @@ impl Work<'_> {
             .collect();
         halves.par_iter().with_min_len(grain).try_for_each_init(Default::default, |scratch, half| {
             let (inputs, children): &mut (Vec<_>, Vec<u64>) = scratch;
+            self.job.session.deadline().check()?;
             let width = half.size.1.div_ceil(64);
             inputs.clear();
             inputs.extend(all[half.inputs.clone()].iter().map(|&(place, pairs)| (views[place], pairs)));

@@ -41,7 +41,7 @@ impl Plan {
         match self.backend {
             Backend::Cpu => return Ok(Choice { adapter: None, reason: None }),
             Backend::Gpu => {
-                room.map_err(|error| Error::Input(format!("{error}, or use --backend cpu")))?;
+                room.map_err(|error| Error::Input(format!("{error}, or use `Backend::Cpu`")))?;
                 return Ok(Choice {
                     adapter: Some(gpu::choose(options.device.as_deref(), ranks)?),
                     reason: None,
@@ -53,7 +53,7 @@ impl Plan {
         let found = match options.tuning.trial_seconds {
             Some(_) => gpu::choose(None, ranks).ok(),
             None if self.estimate.seconds < REPAYS_START_UP => return on_cpu("too short a job for a GPU"),
-            None if room.is_err() => return on_cpu("too little --memory for a GPU's driver"),
+            None if room.is_err() => return on_cpu("too little memory for a GPU's driver"),
             None => gpu::hardware(ranks),
         };
         let Some(adapter) = found else { return on_cpu("no hardware GPU is available") };

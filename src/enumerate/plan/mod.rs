@@ -44,7 +44,7 @@ pub(crate) struct Plan {
     pub backend: Backend,
     pub method: Method,
     pub allowance: Allowance,
-    pub estimate: Estimate,
+    pub estimate: Demand,
     /// The symmetries that may be merged.
     pub(in crate::enumerate) group: Vec<Symmetry>,
     pub(in crate::enumerate) cut: Option<Cut>,
@@ -62,25 +62,12 @@ pub(crate) struct Plan {
 }
 
 /// For each process: positions met, peak bytes of memory and of disk, and seconds on the CPU back end.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Demand {
     pub positions: f64,
     pub memory: f64,
     pub disk: f64,
     pub seconds: f64,
-}
-
-impl Estimate {
-    /// This job and then another.
-    pub fn then(self, next: Self) -> Self {
-        let (memory, disk) = (self.memory.max(next.memory), self.disk.max(next.disk));
-        Self {
-            positions: self.positions.max(next.positions),
-            memory,
-            disk,
-            seconds: self.seconds + next.seconds,
-        }
-    }
 }
 
 /// One method's bytes and processor seconds for each level that it walks forwards.
@@ -99,8 +86,8 @@ impl Plan {
         let allowance = Allowance::new(options)?;
         let (length, team) = (problem.solution_length(), Team::current());
         let wanted = needs.winning || needs.solutions;
-        // With no deadline, so that the plan does not depend on the clock.
-        let impossible = wanted.then(|| Sieve::quick(problem, None).reason()).flatten();
+        // The clock can change the plan only once the deadline has passed, and then it is not carried out.
+        let impossible = wanted.then(|| Sieve::quick(problem, options.deadline()).reason()).flatten();
         let finishes = if impossible.is_some() { Vec::new() } else { finishes_in_class(problem) };
         let to_finish = wanted && !finishes.is_empty();
         let reach = |turn: usize| if to_finish { needs.depth.max(turn) } else { needs.depth };
@@ -161,7 +148,7 @@ impl Plan {
         let chosen = match method {
             Method::Hash => hash,
             Method::Bitmap => bitmap().map_err(|reason| {
-                Error::input(format!("the bitmap method cannot do this job: {reason}; use --method hash"))
+                Error::input(format!("the bitmap method cannot do this job: {reason}; use `Method::Hash`"))
             })?,
             Method::Auto if hash.estimate.seconds < 0.01 => hash,
             Method::Auto => bitmap().ok().filter(|bitmap| bitmap.beats(&hash, problem)).unwrap_or(hash),
@@ -177,13 +164,13 @@ impl Plan {
 
     /// Refuses a job that plainly cannot fit.
     pub(in crate::enumerate) fn require_room(&self, options: &Options) -> Result<()> {
-        let Estimate { positions, disk, seconds, .. } = self.estimate;
+        let Demand { positions, disk, seconds, .. } = self.estimate;
         let folder = session::spill_folder(options);
         match machine::available_disk(&folder).filter(|&free| !options.force && disk > DOUBT * free as f64) {
             None => Ok(()),
             Some(free) => Err(Error::input(format!(
                 "this job cannot fit: about {positions:.0e} positions would need {} of disk and {}, and {} has {} free. \
-                 List the first levels with `levels --depth JUMPS`, give a --work-dir on a larger disk, or go ahead with --force",
+                 List the first levels with `levels` and `Options::depth`, give a `Options::work_dir` on a larger disk, or go ahead with `Options::force`",
                 size(disk),
                 duration(seconds),
                 folder.display(),
@@ -201,18 +188,20 @@ pub(in crate::enumerate) fn is_complement(problem: &Problem) -> bool {
 
 /// The back end and the method that the options ask for or imply.
 fn requested(options: &Options) -> Result<(Backend, Method)> {
-    let implies_gpu =
-        [("--canonicalize", options.canonicalize.is_some()), ("--device", options.device.is_some())];
+    let implies_gpu = [
+        ("`Options::canonicalize`", options.canonicalize.is_some()),
+        ("`Options::device`", options.device.is_some()),
+    ];
     let backend = match (implies_gpu.into_iter().find(|(_, given)| *given), options.backend) {
         (Some((flag, _)), Backend::Cpu) => {
-            return Err(Error::input(format!("{flag} is for the GPU; drop it or --backend cpu")));
+            return Err(Error::input(format!("{flag} is for the GPU; drop it or `Backend::Cpu`")));
         }
         (Some(_), _) => Backend::Gpu,
         (None, backend) => backend,
     };
     match (options.canonicalize, options.method) {
         (Some(_), Method::Bitmap) => {
-            Err(Error::input("--canonicalize is for the hash method; drop it or --method bitmap"))
+            Err(Error::input("`Options::canonicalize` is for the hash method; drop it or `Method::Bitmap`"))
         }
         (Some(_), _) => Ok((backend, Method::Hash)),
         (None, method) => Ok((backend, method)),
@@ -253,7 +242,7 @@ impl Costs {
         }
     }
 
-    fn estimate(&self, positions: &[f64], allowance: Allowance, ranks: usize, checkpoints: bool) -> Estimate {
+    fn estimate(&self, positions: &[f64], allowance: Allowance, ranks: usize, checkpoints: bool) -> Demand {
         let bytes = || self.bytes.iter().map(|bytes| bytes / ranks as f64);
         let (widest, all) = (bytes().fold(0.0, f64::max), bytes().sum::<f64>());
         let held = if self.returns { all + widest } else { 2.0 * widest };
@@ -267,7 +256,7 @@ impl Costs {
         let seconds = (self.seconds.iter().sum::<f64>() / ranks as f64 + written * SPILLED_BYTE)
             / allowance.threads as f64;
         let positions = positions.iter().take(self.bytes.len()).sum();
-        Estimate {
+        Demand {
             positions,
             memory: held.min(room) + allowance.overhead() as f64,
             disk,

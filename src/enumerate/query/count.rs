@@ -37,11 +37,25 @@ pub struct Count {
 }
 
 /// Counts the solutions.
+///
+/// ```
+/// # use pegcount::{Options, Problem};
+/// let count = pegcount::count(&Problem::named("triangle:5")?, &Options::default())?;
+/// assert_eq!((count.solutions, count.by_finish.len()), (29760u32.into(), 4));
+/// # Ok::<(), pegcount::Error>(())
+/// ```
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
     counted(problem, false, options)
 }
 
 /// Counts the solutions and the games. That needs the paths to every position, the losing ones too.
+///
+/// ```
+/// # use pegcount::{Options, Problem};
+/// let count = pegcount::count_games(&Problem::named("triangle:5")?, &Options::default())?;
+/// assert_eq!(count.games, Some(568630u32.into()));
+/// # Ok::<(), pegcount::Error>(())
+/// ```
 pub fn count_games(problem: &Problem, options: &Options) -> Result<Count> {
     counted(problem, true, options)
 }
@@ -67,10 +81,11 @@ pub(crate) fn plan_count(problem: &Problem, games: bool, options: &Options) -> R
 }
 
 fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
+    let options = &options.started();
     let plan = plan_count(problem, games, options)?;
     let finishes = plan.finishes.clone();
     if let Some(reason) = plan.impossible {
-        options.note(&format!("no solutions: {reason}; `pegcount prove` shows why"));
+        options.note(&format!("no solutions: {reason}; `prove` shows why"));
     }
     let ((paths, rows), run) = run::carry_out(problem, &plan, options, |session| match &plan.cut {
         _ if finishes.is_empty() && !games => Ok((Vec::new(), Vec::new())),
@@ -105,7 +120,14 @@ fn guards(problem: &Problem, plan: &Plan, options: &Options) -> Vec<Guard> {
     let program = 100.0 * (problem.board().jumps().len() as f64).powi(2);
     match options.tuning.pagodas.unwrap_or((plan.work.iter().sum::<f64>() / 30.0 / program) as usize) {
         ..8 => Vec::new(),
-        programs => guards::choose(problem, &plan.finishes, &plan.group, &plan.work, programs.min(100)),
+        programs => guards::choose(
+            problem,
+            &plan.finishes,
+            &plan.group,
+            &plan.work,
+            programs.min(100),
+            options.deadline(),
+        ),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Lists the positions of a level.
 
+use std::ops::ControlFlow;
+
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use crate::board::orbits::Orbits;
-use crate::board::{Problem, Symmetry};
-use crate::cluster::Team;
+use crate::board::{Position, Problem, Symmetry};
 use crate::enumerate::Options;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::{Enumerator, Figures};
@@ -15,30 +16,41 @@ use crate::enumerate::walk::sorted;
 use crate::units::counted;
 use crate::{Error, Result};
 
-/// Which positions to list.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Selection {
+/// Which positions [`export`] lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The level, by its pegs.
     pub pegs: usize,
+    /// Only those from which the finish can be reached.
     pub winning: bool,
     /// Only the first of each orbit.
     pub up_to_symmetry: bool,
 }
 
+impl Selection {
+    /// Every reachable position with so many pegs.
+    pub const fn level(pegs: usize) -> Self {
+        Self { pegs, winning: false, up_to_symmetry: false }
+    }
+}
+
 /// How [`export`] would run.
 pub(crate) fn plan_export(problem: &Problem, selection: Selection, options: &Options) -> Result<Plan> {
-    if Team::current().size() > 1 {
-        return Err(Error::input("export does not run across MPI ranks; start it without mpirun"));
-    }
     let start = problem.start().peg_count();
     let jumps = start.checked_sub(selection.pegs).ok_or_else(|| {
         Error::input(format!(
-            "no level has {}: the start has {start}; give a --level of at most that",
+            "no level has {}: the start has {start}; give a `Selection::pegs` of at most that",
             counted(selection.pegs, "peg")
         ))
     })?;
     run::require_depth(options, jumps, "that level")?;
     if selection.winning {
-        run::require_depth(options, problem.solution_length(), "the finish, which --winning needs,")?;
+        run::require_depth(
+            options,
+            problem.solution_length(),
+            "the finish, which `Selection::winning` needs,",
+        )?;
     }
     Plan::new(
         problem,
@@ -51,12 +63,43 @@ pub(crate) fn plan_export(problem: &Problem, selection: Selection, options: &Opt
     )
 }
 
-/// Passes a level's positions to `each` as bitboards, in runs, sorted as their lines of `.` and `o` would be.
-pub(crate) fn export(
+/// Passes a level's positions to `each`, sorted as their printed lines would be, until it breaks off.
+///
+/// The level need not fit in memory.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use pegcount::{Options, Problem, Selection};
+///
+/// let mut lines = Vec::new();
+/// pegcount::export(&Problem::named("triangle:5")?, Selection::level(13), &Options::default(), |position| {
+///     lines.push(position.to_string());
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(lines, ["o.o.ooooooooooo", "oo.oo.ooooooooo"]);
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn export(
     problem: &Problem,
     selection: Selection,
     options: &Options,
-    each: &mut (dyn FnMut(&[u128]) -> Result<()> + Send),
+    mut each: impl FnMut(&Position) -> ControlFlow<()> + Send,
+) -> Result<Run> {
+    let mut position = problem.start().clone();
+    export_keys(problem, selection, &options.started(), &mut |keys| {
+        keys.iter().try_for_each(|key| {
+            position.set_bits(key.reverse_bits());
+            each(&position)
+        })
+    })
+}
+
+/// Not generic, so that the enumerators are compiled once and not for each caller.
+fn export_keys(
+    problem: &Problem,
+    selection: Selection,
+    options: &Options,
+    each: &mut (dyn FnMut(&[u128]) -> ControlFlow<()> + Send),
 ) -> Result<Run> {
     let plan = plan_export(problem, selection, options)?;
     let work = |session: &Session| {
@@ -73,7 +116,7 @@ fn list<R: Enumerator + Sync>(
     problem: &Problem,
     plan: &Plan,
     selection: Selection,
-    each: &mut dyn FnMut(&[u128]) -> Result<()>,
+    each: &mut dyn FnMut(&[u128]) -> ControlFlow<()>,
 ) -> Result<()> {
     let keep = Keep::Level(problem.start().peg_count() - selection.pegs);
     let survey = Survey {
@@ -95,8 +138,12 @@ fn list<R: Enumerator + Sync>(
     let key = |position: u128| {
         Some(position.reverse_bits()).filter(|&key| group.len() < 2 || orbits.canonical(position) == key)
     };
-    sorted::in_order(session, &|each| enumerator.visit(&level, each), key, |run| {
-        run.chunks(4096)
-            .try_for_each(|keys| each(&keys.iter().map(|key| key.reverse_bits()).collect::<Vec<_>>()))
-    })
+    let mut is_wanted = true;
+    let outcome = sorted::in_order(session, &|each| enumerator.visit(&level, each), key, |run| {
+        run.chunks(4096).try_for_each(|keys| {
+            is_wanted = each(keys).is_continue();
+            if is_wanted { session.deadline().check() } else { Err(Error::Stopped(String::new())) }
+        })
+    });
+    if is_wanted { outcome } else { Ok(()) }
 }

@@ -13,8 +13,9 @@ use crate::enumerate::walk::tally::Tally;
 use crate::{Error, Result};
 
 /// A figure that can be asked for at each level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "cli", value(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Column {
     /// The reachable positions.
@@ -134,7 +135,15 @@ pub(crate) fn plan_levels(problem: &Problem, columns: &[Column], options: &Optio
 }
 
 /// Tabulates the given figures for each number of pegs.
+///
+/// ```
+/// # use pegcount::{Column, Options, Problem};
+/// let levels = pegcount::levels(&Problem::named("english")?, &[Column::Positions], &Options::default())?;
+/// assert_eq!((levels.rows[3].pegs, &levels.rows[3].figures[0]), (29, &60u32.into()));
+/// # Ok::<(), pegcount::Error>(())
+/// ```
 pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
+    let options = &options.started();
     let (needs, plan) = (needs(problem, columns, options)?, plan_levels(problem, columns, options)?);
     let group = |column: Column, group: Vec<_>| if columns.contains(&column) { group } else { Vec::new() };
     let (start_group, whole_group) = (

@@ -7,7 +7,7 @@ use super::trial::choose_backend;
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::session::{self, Session};
 use crate::enumerate::{Backend, Method, Options, Profile};
 use crate::store::machine::thread_seconds;
 use crate::{Error, Result};
@@ -38,6 +38,15 @@ pub struct Run {
 }
 
 impl Run {
+    /// What did the work. A software adapter is never called a GPU.
+    pub(crate) fn place(&self) -> String {
+        match &self.adapter {
+            Some(name) if self.software_adapter => format!("{name}, a software adapter and not a real GPU"),
+            Some(name) => format!("the GPU {name}"),
+            None => "the CPU".into(),
+        }
+    }
+
     /// Takes in the time of a run that the same answer needed.
     pub(crate) fn include(&mut self, other: &Self) {
         self.seconds += other.seconds;
@@ -62,6 +71,7 @@ pub(super) fn carry_out<T: Send>(
     options: &Options,
     mut work: impl FnMut(&Session) -> Result<T> + Send,
 ) -> Result<(T, Run)> {
+    options.deadline().check().map_err(|_| session::stopped(options, None))?;
     plan.require_room(options)?;
     let (started, before) = (Instant::now(), thread_seconds());
     let choice = choose_backend(problem, plan, options)?;
@@ -103,11 +113,11 @@ pub(super) fn carry_out<T: Send>(
     })
 }
 
-/// Refuses a `--depth` that stops short of the level that `what` needs.
+/// Refuses a depth that stops short of the level that `what` needs.
 pub(super) fn require_depth(options: &Options, jumps: usize, what: &str) -> Result<()> {
     match options.depth.filter(|&depth| depth < jumps) {
         Some(depth) => Err(Error::input(format!(
-            "{what} lies {jumps} jumps deep, past --depth {depth}; raise the depth or drop it"
+            "{what} lies {jumps} jumps deep, past `Options::depth` {depth}; raise the depth or drop it"
         ))),
         None => Ok(()),
     }

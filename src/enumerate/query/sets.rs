@@ -3,9 +3,9 @@
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
+use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
-use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
@@ -16,7 +16,6 @@ use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink};
 use crate::enumerate::walk::stage::Stage;
-use crate::{Error, Result};
 
 /// Which positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,9 +54,6 @@ impl Sets<'_> {
 
 /// How [`with_sets`] would find the levels. The caller's own work is not in the estimate.
 pub(crate) fn plan_sets(problem: &Problem, scope: Scope, options: &Options) -> Result<Plan> {
-    if Team::current().size() > 1 {
-        return Err(Error::input("this question does not run across MPI ranks; start it without mpirun"));
-    }
     let needs = match scope {
         Scope::Reachable => {
             run::require_depth(

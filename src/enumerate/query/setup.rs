@@ -15,7 +15,7 @@ pub(super) fn open(
     adapter: Option<(&'static Adapter, Limits)>,
 ) -> Result<(Option<Arc<Gpu>>, Allowance)> {
     let Some((adapter, limits)) = adapter else { return Ok((None, plan.allowance)) };
-    let gpu = Gpu::open(adapter, limits, options.tuning, options.profile.is_some())?;
+    let gpu = Gpu::open(adapter, limits, options.tuning, options.profile.is_some(), options.deadline())?;
     Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..plan.allowance }))
 }
 

@@ -10,11 +10,12 @@ use super::level::Level;
 use super::session::Session;
 use super::stage::Stage;
 use crate::Result;
-use crate::enumerate::Status;
+use crate::control::Status;
 use crate::store::{Filler, machine};
 
 /// Ends the message of a failed level check.
-pub(crate) const ADVICE: &str = "the hardware or its driver may be faulty, so try the other --backend";
+pub(crate) const ADVICE: &str =
+    "the hardware or its driver may be faulty, so try the other `Options::backend`";
 
 /// Makes one level from another. To the driver a level is opaque, and a row sums it up.
 pub(crate) trait Engine: Sized {
@@ -103,6 +104,7 @@ pub(crate) fn walk<E: Engine>(
             }
         };
         tick(0.0);
+        session.begin_level(Status { stage, pegs, done: 0.0, positions })?;
         let consume = index > 0 && !walk.keep.contains(&(index - 1));
         let (from, into, started) =
             (levels.last().zip(rows.last()), checkpoints.filler(index)?, Instant::now());

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use crate::board::{Finish, Problem};
 use crate::cluster::Team;
+use crate::control::{Deadline, Status};
 use crate::enumerate::Options;
 use crate::gpu::Gpu;
 use crate::store::{Budget, Filler, Folder, Lease, Page, Shelf, lock, machine};
-use crate::units::{size, size_option};
+use crate::units::{counted, size, size_option};
 use crate::{Error, Result};
 
 /// Set aside for the program itself, its tables and the allocator's slack.
@@ -58,7 +59,7 @@ impl Allowance {
         }
         let (memory, least) = (size(self.memory as f64), size_option(least));
         Err(Error::Resources(format!(
-            "{memory} of memory is too little {purpose}; give at least --memory {least}"
+            "{memory} of memory is too little {purpose}; raise `Options::memory` to {least}"
         )))
     }
 }
@@ -73,6 +74,8 @@ pub(crate) struct Session<'a> {
     pub folder: Option<Folder>,
     spill_folder: PathBuf,
     resumed_at: Mutex<Option<usize>>,
+    /// The last level that was begun.
+    level: Mutex<Option<Status>>,
 }
 
 impl<'a> Session<'a> {
@@ -98,21 +101,38 @@ impl<'a> Session<'a> {
         let session = Self {
             options,
             allowance,
-            budget: Budget::new(allowance.memory - allowance.overhead()),
+            budget: Budget::new(allowance.memory - allowance.overhead(), options.deadline().clone()),
             team,
             gpu,
             folder,
             spill_folder: spill_folder(options),
             resumed_at: Mutex::default(),
+            level: Mutex::default(),
         };
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build().map_err(|error| {
                 Error::Resources(format!(
-                    "cannot start {} threads ({error}); give fewer with --threads",
+                    "cannot start {} threads ({error}); give fewer with `Options::threads`",
                     allowance.threads
                 ))
             })?;
-        pool.install(|| work(&session))
+        let outcome = pool.install(|| work(&session));
+        if !matches!(outcome, Err(Error::Stopped(_))) {
+            return outcome;
+        }
+        let level = lock(&session.level).take();
+        drop(session);
+        machine::release_freed_memory();
+        Err(stopped(options, level))
+    }
+
+    pub fn deadline(&self) -> &Deadline {
+        self.options.deadline()
+    }
+
+    pub(super) fn begin_level(&self, level: Status) -> Result<()> {
+        *lock(&self.level) = Some(level);
+        self.deadline().check()
     }
 
     /// A level that is no checkpoint.
@@ -144,6 +164,20 @@ impl<'a> Session<'a> {
     pub(in crate::enumerate) fn record_resume(&self, jumps: usize) {
         lock(&self.resumed_at).get_or_insert(jumps);
     }
+}
+
+/// Says how far a run came, and how to go on.
+pub(in crate::enumerate) fn stopped(options: &Options, level: Option<Status>) -> Error {
+    let place =
+        level.map_or(" before the first level".into(), |Status { stage, pegs, positions, .. }| {
+            let (pegs, positions) = (counted(pegs, "peg"), counted(positions, "position"));
+            format!(" at the level with {pegs}, after {positions} of the stage `{stage}`")
+        });
+    let error = options.deadline().stopped(&place);
+    Error::Stopped(match &options.work_dir {
+        Some(folder) => format!("{error}. The next run will resume from {}", folder.display()),
+        None => format!("{error}. A run with `Options::work_dir` can be resumed"),
+    })
 }
 
 pub(in crate::enumerate) fn spill_folder(options: &Options) -> PathBuf {

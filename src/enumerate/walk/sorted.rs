@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use super::session::Session;
 use crate::Result;
 use crate::board::word::Word;
+use crate::control::Deadline;
 use crate::store::lock;
 
 /// Takes a batch of bitboards.
@@ -14,6 +15,8 @@ pub(crate) type Sink<'a> = &'a (dyn Fn(&[u128]) + Sync);
 pub(crate) type Source<'a> = &'a (dyn Fn(Sink) -> Result<()> + Sync);
 
 const LEAST_BYTES: u64 = 2 << 20;
+/// These many keys are sorted in about half a second.
+const LONGEST_SORT: usize = 1 << 25;
 
 /// Calls `each` with runs of the distinct keys of the source's positions, in rising order.
 pub(in crate::enumerate) fn in_order<W: Word>(
@@ -32,6 +35,9 @@ pub(in crate::enumerate) fn in_order<W: Word>(
         // When the run overflows, its upper part is put off, and the ceiling falls to keep that out.
         let run: Mutex<(Vec<W>, Option<W>)> = Mutex::default();
         source(&|positions| {
+            if session.deadline().has_passed() {
+                return;
+            }
             let mut keys = Vec::with_capacity(positions.len());
             keys.extend(positions.iter().filter_map(|&position| key(position)).filter(|&key| key >= floor));
             let (run, ceiling) = &mut *lock(&run);
@@ -43,7 +49,8 @@ pub(in crate::enumerate) fn in_order<W: Word>(
             }
         })?;
         let (mut run, ceiling) = std::mem::take(&mut *lock(&run));
-        sort(&mut run, rayon::current_num_threads());
+        sort(&mut run, rayon::current_num_threads(), session.deadline());
+        session.deadline().check()?;
         run.dedup();
         each(&run)?;
         let Some(ceiling) = ceiling else { return Ok(()) };
@@ -52,10 +59,15 @@ pub(in crate::enumerate) fn in_order<W: Word>(
 }
 
 /// The standard library's sort is faster than rayon's on words, so rayon only shares the parts out.
-fn sort<W: Word>(keys: &mut [W], threads: usize) {
-    if threads < 2 || keys.len() < 1 << 12 {
+/// The parts are short enough to stop between, and the keys are then left in any order.
+fn sort<W: Word>(keys: &mut [W], threads: usize, deadline: &Deadline) {
+    if deadline.has_passed() {
+        return;
+    }
+    if keys.len() < if threads < 2 { LONGEST_SORT } else { 1 << 12 } {
         return keys.sort_unstable();
     }
+    let threads = threads.max(2);
     let (low, _, high) = keys.select_nth_unstable(keys.len() / threads * (threads / 2));
-    rayon::join(|| sort(low, threads / 2), || sort(high, threads - threads / 2));
+    rayon::join(|| sort(low, threads / 2, deadline), || sort(high, threads - threads / 2, deadline));
 }

@@ -1,9 +1,8 @@
 //! Branch and bound over one program. A branch is closed only by a test in integers.
 
-use std::time::Instant;
-
 use super::program::{Program, Range};
 use super::simplex::Simplex;
+use crate::control::Deadline;
 use crate::games::Jump;
 
 const WHOLE: f64 = 1e-4;
@@ -36,13 +35,13 @@ pub(super) fn explore(
     root: &mut [Range],
     seed: u64,
     pivots: u64,
-    deadline: Instant,
+    deadline: &Deadline,
 ) -> Outcome {
     let mut simplex = Simplex::new(program, seed);
     let mut open = vec![Node { ranges: root.to_vec(), depth: 0, cost: 0.0 }];
     let mut spent = 0;
     while let Some(Node { mut ranges, depth, cost }) = open.pop() {
-        if spent > pivots || Instant::now() >= deadline {
+        if spent > pivots || deadline.has_passed() {
             return Outcome::Stopped;
         }
         let (solved, made) = simplex.solve(&ranges, f64::from(program.most_jumps) + MARGIN);

@@ -21,13 +21,13 @@ mod program;
 mod search;
 mod simplex;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use field::Field;
 pub use golden::Weights;
 
 use super::{Jump, Point};
-use crate::{Error, Lattice, Result};
+use crate::{Error, Lattice, Options, Result};
 
 /// The highest level that may be asked about. No lattice lets an army past 8.
 pub(crate) const MAX_LEVEL: u32 = 1000;
@@ -73,6 +73,11 @@ pub enum Answer {
 ///
 /// The triangular lattice has the steps `(1, -1)` and `(-1, 1)` besides those of the square one.
 pub fn smallest(level: u32, lattice: Lattice, time_limit: Duration) -> Result<Answer> {
+    smallest_with(level, lattice, &Options { time_limit: Some(time_limit), ..Options::default() })
+}
+
+/// As [`smallest`], with the time limit of the options, if any, and their [`Cancel`](crate::Cancel).
+pub fn smallest_with(level: u32, lattice: Lattice, options: &Options) -> Result<Answer> {
     if level > MAX_LEVEL {
         return Err(Error::input(format!("level {level} is past the limit; give one from 0 to {MAX_LEVEL}")));
     }
@@ -81,8 +86,7 @@ pub fn smallest(level: u32, lattice: Lattice, time_limit: Duration) -> Result<An
     if weights.forbid() {
         return Ok(Answer::Unreachable(weights));
     }
-    // An `Instant` cannot hold every `Duration`; it can hold a century.
-    let found = search::smallest(field, Instant::now() + time_limit.min(Duration::from_secs(1 << 32)));
+    let found = search::smallest(field, options.started().deadline().clone());
     if let Some(army) = &found.army {
         check::replay(army, lattice, field.goal())?;
         if army.start.len() < found.lower_bound as usize {

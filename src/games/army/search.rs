@@ -4,13 +4,13 @@
 //! tries and now and then a long one. Tries are seeded and measured in pivots: the clock only ends the series.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use super::branch::{Outcome, explore};
 use super::field::Field;
 use super::order::arrange;
 use super::program::{Program, Range};
 use super::{Army, Smallest};
+use crate::control::Deadline;
 
 /// The pivots in the shortest try: a few times what the first linear program needs.
 const SHORT_TRY: u64 = 5000;
@@ -19,7 +19,7 @@ const MAX_RADIUS: i32 = 30;
 
 struct Search {
     field: Field,
-    deadline: Instant,
+    deadline: Deadline,
     radius: i32,
     /// By size, the program and its ranges as earlier tries have narrowed them.
     programs: BTreeMap<u32, (Program, Vec<Range>)>,
@@ -27,7 +27,7 @@ struct Search {
     best: Smallest,
 }
 
-pub(super) fn smallest(field: Field, deadline: Instant) -> Smallest {
+pub(super) fn smallest(field: Field, deadline: Deadline) -> Smallest {
     let mut search = Search {
         field,
         deadline,
@@ -54,7 +54,7 @@ fn luby(round: u64) -> u64 {
 
 impl Search {
     fn over(&self) -> bool {
-        self.best.proved() || Instant::now() >= self.deadline
+        self.best.proved() || self.deadline.has_passed()
     }
 
     fn soldiers(&self) -> Option<u32> {
@@ -98,7 +98,7 @@ impl Search {
         });
         let mut guess = kept.zip(self.best.army.as_ref()).map(|(kept, army)| like(program, root, army, kept));
         let ranges = guess.as_mut().unwrap_or(root);
-        match explore(program, ranges, self.random.u64(..), pivots, self.deadline) {
+        match explore(program, ranges, self.random.u64(..), pivots, &self.deadline) {
             Outcome::Exhausted if guess.is_none() => self.best.lower_bound = size + 1,
             Outcome::Exhausted | Outcome::Stopped => {}
             Outcome::Found(jumps) => match arrange(field.goal(), jumps) {

@@ -95,7 +95,9 @@ pub enum Answer {
 /// otherwise constructed. One of more than 5,000,000 moves is refused.
 pub fn solve(from: &Stacks, to: &Stacks, strip: Strip) -> Result<Answer> {
     if let Some(square) = from.squares().chain(to.squares()).find(|&square| !strip.has_middle(square + 1)) {
-        return Err(Error::input(format!("the strip starts at square 0; square {square} needs --two-way")));
+        return Err(Error::input(format!(
+            "the strip starts at square 0; square {square} needs `Strip::TwoWay`"
+        )));
     }
     if Remainder::of(from) != Remainder::of(to) {
         return Ok(Answer::Impossible(Obstacle::Invariant));

@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 
 use super::Block;
 use super::frame::{Frame, Line, Stones, Way, colour};
+use crate::Result;
+use crate::control::Deadline;
 use crate::games::Point;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +35,7 @@ type Positions = Vec<(Stones, u64)>;
 type Level = BTreeMap<Shard, Positions>;
 type Source<'a> = (u8, Feed, &'a Positions);
 
-pub(super) fn solutions(block: Block) -> BigUint {
+pub(super) fn solutions(block: Block, deadline: &Deadline) -> Result<BigUint> {
     let frame = Frame::new(block);
     let mut homes = BTreeMap::<Point, u32>::new();
     for (x, y) in block.cells() {
@@ -41,10 +43,16 @@ pub(super) fn solutions(block: Block) -> BigUint {
         let least_image = if block.width == block.height { (x.min(y), x.max(y)) } else { (x, y) };
         *homes.entry(least_image).or_default() += 1;
     }
-    homes.into_iter().map(|(home, images)| BigUint::from(count(&frame, block, home)) * images).sum()
+    let of_home = |(done, (&home, &images))| match count(&frame, block, home, deadline) {
+        Ok(solutions) => Ok(BigUint::from(solutions) * images),
+        Err(_) => {
+            Err(deadline.stopped(&format!(" with {done} of the survivor's {} cells counted", homes.len())))
+        }
+    };
+    homes.iter().enumerate().map(of_home).sum()
 }
 
-fn count(frame: &Frame, block: Block, home: Point) -> u128 {
+fn count(frame: &Frame, block: Block, home: Point, deadline: &Deadline) -> Result<u128> {
     let end = |cells: Vec<Point>| {
         let colours =
             std::array::from_fn(|own| cells.iter().filter(|&&cell| colour(cell) == own).count() as i32);
@@ -62,13 +70,15 @@ fn count(frame: &Frame, block: Block, home: Point) -> u128 {
         // The last jump joins the two levels, so the widest is never stored.
         if jumps_apart == 1 {
             return targets
-                .filter_map(|(shard, sources)| Some(join(frame, way, &sources, far.get(&shard)?)))
+                .filter_map(|(shard, sources)| Some(join(frame, way, &sources, far.get(&shard)?, deadline)))
                 .sum();
         }
-        near = targets.map(|(shard, sources)| (shard, merge(frame, way, &sources))).collect();
+        near = targets
+            .map(|(shard, sources)| Ok((shard, merge(frame, way, &sources, deadline)?)))
+            .collect::<Result<_>>()?;
         near.retain(|_, positions| !positions.is_empty());
     }
-    1
+    Ok(1)
 }
 
 /// The shards of the next level, each with what feeds it.
@@ -97,8 +107,15 @@ fn sources<'a>(
     sources
 }
 
-fn children(frame: &Frame, way: Way, sources: &[Source], mut visit: impl FnMut(Stones, u64)) {
+fn children(
+    frame: &Frame,
+    way: Way,
+    sources: &[Source],
+    deadline: &Deadline,
+    mut visit: impl FnMut(Stones, u64),
+) -> Result<()> {
     for &(survivor, feed, positions) in sources {
+        deadline.check()?;
         for &(stones, paths) in positions {
             match feed {
                 Feed::Survivor(line) if line.open(stones, way) => visit(stones ^ line.cells, paths),
@@ -109,22 +126,29 @@ fn children(frame: &Frame, way: Way, sources: &[Source], mut visit: impl FnMut(S
             }
         }
     }
+    Ok(())
 }
 
-fn merge(frame: &Frame, way: Way, sources: &[Source]) -> Positions {
+fn merge(frame: &Frame, way: Way, sources: &[Source], deadline: &Deadline) -> Result<Positions> {
     let mut merged = FxHashMap::<Stones, u64>::default();
-    children(frame, way, sources, |child, paths| {
+    children(frame, way, sources, deadline, |child, paths| {
         let sum = merged.entry(child).or_default();
         *sum = sum.checked_add(paths).expect("half a game of 16 stones has far fewer than 2^64 paths");
-    });
-    merged.into_iter().collect()
+    })?;
+    Ok(merged.into_iter().collect())
 }
 
-fn join(frame: &Frame, way: Way, sources: &[Source], others: &Positions) -> u128 {
+fn join(
+    frame: &Frame,
+    way: Way,
+    sources: &[Source],
+    others: &Positions,
+    deadline: &Deadline,
+) -> Result<u128> {
     let others: FxHashMap<Stones, u64> = others.iter().copied().collect();
     let mut total = 0;
-    children(frame, way, sources, |child, paths| {
+    children(frame, way, sources, deadline, |child, paths| {
         total += others.get(&child).map_or(0, |&onwards| u128::from(paths) * u128::from(onwards));
-    });
-    total
+    })?;
+    Ok(total)
 }

@@ -22,7 +22,7 @@ use num_bigint::BigUint;
 
 use super::{Jump, Point};
 use crate::units::grouped;
-use crate::{Error, Result};
+use crate::{Error, Options, Result};
 
 /// The checker keeps four bytes a stone.
 const MAX_STONES: u64 = 25_000_000;
@@ -62,11 +62,18 @@ impl Block {
 
     /// Counts the sequences of jumps that solve a block of up to 16 stones, or a single row.
     pub fn count(self) -> Result<BigUint> {
+        self.count_with(&Options::default())
+    }
+
+    /// As [`Self::count`], with the time limit of the options and their [`Cancel`](crate::Cancel).
+    pub fn count_with(self, options: &Options) -> Result<BigUint> {
         match self.stones() {
-            ..=MAX_COUNTED if frame::Frame::fits(self) => Ok(count::solutions(self)),
+            ..=MAX_COUNTED if frame::Frame::fits(self) => {
+                count::solutions(self, options.started().deadline())
+            }
             _ if self.is_row() => Ok(BigUint::ZERO),
             stones => Err(Error::input(format!(
-                "{self} has {} stones, and counting is limited to {}; leave out --count for one solution",
+                "{self} has {} stones, and counting is limited to {}; `Block::solve` gives one solution",
                 grouped(stones),
                 MAX_COUNTED
             ))),

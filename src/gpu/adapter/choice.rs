@@ -44,7 +44,7 @@ pub(super) fn share_out(
 fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
     if listed.is_empty() {
         return Err(Error::Gpu(
-            "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver, or use --backend cpu"
+            "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver, or use `Backend::Cpu`"
                 .into(),
         ));
     }
@@ -62,7 +62,7 @@ fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
     if matching.is_empty() {
         let names: Vec<String> = (0..).zip(listed).map(|(at, one)| format!("{at} ({})", one.name)).collect();
         return Err(Error::input(format!(
-            "no adapter matches --device {wanted}; `pegcount devices` lists {}",
+            "no adapter matches `Options::device` {wanted}; the adapters present are {}",
             names.join(", ")
         )));
     }
@@ -72,13 +72,13 @@ fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
 fn refusal(listed: &[Listed], at: usize) -> Error {
     let (name, setting) = (listed[at].name, listed[at].withheld.unwrap_or_default());
     let remedy = if listed.iter().any(|one| one.withheld.is_none() && one.kind != DeviceType::Cpu) {
-        "give --device one that `pegcount devices` lists as available"
+        "give `Options::device` one that is not withheld"
     } else if setting.contains("MIG-") {
         "Vulkan cannot address a MIG instance, so ask the scheduler for a whole card"
     } else {
         "ask the scheduler for a card, or change the variable if you set it"
     };
-    Error::Gpu(format!("adapter {at} ({name}) is withheld by {setting}; {remedy}, or use --backend cpu"))
+    Error::Gpu(format!("adapter {at} ({name}) is withheld by {setting}; {remedy}, or use `Backend::Cpu`"))
 }
 
 #[cfg(test)]
@@ -132,7 +132,10 @@ mod tests {
     fn naming_a_withheld_card_is_refused_with_the_variable() {
         for wanted in ["0", "4090"] {
             let message = dealt(&[0], Some(wanted), (0, 1)).unwrap_err().to_string();
-            assert!(message.contains("(RTX 4090) is withheld by VARIABLE=\"7\"; give --device"), "{message}");
+            assert!(
+                message.contains("(RTX 4090) is withheld by VARIABLE=\"7\"; give `Options::device`"),
+                "{message}"
+            );
         }
     }
 

@@ -139,18 +139,6 @@ fn ask_memory(adapter: &wgpu::Adapter) -> Option<memory::Memory> {
     .filter(|memory| memory.total > 0)
 }
 
-/// Mesa's device-select layer prints two errors when there is no desktop session. It only reorders adapters,
-/// so it is switched off. This changes the whole process, so only the binary calls it.
-///
-/// # Safety
-/// No other thread may be running.
-pub(crate) unsafe fn quieten_mesa() {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|path| path.is_empty()) {
-        // SAFETY: with one thread, nothing reads the environment meanwhile.
-        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
-    }
-}
-
 /// The adapter for one of a machine's ranks, given as (place, count), and at most how many of them share it.
 /// `wanted` is an index or part of a name. It is never a withheld card.
 pub(crate) fn choose(wanted: Option<&str>, ranks: (usize, usize)) -> Result<(&'static Adapter, usize)> {

@@ -31,8 +31,8 @@ impl Stream {
             return Ok(());
         }
         Err(Error::Resources(format!(
-            "this board needs device buffers of {}, but they are limited to {}; give at least --gpu-memory {}, and more \
-             --memory if that is not enough, or use --method hash or --backend cpu",
+            "this board needs device buffers of {}, but they are limited to {}; raise `Options::gpu_memory` to {}, and more \
+             `Options::memory` if that is not enough, or use `Method::Hash` or `Backend::Cpu`",
             size(4.0 * words as f64),
             size(self.limits.transfer as f64),
             size_option(Limits::device_for(4 * words as u64))

@@ -12,6 +12,7 @@ use super::pool::Pool;
 use super::queue::{Command, Queue};
 use super::{Adapter, Buffer, Jobs, Kernel, Limits, Tuning, Usage};
 use crate::Result;
+use crate::control::Deadline;
 use crate::store::{Budget, Lease};
 
 /// The jobs of one submission. It has at most 65,535 workgroups, so it seldom needs more.
@@ -52,6 +53,7 @@ impl Stream {
         limits: Limits,
         tuning: Tuning,
         timed: bool,
+        deadline: Deadline,
     ) -> Result<Self> {
         let mut limits = tuning.piece.map_or(limits, |piece| limits.in_pieces(piece));
         limits.resident = tuning.resident.unwrap_or(limits.resident);
@@ -62,12 +64,12 @@ impl Stream {
         };
         let buffers = [fixed(STATUS_BYTES)?, fixed(SCRIPT_BYTES.min(limits.transfer / 4))?];
         Ok(Self {
-            queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.mishap),
+            queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.mishap, deadline),
             pool,
             limits,
             tuning,
             timed,
-            resident: Budget::new(limits.resident),
+            resident: Budget::new(limits.resident, Deadline::default()),
             given_up: None,
             ballast: Vec::new(),
             spare: Vec::new(),
@@ -82,7 +84,8 @@ impl Stream {
         self.close();
         let faults = if self.tuning.lasting { self.tuning.faults } else { Default::default() };
         let (tuning, usage) = (Tuning { faults, ..self.tuning }, self.usage());
-        *self = Self::open(link.adapter, self.limits.reduced(), tuning, self.timed)?;
+        *self =
+            Self::open(link.adapter, self.limits.reduced(), tuning, self.timed, self.queue.deadline.clone())?;
         self.earlier = usage;
         Ok(())
     }

@@ -1,24 +1,18 @@
 //! The naive enumerator: every position, a level at a time, with no symmetry and no pruning.
 
 use std::collections::HashSet;
-use std::time::Instant;
 
 use super::game::{Game, count};
+use crate::control::Deadline;
 
 /// The most positions that are listed unless the user allows more.
 pub(crate) const DEFAULT_CAP: u64 = 10_000_000;
 
 /// When the enumerator gives up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cap {
+pub(crate) struct Cap<'a> {
     pub positions: u64,
-    pub deadline: Option<Instant>,
-}
-
-impl Default for Cap {
-    fn default() -> Self {
-        Self { positions: DEFAULT_CAP, deadline: None }
-    }
+    pub deadline: &'a Deadline,
 }
 
 /// What was seen.
@@ -59,8 +53,7 @@ impl Census {
                         jumps.iter().filter(|&&(taken, landing)| position & (taken | landing) == taken);
                     next.extend(legal.map(|(taken, landing)| position ^ taken ^ landing));
                 }
-                let late =
-                    index % 4096 == 4095 && cap.deadline.is_some_and(|deadline| Instant::now() > deadline);
+                let late = index % 4096 == 4095 && cap.deadline.has_passed();
                 if late || census.positions + next.len() as u64 > cap.positions {
                     return None;
                 }

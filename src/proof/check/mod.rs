@@ -13,7 +13,7 @@ pub(super) use game::place;
 
 use self::arguments::Open;
 use self::game::Game;
-use super::certificate::{Certificate, FORMAT, OtherStarts, Proof, Statement, Verdict};
+use super::certificate::{Argument, Certificate, FORMAT, OtherStarts, Statement, Verdict};
 
 /// The error says what is wrong with the certificate.
 type Checked<T = ()> = Result<T, String>;
@@ -24,7 +24,7 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
 
 /// Reads the JSON that `prove` printed.
 pub(crate) fn parse(text: &str) -> Checked<Certificate> {
-    let fault = |error| format!("it is not the output of `pegcount prove --format json`: {error}");
+    let fault = |error| format!("it is not a certificate: {error}");
     let value: serde_json::Value =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(fault)?;
     match value["certificate_version"].as_u64() {
@@ -42,12 +42,12 @@ pub(crate) fn check(certificate: &Certificate, cap: Cap) -> Checked<Option<u64>>
     let past_cap = || {
         format!(
             "it rests on a search past the checker's cap of {} positions on at most 128 holes, so it is \
-             neither confirmed nor refuted; raise --max-positions or --time-limit",
+             neither confirmed nor refuted",
             cap.positions
         )
     };
     let mut searched = None;
-    if let Some(Proof::Exhaustive { positions }) = &certificate.proof {
+    if let Some(Argument::Exhaustive { positions }) = &certificate.proof {
         let census = Census::take(&game, game.finish_pegs(), cap).ok_or_else(past_cap)?;
         require(!census.finished, || "the finish can be reached".into())?;
         require(positions.as_ref().is_none_or(|stated| *stated == census.positions.to_string()), || {
@@ -68,18 +68,18 @@ pub(crate) fn check_without_searching(certificate: &Certificate) -> Checked {
     let game = Game::new(&certificate.problem)?;
     let verdict = match &certificate.proof {
         None => return Err("it has no proof, so there is nothing to check".into()),
-        Some(Proof::Solution { moves }) => {
+        Some(Argument::Solution { moves }) => {
             let end = game.replay(&game.start, moves)?;
             require(game.is_finish(&end), || "the moves do not end on the finish".into())?;
             Verdict::Solvable
         }
-        Some(Proof::Exhaustive { .. }) => Verdict::Impossible,
-        Some(Proof::Class { colourings }) => Open::new(&game).colourings(colourings)?.closed()?,
-        Some(Proof::Pagoda { colourings, pagodas }) => {
+        Some(Argument::Exhaustive { .. }) => Verdict::Impossible,
+        Some(Argument::Class { colourings }) => Open::new(&game).colourings(colourings)?.closed()?,
+        Some(Argument::Pagoda { colourings, pagodas }) => {
             require(!pagodas.is_empty(), || "a proof by pagoda has no pagoda".into())?;
             Open::new(&game).colourings(colourings)?.pagodas(pagodas)?.closed()?
         }
-        Some(Proof::JumpCounts { colourings, pagodas, fixed, trees }) => {
+        Some(Argument::JumpCounts { colourings, pagodas, fixed, trees }) => {
             require(fixed.len() + trees.len() > 0, || "a proof by jump counts counts no jumps".into())?;
             Open::new(&game).colourings(colourings)?.pagodas(pagodas)?.counts(fixed, trees)?.closed()?
         }

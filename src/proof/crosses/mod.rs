@@ -1,7 +1,7 @@
 //! Sillke's crosses: four arms, three wide, on a 3x3 core, played from the core's centre back to it.
 //!
 //! A cross is impossible exactly when it is a strip or one of five small ones. docs/crosses.md has the proof,
-//! and [`classify`] carries out its finite part.
+//! and `solve::prove::crosses` carries out its finite part.
 
 mod bases;
 mod construction;
@@ -10,14 +10,8 @@ use std::fmt;
 
 pub(crate) use construction::{Recipe, construct};
 
-use super::certificate::{Certificate, Proof};
-use super::{Effort, Prover};
+use crate::Result;
 use crate::board::{Cell, Finish, Lattice, Problem};
-use crate::invariant::bound::Bound;
-use crate::{Error, Result};
-
-/// The longest arm that [`classify`] takes. The number of crosses grows with its fourth power.
-pub(crate) const MAX_ARM: u32 = 30;
 
 /// The lengths of the arms: up, right, down and left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,34 +79,4 @@ impl fmt::Display for Arms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.map(|arm| arm.to_string()).join(","))
     }
-}
-
-/// One cross, settled.
-pub(crate) struct Settled {
-    /// It has passed the checker.
-    pub certificate: Certificate,
-    /// How the solution was built.
-    pub recipe: Option<Recipe>,
-    /// The fewest pegs that can be left, if that is proved.
-    pub fewest_pegs: Option<usize>,
-}
-
-/// Constructs and replays a solution, or finds and checks a proof.
-pub(crate) fn classify(arms: Arms) -> Result<Settled> {
-    if arms.0.iter().any(|&arm| arm > MAX_ARM) {
-        return Err(Error::input(format!(
-            "the longest arm in a table is {MAX_ARM}; `pegcount prove` takes longer ones"
-        )));
-    }
-    let (problem, effort) = (arms.problem()?, Effort { thorough: true, ..Effort::new(None) });
-    let mut certificate = Prover { problem: &problem, effort }.decide()?;
-    let fewest_pegs = match certificate.proof {
-        Some(Proof::Solution { .. }) => Some(1),
-        _ if problem.board().require_packed("search").is_err() => None,
-        _ => {
-            super::fewest::add(&mut certificate, &problem, Bound::find(&problem, None), &effort)?;
-            certificate.fewest_pegs.as_ref().filter(|fewest| fewest.proved).map(|fewest| fewest.pegs)
-        }
-    };
-    Ok(Settled { certificate, recipe: Recipe::of(arms), fewest_pegs })
 }

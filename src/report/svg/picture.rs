@@ -4,6 +4,7 @@ use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text, Title};
 
 use crate::board::{Board, Cell, Hole, Lattice, Position, column_name};
+use crate::report::text::explanation::wrapping;
 
 /// The distance between neighbouring holes.
 pub(super) const PITCH: f64 = 40.0;
@@ -125,16 +126,7 @@ fn printable(text: &str) -> String {
 /// Breaks text at blanks into lines that fit `width`, and within a word that is longer than a line.
 pub(super) fn wrapped(text: &str, width: f64) -> Vec<String> {
     let letters = (width / LETTER_WIDTH).max(8.0) as usize;
-    let mut lines: Vec<String> = Vec::new();
-    for word in printable(text).split_whitespace() {
-        for part in word.chars().collect::<Vec<_>>().chunks(letters) {
-            match lines.last_mut().filter(|line| line.chars().count() + part.len() < letters) {
-                Some(line) => line.extend([' '].iter().chain(part)),
-                None => lines.push(part.iter().collect()),
-            }
-        }
-    }
-    lines
+    textwrap::wrap(&printable(text), wrapping(letters)).into_iter().map(String::from).collect()
 }
 
 /// A whole SVG file: `body`, of the size given, centred under `title` and above the paragraphs of `caption`.

@@ -33,7 +33,7 @@ pub(crate) fn diagrams(board: &Board, start: &Position, jumps: &[Jump], title: &
     let layout = Layout::new(board);
     let mut position = start.clone();
     let mut panels = Vec::new();
-    for (index, (jumps, name)) in notation::moves(jumps).zip(notation::write(board, jumps)).enumerate() {
+    for (index, (jumps, name)) in notation::moves(jumps).zip(board.moves(jumps)).enumerate() {
         panels.push((format!("{}. {name}", index + 1), layout.pegs(&position).add(arrows(&layout, jumps))));
         jumps.iter().for_each(|&jump| position.play(jump));
     }
@@ -128,7 +128,7 @@ pub(crate) fn animation(board: &Board, start: &Position, jumps: &[Jump], title: 
         }
     });
     let body = pegs.fold(Group::new().add(layout.empty_board()), Group::add);
-    let moves = notation::write(board, jumps);
+    let moves = board.moves(jumps);
     let caption = if moves.len() <= 100 { vec![moves.join(", ")] } else { Vec::new() };
     page(title, body, (layout.width, layout.height), &caption)
 }

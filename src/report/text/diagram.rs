@@ -1,23 +1,24 @@
 //! Boards as text, with their column letters and row numbers.
 
-use std::io::IsTerminal;
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use textwrap::core::display_width;
 
 use crate::board::{Board, Hole, Jump, Position, column_name};
+use crate::cluster::Team;
 
-/// Select Graphic Rendition codes. Colour only repeats what the symbols say.
-const PEG: &str = "1;36";
-const MOVED_PEG: &str = "1;32";
-const EMPTIED: &str = "1;31";
-const FAINT: &str = "2";
+/// Colour only repeats what the symbols say.
+const PEG: Style = AnsiColor::Cyan.on_default().bold();
+const MOVED_PEG: Style = AnsiColor::Green.on_default().bold();
+const EMPTIED: Style = AnsiColor::Red.on_default().bold();
+const FAINT: Style = Style::new().dimmed();
 
-/// Whether standard output takes colour, by the conventions of `NO_COLOR` and `CLICOLOR_FORCE`.
+/// A launcher gives its ranks a terminal even when its own output goes to a file.
 fn takes_colour() -> bool {
-    let value = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    // A launcher gives its ranks a terminal even when its own output goes to a file.
-    let on_terminal = std::io::stdout().is_terminal()
-        && !crate::cluster::Team::current().is_launched()
-        && value("TERM").is_none_or(|term| term != "dumb");
-    value("NO_COLOR").is_none() && (on_terminal || value("CLICOLOR_FORCE").is_some_and(|value| value != "0"))
+    match Team::current().is_launched() {
+        true => AutoStream::choice(&Vec::new()) != ColorChoice::Never,
+        false => AutoStream::choice(&std::io::stdout()) != ColorChoice::Never,
+    }
 }
 
 fn symbol(position: &Position, hole: Hole) -> String {
@@ -51,19 +52,14 @@ pub(crate) fn after_move(board: &Board, position: &Position, jumps: &[Jump]) -> 
 
 /// Sets blocks of lines side by side, as many in a row as fit 100 columns.
 pub(crate) fn side_by_side(blocks: &[String]) -> String {
-    let visible = |line: &str| {
-        let mut parts = line.split('\u{1b}');
-        parts.next().map_or(0, str::len)
-            + parts.filter_map(|part| part.split_once('m')).map(|(_, text)| text.len()).sum::<usize>()
-    };
-    let width = blocks.iter().flat_map(|block| block.lines()).map(visible).max().unwrap_or(0) + 3;
+    let width = blocks.iter().flat_map(|block| block.lines()).map(display_width).max().unwrap_or(0) + 3;
     let mut bands = Vec::new();
     for band in blocks.chunks((103 / width).max(1)) {
         let mut lines =
             vec![String::new(); band.iter().map(|block| block.lines().count()).max().unwrap_or(0)];
         for (column, block) in band.iter().enumerate() {
             for (line, text) in lines.iter_mut().zip(block.lines()) {
-                *line += &(" ".repeat(column * width - visible(line)) + text);
+                *line += &(" ".repeat(column * width - display_width(line)) + text);
             }
         }
         bands.push(lines.join("\n") + "\n");
@@ -76,11 +72,7 @@ pub(crate) fn labelled(board: &Board, label: impl Fn(Hole) -> String) -> String 
     styled(board, label, |_| None)
 }
 
-fn styled(
-    board: &Board,
-    label: impl Fn(Hole) -> String,
-    style: impl Fn(Hole) -> Option<&'static str>,
-) -> String {
+fn styled(board: &Board, label: impl Fn(Hole) -> String, style: impl Fn(Hole) -> Option<Style>) -> String {
     let (columns, rows) = board.extent();
     let labels: Vec<String> = board.holes().map(label).collect();
     let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
@@ -99,7 +91,7 @@ fn styled(
             line += &" ".repeat((x - next) * (width + 1));
             let label = &labels[hole.index()];
             line += &match style(hole) {
-                Some(style) => format!(" \u{1b}[{style}m{label:>width$}\u{1b}[0m"),
+                Some(style) => format!(" {style}{label:>width$}{style:#}"),
                 None => format!(" {label:>width$}"),
             };
             next = x + 1;

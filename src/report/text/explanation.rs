@@ -65,16 +65,15 @@ impl Explanation {
 
 /// A paragraph broken at blanks, ending in a line break.
 pub(crate) fn wrap(text: &str) -> String {
-    let (mut out, mut column) = (String::new(), 0);
-    for word in text.split(' ') {
-        let breaks = column + 1 + word.len() > COLUMNS;
-        if column > 0 {
-            out.push(if breaks { '\n' } else { ' ' });
-        }
-        column = word.len() + if breaks || column == 0 { 0 } else { column + 1 };
-        out += word;
-    }
-    out + "\n"
+    textwrap::fill(text, wrapping(COLUMNS).break_words(false)) + "\n"
+}
+
+/// Breaks lines at blanks alone, since moves have hyphens in them.
+pub(crate) fn wrapping(columns: usize) -> textwrap::Options<'static> {
+    textwrap::Options::new(columns)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
 }
 
 /// `a1`, `a1 and b2`, `a1, b2 and c3`.

@@ -1,5 +1,6 @@
 //! Sentences, diagrams, tables, CSV, JSON and progress bars.
 
+pub(crate) mod advice;
 pub(crate) mod diagram;
 pub(crate) mod explanation;
 pub(crate) mod play;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::diagram;
 use crate::board::{Finish, Position, Problem};
+use crate::proof::certificate::Statement;
 use crate::units::counted;
 
 /// Boards wider or taller than this are described but not drawn above an answer.
@@ -49,16 +50,5 @@ fn describe(problem: &Problem, position: &Position) -> String {
 
 /// The `problem` field of every JSON answer.
 pub(crate) fn json(problem: &Problem) -> Value {
-    let board = problem.board();
-    json!({
-        "board": problem.name(),
-        "lattice": board.lattice().to_string(),
-        "holes": board.holes().map(|hole| board.name(hole)).collect::<Vec<_>>(),
-        "pegs": board.names(problem.start()),
-        "finish": match problem.finish() {
-            Finish::Any => json!("any"),
-            Finish::Exactly(finish) => json!(board.names(finish)),
-        },
-        "borrow": board.names(problem.borrowed()),
-    })
+    json!(Statement::of(problem))
 }

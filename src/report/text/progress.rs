@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::advice::with_flags;
 use crate::cluster::Team;
-use crate::enumerate::{Progress, Status};
+use crate::control::{Progress, Status};
 use crate::units::{duration, grouped};
 
 /// Work that ends sooner than this shows no bar.
@@ -76,6 +77,6 @@ impl Drop for State {
 /// Writes a line to standard error. A closed stream is no reason to stop the work.
 pub(crate) fn note(message: &str) {
     if Team::current().is_first() {
-        let _ = writeln!(std::io::stderr(), "{message}");
+        let _ = writeln!(std::io::stderr(), "{}", with_flags(message));
     }
 }

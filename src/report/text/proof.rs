@@ -5,7 +5,7 @@ use crate::board::{Finish, Hole, MAX_PACKED_HOLES, Position, Problem};
 use crate::invariant::colouring::LETTERS;
 use crate::invariant::goal::weigh;
 use crate::proof::certificate::{
-    Certificate, FewestPegs, NoPagoda, Node, OtherStarts, Proof, Tree, Weighing,
+    Argument, Certificate, FewestPegs, NoPagoda, Node, OtherStarts, Tree, Weighing,
 };
 use crate::proof::check::minimum_needs_search;
 use crate::units::{counted, grouped};
@@ -55,25 +55,25 @@ pub(crate) fn inconclusive(weights: &[i64], start: i64, finish: i64) -> Explanat
 }
 
 /// The verdict and its proof.
-pub(crate) fn argument(explanation: &mut Explanation, problem: &Problem, proof: &Proof) {
+pub(crate) fn argument(explanation: &mut Explanation, problem: &Problem, proof: &Argument) {
     match proof {
-        Proof::Class { colourings } => {
+        Argument::Class { colourings } => {
             explanation.say("Impossible, by position class.");
             by_class(explanation, problem, colourings);
         }
-        Proof::Pagoda { colourings, pagodas } => {
+        Argument::Pagoda { colourings, pagodas } => {
             explanation.say("Impossible, by a pagoda function.");
             by_class(explanation, problem, colourings);
             by_pagodas(explanation, problem, pagodas);
         }
-        Proof::JumpCounts { colourings, pagodas, fixed, trees } => {
+        Argument::JumpCounts { colourings, pagodas, fixed, trees } => {
             explanation.say("Impossible, by counting how often each jump is made.");
             by_class(explanation, problem, colourings);
             by_pagodas(explanation, problem, pagodas);
             by_fixed_holes(explanation, problem, fixed);
             trees.iter().for_each(|tree| by_tree(explanation, problem, tree));
         }
-        Proof::Exhaustive { positions } => {
+        Argument::Exhaustive { positions } => {
             explanation.say("Impossible, by exhaustive search.");
             explanation.say(match positions {
                 Some(positions) => format!(
@@ -85,10 +85,10 @@ pub(crate) fn argument(explanation: &mut Explanation, problem: &Problem, proof: 
                 None => UNCONFIRMED.into(),
             });
         }
-        Proof::Solution { moves } if moves.is_empty() => {
+        Argument::Solution { moves } if moves.is_empty() => {
             explanation.say("Solvable: the start is already a finish.")
         }
-        Proof::Solution { moves } => {
+        Argument::Solution { moves } => {
             explanation.say(format!("Solvable, in {}:", counted(moves.len(), "move")));
             explanation.say(moves.join(", "));
         }

@@ -2,21 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::enumerate::{Backend, Choice, Plan, Profile, Run};
+use super::advice::with_flags;
+use crate::Estimate;
+use crate::enumerate::{Profile, Run};
 use crate::units::{counted, duration, size};
-
-/// What did the work. A software adapter is never called a GPU.
-pub(crate) fn place(run: &Run) -> String {
-    match &run.adapter {
-        Some(name) if run.software_adapter => format!("{name}, a software adapter and not a real GPU"),
-        Some(name) => format!("the GPU {name}"),
-        None => "the CPU".into(),
-    }
-}
 
 /// One line, such as `hash method on the CPU, 1.2 s`.
 pub(crate) fn sentence(run: &Run) -> String {
-    let place = place(run);
+    let place = run.place();
     let spilled = match run.spilled {
         (bytes, entries @ 1..) => format!(
             "; wrote {} to disk, {:.2} bytes an entry",
@@ -31,10 +24,6 @@ pub(crate) fn sentence(run: &Run) -> String {
 /// Why `auto` chose as it did, to end a line with.
 fn why(reason: &Option<String>) -> String {
     reason.as_ref().map_or(String::new(), |reason| format!(" (auto: {reason})"))
-}
-
-fn backend(choice: &Choice) -> Backend {
-    choice.adapter.map_or(Backend::Cpu, |_| Backend::Gpu)
 }
 
 /// What `--profile` prints for people.
@@ -80,41 +69,39 @@ pub(crate) fn json(run: &Run) -> Value {
         "method": run.method.to_string(),
         "seconds": run.seconds,
         "resumed_at": run.resumed_at,
-        "retried_after": run.retried,
-        "backend_reason": run.reason,
+        "retried_after": run.retried.as_deref().map(with_flags),
+        "backend_reason": run.reason.as_deref().map(with_flags),
     });
     run.profile.iter().for_each(|profile| fields["profile"] = profile_json(profile));
     fields
 }
 
 /// What `--dry-run` prints for people.
-pub(crate) fn plan_text(plan: &Plan, choice: &Choice) -> String {
-    let estimate = plan.estimate;
+pub(crate) fn plan_text(estimate: &Estimate) -> String {
     format!(
         "plan       {} method on the {}, {}{}\npositions  about {:.1e}\nmemory     about {}, of a budget of {}\ndisk       about {}\ntime       about {} on the CPU\n",
-        plan.method,
-        backend(choice).to_string().to_uppercase(),
-        counted(plan.allowance.threads, "thread"),
-        why(&choice.reason),
+        estimate.method,
+        estimate.backend.to_string().to_uppercase(),
+        counted(estimate.threads, "thread"),
+        why(&estimate.reason),
         estimate.positions,
         size(estimate.memory),
-        size(plan.allowance.memory as f64),
+        size(estimate.budget as f64),
         size(estimate.disk),
         duration(estimate.seconds)
     )
 }
 
 /// The `plan` field of `--dry-run`'s JSON answer.
-pub(crate) fn plan_json(plan: &Plan, choice: &Choice) -> Value {
-    let estimate = plan.estimate;
+pub(crate) fn plan_json(estimate: &Estimate) -> Value {
     json!({
-        "backend": backend(choice).to_string(),
-        "method": plan.method.to_string(),
-        "threads": plan.allowance.threads,
+        "backend": estimate.backend.to_string(),
+        "method": estimate.method.to_string(),
+        "threads": estimate.threads,
         "positions": format!("{:.0}", estimate.positions),
         "memory_bytes": estimate.memory.round(),
         "disk_bytes": estimate.disk.round(),
         "seconds": estimate.seconds,
-        "backend_reason": choice.reason,
+        "backend_reason": estimate.reason,
     })
 }

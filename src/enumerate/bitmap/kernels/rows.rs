@@ -124,4 +124,27 @@ mod tests {
             assert_eq!(target, expected);
         }
     }
+
+    #[test]
+    fn long_rows_are_ored_in_every_band() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for width in [17, 64, 1000] {
+            // Two whole bands and part of a third.
+            let rows = 2 * (BAND_WORDS / width) + 3;
+            let [first, second, mut target] =
+                [(); 3].map(|()| Vec::from_iter((0..rows * width).map(|_| random.u64(..))));
+            let pairs = [1, 3].map(|step| {
+                Vec::from_iter((0..rows as u16).step_by(step).map(|to| [to, random.u16(..rows as u16)]))
+            });
+            let (inputs, mut expected): ([Input; 2], _) =
+                ([(&first, &pairs[0]), (&second, &pairs[1])], target.clone());
+            for (source, pairs) in inputs {
+                for [to, from] in pairs.iter().map(|pair| pair.map(|row| usize::from(row) * width)) {
+                    (0..width).for_each(|word| expected[to + word] |= source[from + word]);
+                }
+            }
+            or_rows(&mut target, width, &inputs);
+            assert!(target == expected, "width {width}");
+        }
+    }
 }

@@ -221,7 +221,19 @@ mod tests {
     }
 
     #[test]
-    fn every_transpose_moves_each_bit_where_it_belongs() {
+    fn the_portable_transpose_moves_each_bit_where_it_belongs() {
+        assert_transposes(or_transposed_portably);
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    #[ignore = "needs AVX-512 with VBMI and GFNI"]
+    fn avx512vbmi_and_gfni_move_each_bit_where_it_belongs() {
+        assert!(x86::is_available(), "this processor lacks AVX-512 with VBMI and GFNI");
+        assert_transposes(or_transposed);
+    }
+
+    fn assert_transposes(kernel: fn(&mut [u64], &[u64], &[u16], &[u16])) {
         let mut random = fastrand::Rng::with_seed(3);
         for (height, width) in
             [(1, 1), (64, 64), (65, 63), (130, 700), (1100, 20), (600, 577), (200, 250), (260, 129)]
@@ -235,11 +247,9 @@ mod tests {
                     expected.set(columns[c].into(), i);
                 }
             }
-            for kernel in [or_transposed, or_transposed_portably] {
-                let mut target = before();
-                kernel(&mut target.words, &source.words, &rows, &columns);
-                assert!(*target.words == *expected.words, "{height}x{width}");
-            }
+            let mut target = before();
+            kernel(&mut target.words, &source.words, &rows, &columns);
+            assert!(*target.words == *expected.words, "{height}x{width}");
         }
     }
 }

@@ -143,6 +143,7 @@ impl<W: Word> Tables<W> {
         for (index, feeds) in sources {
             let source: Arc<Shard<W>> = from.get(index)?;
             for (batch, keys) in source.keys.chunks(BATCH).enumerate() {
+                job.session.deadline().check()?;
                 for feed in feeds {
                     let rule = layout.rules(job.direction)[feed.jump];
                     let found = select::legal(keys, rule, (batch * BATCH) as u32, &mut places);

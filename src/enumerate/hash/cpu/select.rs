@@ -109,22 +109,40 @@ mod x86 {
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_vector_path_agrees_with_the_portable_one() {
+    fn assert_agrees(kernel: impl Fn(&[u64], Rule<u64>, u32, &mut [u32]) -> usize) {
         let mut random = fastrand::Rng::with_seed(2);
         for len in 0..100 {
             let keys: Vec<u64> = (0..len).map(|_| random.u64(..)).collect();
             let mask = 1 << random.u32(0..64) | 1 << random.u32(0..64);
-            let rule = Rule { mask, needs: mask & random.u64(..) };
-            let (mut fast, mut plain) = (vec![0; len], vec![0; len]);
-            let (a, b) = (legal(&keys, rule, 7, &mut fast), portable(&keys, rule, 7, &mut plain));
-            assert_eq!(fast[..a], plain[..b]);
-            #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx2") {
-                // SAFETY: just detected.
-                let a = unsafe { x86::by_eight(&keys, rule, 7, &mut fast) };
-                assert_eq!(fast[..a], plain[..b]);
-            }
+            let (rule, mut places) = (Rule { mask, needs: mask & random.u64(..) }, vec![0; len]);
+            let expected =
+                (7..).zip(&keys).filter(|(_, key)| *key & mask == rule.needs).map(|(place, _)| place);
+            let found = kernel(&keys, rule, 7, &mut places);
+            assert_eq!(places[..found], expected.collect::<Vec<u32>>());
         }
+    }
+
+    #[test]
+    fn the_portable_and_the_chosen_kernel_find_the_legal_keys() {
+        assert_agrees(portable);
+        assert_agrees(legal);
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    #[ignore = "needs AVX2"]
+    fn avx2_finds_the_legal_keys() {
+        assert!(is_x86_feature_detected!("avx2"), "this processor lacks AVX2");
+        // SAFETY: just detected.
+        assert_agrees(|keys, rule, first, places| unsafe { x86::by_eight(keys, rule, first, places) });
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    #[ignore = "needs AVX-512"]
+    fn avx512f_finds_the_legal_keys() {
+        assert!(is_x86_feature_detected!("avx512f"), "this processor lacks AVX-512");
+        // SAFETY: just detected.
+        assert_agrees(|keys, rule, first, places| unsafe { x86::by_sixteen(keys, rule, first, places) });
     }
 }

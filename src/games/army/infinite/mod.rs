@@ -26,7 +26,8 @@ use crate::{Error, Result};
 const MAX_RADIUS: u32 = 200;
 
 /// The solution, or one of the manoeuvres of which it is made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Part {
     /// The half-plane becomes one soldier on (0,5).

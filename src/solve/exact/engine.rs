@@ -17,7 +17,7 @@ use crate::enumerate::Sets;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Engine, Step, Walk, Walked};
 use crate::enumerate::walk::stage::Stage;
-use crate::play::rules::Rules;
+use crate::solve::rules::Rules;
 use crate::store::Shelf;
 use crate::{Error, Result};
 
@@ -122,12 +122,15 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
             for keys in run.chunks(page_rows * (group_bytes as usize / PAGE_BYTES).max(1)) {
                 let mut sheets: Vec<Sheet<W>> =
                     keys.par_chunks(page_rows).map(|keys| Sheet::blank(keys, width)).collect();
-                let mut pull =
-                    |index: &Index<W>| sheets.par_iter_mut().for_each(|sheet| self.pull(sheet, index));
+                let mut pull = |index: &Index<W>| {
+                    sheets
+                        .par_iter_mut()
+                        .try_for_each(|sheet| session.deadline().check().map(|()| self.pull(sheet, index)))
+                };
                 match (&whole, before) {
-                    (Some(index), _) => pull(index),
+                    (Some(index), _) => pull(index)?,
                     (_, Some(level)) => windows.iter().try_for_each(|(pages, _)| {
-                        Index::new(level, pages.clone()).map(|index| pull(&index))
+                        Index::new(level, pages.clone()).and_then(|index| pull(&index))
                     })?,
                     _ => sheets.iter_mut().for_each(|sheet| {
                         (0..sheet.len()).for_each(|row| self.measure.seed(sheet.value_mut(row)))

@@ -1,57 +1,27 @@
 //! Tries the arguments from the cheapest to the dearest, and has the checker pass what it finds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::certificate::{Certificate, NoPagoda, Node, Proof, Tree, Verdict, Weighing};
-use super::check::{self, Cap, DEFAULT_CAP};
-use super::{crosses, fewest, starts};
-use crate::board::{Board, Jump, MAX_PACKED_HOLES, Position, Problem, notation};
+use super::effort::{Effort, disagreement};
+use super::{fewest, starts};
+use crate::Result;
+use crate::board::{Board, Jump, MAX_PACKED_HOLES, Position, Problem};
+use crate::control::NEVER;
 use crate::invariant::bound::Bound;
 use crate::invariant::counts::{self, Balance, Unrefuted};
 use crate::invariant::goal::Goal;
 use crate::invariant::pagoda::Pagoda;
 use crate::invariant::sieve::Sieve;
 use crate::invariant::weights::Times;
-use crate::play::{self, Limits, Outcome};
-use crate::{Error, Result};
+use crate::proof::certificate::{Argument, Certificate, NoPagoda, Node, Tree, Verdict, Weighing};
+use crate::proof::{check, crosses};
+use crate::solve::Limits;
+use crate::solve::search::{self, Outcome};
 
 /// A first look for a solution, which spares most solvable problems the integer program.
 const GLANCE: Duration = Duration::from_millis(300);
 /// The most nodes in all the branch trees of one proof.
 const MAX_NODES: usize = 2_000;
-/// What the fewest pegs, and then the other starts, may each take unless more is asked for.
-pub(crate) const ASIDE: Duration = Duration::from_secs(2);
-
-/// What a proof may cost.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Effort {
-    pub limits: Limits,
-    /// The cap of the naive enumerator, which confirms every search that a certificate rests on.
-    pub max_positions: u64,
-    /// Lets the fewest pegs and the other starts use all the time that is left.
-    pub thorough: bool,
-}
-
-impl Effort {
-    pub fn new(time: Option<Duration>) -> Self {
-        Self { limits: Limits::new(time), max_positions: DEFAULT_CAP, thorough: false }
-    }
-
-    /// The limits, cut to `time` from now.
-    pub(super) fn within(&self, time: Duration) -> Limits {
-        let mut limits = self.limits;
-        limits.deadline = limits.deadline.into_iter().chain([Instant::now() + time]).min();
-        limits
-    }
-
-    pub(super) fn aside(&self) -> Limits {
-        if self.thorough { self.limits } else { self.within(ASIDE) }
-    }
-
-    pub(super) fn cap(&self) -> Cap {
-        Cap { positions: self.max_positions, deadline: self.limits.deadline }
-    }
-}
 
 /// A problem, and what may be spent on it.
 pub(crate) struct Prover<'a> {
@@ -63,13 +33,12 @@ impl Prover<'_> {
     /// The verdict and its proof alone.
     pub fn decide(&self) -> Result<Certificate> {
         let (problem, board) = (self.problem, self.problem.board());
-        let solved = |jumps: &[Jump]| {
-            self.passed(Some(Proof::Solution { moves: notation::write(board, jumps) }), None)
-        };
+        let solved =
+            |jumps: &[Jump]| self.passed(Some(Argument::Solution { moves: board.moves(jumps) }), None);
         if let Some(jumps) = crosses::construct(problem)? {
             return solved(&jumps);
         }
-        let sieve = Sieve::quick(problem, self.effort.limits.deadline);
+        let sieve = Sieve::quick(problem, &self.effort.limits.deadline);
         if sieve.is_closed() {
             return self.passed(Some(self.proof(&sieve.simplified(), Vec::new())), None);
         }
@@ -77,10 +46,10 @@ impl Prover<'_> {
             return solved(&[]);
         }
         let search = |limits: &Limits| match board.hole_count() {
-            ..=MAX_PACKED_HOLES => play::solve(problem, limits),
+            ..=MAX_PACKED_HOLES => search::solve(problem, limits),
             _ => Ok(Outcome::GaveUp),
         };
-        let glance = search(&self.effort.within(GLANCE))?;
+        let glance = search(&self.effort.limits.within(GLANCE))?;
         if let Outcome::Solved(jumps) = &glance {
             return solved(jumps);
         }
@@ -90,7 +59,7 @@ impl Prover<'_> {
         };
         match if glance == Outcome::GaveUp { search(&self.effort.limits)? } else { glance } {
             Outcome::Solved(jumps) => solved(&jumps),
-            Outcome::Unsolvable(_) => self.exhausted(no_pagoda),
+            Outcome::Unsolvable => self.exhausted(no_pagoda),
             Outcome::GaveUp => self.passed(None, no_pagoda),
         }
     }
@@ -100,9 +69,9 @@ impl Prover<'_> {
         let mut certificate = self.decide()?;
         if certificate.verdict == Verdict::Impossible && self.problem.board().hole_count() <= MAX_PACKED_HOLES
         {
-            let bound = Bound::find(self.problem, self.effort.aside().deadline);
+            let bound = Bound::find(self.problem, &self.effort.aside().deadline);
             fewest::add(&mut certificate, self.problem, bound, &self.effort)?;
-            if matches!(certificate.proof, Some(Proof::Class { .. })) {
+            if matches!(certificate.proof, Some(Argument::Class { .. })) {
                 certificate.other_starts = starts::other_starts(self.problem, &self.effort.aside())?;
             }
             confirm(&certificate)?;
@@ -113,7 +82,7 @@ impl Prover<'_> {
     /// What a given pagoda proves, with position class for the finishes that it leaves open.
     pub fn weigh(&self, pagoda: &Pagoda) -> Result<Certificate> {
         let proof = [false, true].into_iter().find_map(|with_class| {
-            let mut sieve = Sieve::new(self.problem, None);
+            let mut sieve = Sieve::new(self.problem, &NEVER);
             if with_class {
                 sieve.by_class();
             }
@@ -129,26 +98,26 @@ impl Prover<'_> {
         Ok(certificate)
     }
 
-    fn passed(&self, proof: Option<Proof>, no_pagoda: Option<NoPagoda>) -> Result<Certificate> {
+    fn passed(&self, proof: Option<Argument>, no_pagoda: Option<NoPagoda>) -> Result<Certificate> {
         let certificate = Certificate { no_pagoda, ..Certificate::new(self.problem, proof) };
         confirm(&certificate)?;
         Ok(certificate)
     }
 
     fn exhausted(&self, no_pagoda: Option<NoPagoda>) -> Result<Certificate> {
-        let mut certificate = self.passed(Some(Proof::Exhaustive { positions: None }), no_pagoda)?;
+        let mut certificate = self.passed(Some(Argument::Exhaustive { positions: None }), no_pagoda)?;
         if let Some(census) =
             check::census(&certificate.problem, self.problem.finish_pegs(), self.effort.cap())
         {
             if census.finished {
                 return Err(disagreement("the finish can be reached"));
             }
-            certificate.proof = Some(Proof::Exhaustive { positions: Some(census.positions.to_string()) });
+            certificate.proof = Some(Argument::Exhaustive { positions: Some(census.positions.to_string()) });
         }
         Ok(certificate)
     }
 
-    fn proof(&self, sieve: &Sieve, trees: Vec<Tree>) -> Proof {
+    fn proof(&self, sieve: &Sieve, trees: Vec<Tree>) -> Argument {
         let colourings = sieve.colourings.iter().map(ToString::to_string).collect();
         let weighing = |(pagoda, finish_value): &(Pagoda, i64)| Weighing {
             weights: pagoda.weights().to_vec(),
@@ -158,9 +127,11 @@ impl Prover<'_> {
         let pagodas: Vec<Weighing> = sieve.pagodas.iter().map(weighing).collect();
         let fixed = sieve.fixed.as_ref().map(|fixed| self.problem.board().names(fixed));
         match (pagodas.is_empty(), fixed.is_none() && trees.is_empty()) {
-            (true, true) => Proof::Class { colourings },
-            (false, true) => Proof::Pagoda { colourings, pagodas },
-            (_, false) => Proof::JumpCounts { colourings, pagodas, fixed: fixed.unwrap_or_default(), trees },
+            (true, true) => Argument::Class { colourings },
+            (false, true) => Argument::Pagoda { colourings, pagodas },
+            (_, false) => {
+                Argument::JumpCounts { colourings, pagodas, fixed: fixed.unwrap_or_default(), trees }
+            }
         }
     }
 
@@ -172,13 +143,13 @@ impl Prover<'_> {
         let mut times: Vec<Times> =
             board.jumps().iter().map(|jump| Times { least: 0, most: limit(jump) }).collect();
         // Most of the time is kept for the search.
-        let deadline = share(&self.effort.limits, 8).deadline;
+        let deadline = self.effort.limits.deadline.share(8);
         let (mut trees, mut evidence, mut nodes) = (Vec::new(), None, MAX_NODES);
         for goal in sieve.open_finishes().map(Goal::exactly) {
             let mut question = sieve.question(&goal);
             let stated = |balance| no_pagoda(board, &goal.required, balance);
             evidence = evidence.or_else(|| question.balance().map(stated));
-            question.deadline = deadline;
+            question.deadline = &deadline;
             match question.branch(&mut times, &mut nodes) {
                 Ok(nodes) => trees.push(tree(board, &goal.required, nodes)),
                 Err(Unrefuted::Balanced(whole)) => return (None, Some(stated(whole))),
@@ -189,15 +160,8 @@ impl Prover<'_> {
     }
 }
 
-/// The limits with one part in `parts` of the time that is left.
-pub(super) fn share(limits: &Limits, parts: usize) -> Limits {
-    let (now, mut limits) = (Instant::now(), *limits);
-    limits.deadline = limits.deadline.map(|end| now + end.saturating_duration_since(now) / parts as u32);
-    limits
-}
-
 fn jump_name(board: &Board, index: usize) -> String {
-    notation::write(board, &board.jumps()[index..=index]).concat()
+    board.moves(&board.jumps()[index..=index]).concat()
 }
 
 fn tree(board: &Board, finish: &Position, nodes: Vec<counts::Node>) -> Tree {
@@ -219,8 +183,4 @@ fn confirm(certificate: &Certificate) -> Result<()> {
         Verdict::Unknown => Ok(()),
         _ => check::check_without_searching(certificate).map_err(|fault| disagreement(&fault)),
     }
-}
-
-pub(super) fn disagreement(fault: &str) -> Error {
-    Error::Check(format!("the checker refused what the prover found ({fault}); please report this as a bug"))
 }

@@ -3,12 +3,15 @@
 //! Sweeps alternate between the two ends. Playing backwards from the finish is playing forwards on the
 //! complement, with the same jumps in reverse order. A sweep that drops nothing is a proof.
 
-use super::beam::Beam;
-use super::fallback::Fallback;
-use super::guide::Guide;
+mod beam;
+mod fallback;
+mod guide;
+
+use self::beam::Beam;
+use self::fallback::Fallback;
+use self::guide::Guide;
 use super::rules::Rules;
 use super::{Limits, exact};
-use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Board, Jump, Position, Problem};
 use crate::enumerate::{self, Column, Scope};
@@ -17,6 +20,7 @@ use crate::invariant::goal::Goal;
 use crate::invariant::guards::Guard;
 use crate::invariant::pruner::Pruner;
 use crate::invariant::weights::Relaxation;
+use crate::{Error, Result};
 
 /// The positions a level from which a guide is learnt.
 const SAMPLE: usize = 200;
@@ -30,18 +34,15 @@ const WIDTH_PER_PROGRAM: usize = 100;
 pub(crate) enum Outcome {
     Solved(Vec<Jump>),
     /// Proved.
-    Unsolvable(Obstacle),
+    Unsolvable,
     /// Time or memory ran out, and nothing is known.
     GaveUp,
 }
 
-/// Why a problem has no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Obstacle {
-    /// No finish is in the start's position class.
-    Class,
-    /// Every line of play was followed or ruled out.
-    Exhausted,
+impl Outcome {
+    pub fn solvable(&self) -> Option<bool> {
+        (*self != Self::GaveUp).then_some(*self != Self::Unsolvable)
+    }
 }
 
 /// The play that leaves the fewest pegs that a search could find.
@@ -52,6 +53,10 @@ pub(crate) struct Fewest {
     pub pegs: usize,
     /// No play leaves fewer.
     pub proved: bool,
+}
+
+pub(super) fn disagreement() -> Error {
+    Error::Check("the search and the enumeration disagree; please report this as a bug".into())
 }
 
 /// The widths to try, as far as memory allows: every level is kept, and one level's children besides.
@@ -89,34 +94,15 @@ pub(crate) fn solve(problem: &Problem, limits: &Limits) -> Result<Outcome> {
     problem.board().require_packed("search")?;
     let finishes = finishes_in_class(problem);
     match problem.board().hole_count() {
-        _ if finishes.is_empty() => Ok(Outcome::Unsolvable(Obstacle::Class)),
+        _ if finishes.is_empty() => Ok(Outcome::Unsolvable),
         _ if problem.solution_length() == 0 && finishes.contains(&problem.start().bits()) => {
             Ok(Outcome::Solved(Vec::new()))
         }
-        _ if problem.solution_length() == 0 => Ok(Outcome::Unsolvable(Obstacle::Exhausted)),
+        _ if problem.solution_length() == 0 => Ok(Outcome::Unsolvable),
+        _ if limits.deadline.has_passed() => Ok(Outcome::GaveUp),
         ..=64 => connect::<u64>(problem, &finishes, limits),
         _ => connect::<u128>(problem, &finishes, limits),
     }
-}
-
-/// Each legal jump, and whether it wins if a search can tell. The jumps share the time.
-pub(crate) fn first_jumps(problem: &Problem, limits: &Limits) -> Result<Vec<(Jump, Option<bool>)>> {
-    let legal = problem.board().jumps().iter().filter(|&&jump| problem.start().allows(jump));
-    let mut verdicts: Vec<(Jump, Option<bool>)> = legal.map(|&jump| (jump, None)).collect();
-    // The second round gives the hard jumps what the easy ones left.
-    for index in (0..verdicts.len()).chain(0..verdicts.len()) {
-        let open = verdicts[index..].iter().filter(|(_, verdict)| verdict.is_none()).count() as u32;
-        let (jump, verdict @ None) = &mut verdicts[index] else { continue };
-        let mut next = problem.start().clone();
-        next.play(*jump);
-        let share = limits.left().map_or(*limits, |left| limits.within(left / open));
-        *verdict = match solve(&problem.clone().at(next), &share)? {
-            Outcome::Solved(_) => Some(true),
-            Outcome::Unsolvable(_) => Some(false),
-            Outcome::GaveUp => None,
-        };
-    }
-    Ok(verdicts)
 }
 
 fn connect<W: Word>(problem: &Problem, finishes: &[u128], limits: &Limits) -> Result<Outcome> {
@@ -142,14 +128,12 @@ fn connect<W: Word>(problem: &Problem, finishes: &[u128], limits: &Limits) -> Re
             return Ok(Outcome::Solved(jumps));
         }
         if sweep.exhaustive {
-            return Ok(Outcome::Unsolvable(Obstacle::Exhausted));
+            return Ok(Outcome::Unsolvable);
         }
         if let Some(found) =
             fallback.after(sweep.positions(), |options| exact::random_solution(problem, 0, options))?
         {
-            return Ok(
-                found.map_or(Outcome::Unsolvable(Obstacle::Exhausted), |(jumps, _)| Outcome::Solved(jumps))
-            );
+            return Ok(found.map_or(Outcome::Unsolvable, |(jumps, _)| Outcome::Solved(jumps)));
         }
         // A pagoda that rules out an early position rules out most, so the early ones are asked first.
         let programs = (width / WIDTH_PER_PROGRAM).min(400);
@@ -165,7 +149,7 @@ fn connect<W: Word>(problem: &Problem, finishes: &[u128], limits: &Limits) -> Re
         for suspect in suspects {
             if !beam.pruner.is_full() && beam.pruner.keeps(suspect) {
                 let start = Position::from_bits(board.hole_count(), suspect.wide());
-                let question = Relaxation { board, start: &start, goal: &goal, deadline: limits.deadline };
+                let question = Relaxation { board, start: &start, goal: &goal, deadline: &limits.deadline };
                 Guard::against(&question, &symmetries, &targets)
                     .into_iter()
                     .for_each(|guard| beam.pruner.add(guard));

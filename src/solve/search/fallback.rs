@@ -1,14 +1,14 @@
 //! Hands a stubborn problem to the enumerator, which covers a small board far faster than a beam does.
 
-use super::Limits;
 use crate::enumerate::{Backend, Options, Scope};
+use crate::solve::Limits;
 use crate::{Error, Problem, Result};
 
 /// About what a sweep spends on each position that it keeps.
 const SECONDS_A_POSITION: f64 = 1e-6;
 /// Planning an enumeration is not worth it before the sweeps have cost this.
 const LEAST_SECONDS: f64 = 0.1;
-/// An enumeration cannot be stopped, so it starts only if its estimate fits the time left so many times.
+/// A stopped enumeration tells nothing, so one starts only if its estimate fits the time left so many times.
 const MARGIN: f64 = 3.0;
 
 /// Waits until the search has cost about what an enumeration would, so that neither choice is much regretted.
@@ -36,8 +36,14 @@ impl<'a> Fallback<'a> {
         if self.spent < LEAST_SECONDS {
             return Ok(None);
         }
-        let Limits { memory, threads, .. } = *self.limits;
-        let options = Options { backend: Backend::Cpu, memory: Some(memory), threads, ..Options::default() };
+        let Limits { memory, threads, deadline } = self.limits.clone();
+        let options = Options {
+            backend: Backend::Cpu,
+            memory: Some(memory),
+            threads,
+            deadline: Some(deadline),
+            ..Options::default()
+        };
         let cost = *self.cost.get_or_insert_with(|| {
             let plan = crate::enumerate::plan_sets(self.problem, self.scope, &options);
             plan.ok()
@@ -45,13 +51,13 @@ impl<'a> Fallback<'a> {
                 .map_or(f64::INFINITY, |plan| plan.estimate.seconds)
         });
         if cost > 2.0 * self.spent
-            || self.limits.left().is_some_and(|left| left.as_secs_f64() < MARGIN * cost)
+            || self.limits.deadline.left().is_some_and(|left| left.as_secs_f64() < MARGIN * cost)
         {
             return Ok(None);
         }
         self.cost = Some(f64::INFINITY);
         match enumerate(&options) {
-            Err(Error::Resources(_) | Error::Input(_)) => Ok(None),
+            Err(Error::Resources(_) | Error::Input(_) | Error::Stopped(_)) => Ok(None),
             answer => answer.map(Some),
         }
     }

@@ -11,7 +11,7 @@ use crate::board::{Hole, Problem, Symmetry};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::{self, Options, Run, Scope, Sets};
-use crate::play::rules::Rules;
+use crate::solve::rules::Rules;
 
 /// The top byte of a value's last limb is one more than the moves, so that zeros mean no value yet.
 const SHIFT: u32 = 56;
@@ -88,11 +88,31 @@ impl<W: Word> Measure<W> for Moves<'_, W> {
     }
 }
 
-/// For each number of moves, the positions that so many reach and no fewer do: all, and up to symmetry.
-pub(crate) fn by_moves(problem: &Problem, options: &Options) -> Result<(Vec<[u64; 2]>, Run)> {
-    enumerate::with_sets(problem, Scope::Reachable, options, |sets| {
-        at_width!(problem, tabulate(problem, sets))
-    })
+/// The answer of [`levels_by_moves`]. Both lists begin at no moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MoveLevels {
+    /// For each number of moves, the positions that so many reach and no fewer do.
+    pub positions: Vec<u64>,
+    /// The same, merged under the symmetries that keep the start.
+    pub up_to_symmetry: Vec<u64>,
+    /// How they were computed.
+    pub run: Run,
+}
+
+/// Tabulates the reachable positions by the fewest moves that reach them.
+///
+/// ```
+/// # use pegcount::{Options, Problem};
+/// let levels = pegcount::levels_by_moves(&Problem::named("triangle:5")?, &Options::default())?;
+/// assert_eq!(levels.positions[..3], [1, 2, 8]);
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn levels_by_moves(problem: &Problem, options: &Options) -> Result<MoveLevels> {
+    let work = |sets: &Sets| at_width!(problem, tabulate(problem, sets));
+    let (rows, run) = enumerate::with_sets(problem, Scope::Reachable, &options.started(), work)?;
+    let (positions, up_to_symmetry) = rows.into_iter().map(<(u64, u64)>::from).unzip();
+    Ok(MoveLevels { positions, up_to_symmetry, run })
 }
 
 fn tabulate<W: Word>(problem: &Problem, sets: &Sets) -> Result<Vec<[u64; 2]>> {

@@ -4,9 +4,9 @@
 //! reach this sweep's target, and a peg costs the log-odds against its hole being filled in that sample.
 //! A second term counts the pegs that border on empty holes, since scattered pegs cannot be gathered.
 
-use super::rules::Rules;
 use crate::board::word::{Word, ones};
 use crate::board::{Board, Jump};
+use crate::solve::rules::Rules;
 
 /// Costs are in hundredths of a unit of log-odds.
 const UNIT: f32 = 100.0;

@@ -15,25 +15,39 @@ use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Hole, Jump, Problem, notation};
 use crate::enumerate::{self, Options, Run, Scope, Sets};
-use crate::play::rules::Rules;
+use crate::solve::rules::Rules;
 use crate::store::Shelf;
 
-/// The least moves of any solution, proved.
+/// The answer of [`count_shortest`].
 #[derive(Clone, Debug)]
-pub(crate) struct Shortest {
-    pub moves: usize,
+#[non_exhaustive]
+pub struct Shortest {
+    /// The fewest moves of any solution, proved; `None` if there is no solution.
+    pub moves: Option<usize>,
     /// How many solutions have so few. Symmetric copies count separately.
     pub solutions: BigUint,
+    /// How they were computed.
+    pub run: Run,
     /// One of them; the same on every route.
-    pub jumps: Vec<Jump>,
+    pub(crate) jumps: Vec<Jump>,
 }
 
-/// `None` if the problem has no solution.
-pub(crate) fn shortest(problem: &Problem, options: &Options) -> Result<(Option<Shortest>, Run)> {
-    enumerate::with_sets(problem, Scope::Winning, options, |sets| match sets.sizes.len() {
-        0 => Ok(None),
-        _ => at_width!(problem, trace(problem, sets)).map(Some),
-    })
+/// Finds the fewest moves, and counts the solutions that have so few. A move is a run of jumps by one peg.
+///
+/// ```
+/// # use pegcount::{Options, Problem};
+/// let shortest = pegcount::count_shortest(&Problem::named("triangle:5")?, &Options::default())?;
+/// assert_eq!((shortest.moves, shortest.solutions), (Some(10), 1900u32.into()));
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn count_shortest(problem: &Problem, options: &Options) -> Result<Shortest> {
+    let work = |sets: &Sets| match sets.sizes.len() {
+        0 => Ok(Default::default()),
+        _ => at_width!(problem, trace(problem, sets)),
+    };
+    let ((moves, solutions, jumps), run) =
+        enumerate::with_sets(problem, Scope::Winning, &options.started(), work)?;
+    Ok(Shortest { moves, solutions, run, jumps })
 }
 
 /// The ends of solutions, by what matters to the play before them.
@@ -48,7 +62,7 @@ struct Ending<W> {
 /// How many ends there are of each kind, and one of them, last jump first.
 type Endings<W> = BTreeMap<Ending<W>, (BigUint, Vec<Jump>)>;
 
-fn trace<W: Word>(problem: &Problem, sets: &Sets) -> Result<Shortest> {
+pub(super) fn trace<W: Word>(problem: &Problem, sets: &Sets) -> Result<(Option<usize>, BigUint, Vec<Jump>)> {
     let rules = Rules::<W>::new(problem.board(), sets.group);
     let mut levels =
         measure(problem, sets, &rules, Moves::new(problem, sets.group, None), 0..sets.sizes.len())?.kept;
@@ -67,6 +81,7 @@ fn trace<W: Word>(problem: &Problem, sets: &Sets) -> Result<Shortest> {
             break;
         }
         for (ending, (count, jumps)) in std::mem::take(&mut endings) {
+            sets.session.deadline().check()?;
             rules.each_jump(ending.position ^ all, |index| {
                 let (jump, position) = (rules.jumps[index], ending.position ^ rules.mask(index));
                 let moves = ending.moves + usize::from(ending.from != Some(jump.to));
@@ -80,7 +95,7 @@ fn trace<W: Word>(problem: &Problem, sets: &Sets) -> Result<Shortest> {
     let jumps: Option<Vec<Jump>> =
         endings.into_values().next().map(|(_, jumps)| jumps.into_iter().rev().collect());
     match jumps.zip(least).filter(|(jumps, least)| notation::moves(jumps).count() == *least) {
-        Some((jumps, moves)) => Ok(Shortest { moves, solutions, jumps }),
+        Some((jumps, moves)) => Ok((Some(moves), solutions, jumps)),
         None => Err(mismatch("no solution has the fewest moves")),
     }
 }

@@ -8,10 +8,12 @@ mod moves;
 mod odds;
 mod sheet;
 mod shortest;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use moves::by_moves;
-pub(crate) use odds::{Prospect, prospects, random_solution};
-pub(crate) use shortest::{Shortest, shortest};
+pub use moves::{MoveLevels, levels_by_moves};
+pub(super) use odds::{continuations, random_solution};
+pub use shortest::{Shortest, count_shortest};
 
 use crate::enumerate::{self, Options, Plan, Scope};
 use crate::{Problem, Result};

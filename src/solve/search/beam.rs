@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Limits;
 use super::guide::Guide;
-use super::rules::Rules;
 use crate::board::Jump;
 use crate::board::word::Word;
 use crate::invariant::pruner::Pruner;
+use crate::solve::Limits;
+use crate::solve::rules::Rules;
 
 /// A beam search from fixed starts, which can be run at any width.
 pub(super) struct Beam<'a, W> {
@@ -36,7 +36,7 @@ impl<W: Word> Beam<'_, W> {
         for level in 1..=self.depth {
             seen.clear();
             for (index, &parent) in sweep.levels[level - 1].iter().enumerate() {
-                if index % 1024 == 0 && limits.expired() {
+                if index % 1024 == 0 && limits.deadline.has_passed() {
                     return None;
                 }
                 let (images, cost, slack) =

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::certificate::{Certificate, Proof, Verdict};
-use super::check::{self, Cap};
 use super::{Effort, Prover};
+use crate::Options;
 use crate::board::{Board, Finish, Lattice, Position, Problem};
+use crate::control::NEVER;
 use crate::invariant::guards;
 use crate::invariant::sieve::Sieve;
+use crate::proof::certificate::{Argument, Certificate, Verdict};
+use crate::proof::check::{Cap, DEFAULT_CAP};
+use crate::proof::recheck::recheck;
 
 fn reachable(problem: &Problem) -> BTreeSet<u128> {
     let mut seen = BTreeSet::from([problem.start().bits()]);
@@ -57,13 +60,12 @@ fn random_problems(seed: u64) -> impl Iterator<Item = Problem> {
 }
 
 fn prove(problem: &Problem) -> Certificate {
-    Prover { problem, effort: Effort { thorough: true, ..Effort::new(None) } }.prove().unwrap()
+    Prover { problem, effort: Effort { thorough: true, ..Effort::of(&Options::default()) } }.prove().unwrap()
 }
 
 fn passes(certificate: &Value) -> Option<(Certificate, Problem)> {
-    let certificate = check::parse(&certificate.to_string()).ok()?;
-    check::check(&certificate, Cap::default()).ok()?;
-    let problem = certificate.problem.restate().ok()?;
+    let cap = Cap { positions: DEFAULT_CAP, deadline: &NEVER };
+    let (certificate, problem, _) = recheck(&certificate.to_string(), cap).ok()?;
     Some((certificate, problem))
 }
 
@@ -85,9 +87,10 @@ fn every_verdict_agrees_with_enumeration_and_passes_the_check() {
         let certificate = prove(&problem);
         assert_true(&certificate, &problem);
         assert_eq!(passes(&json!(certificate)), Some((certificate.clone(), problem.clone())));
-        assert_eq!(json!(certificate.problem), crate::report::text::problem::json(&problem));
         let kind = match certificate.proof.unwrap() {
-            Proof::JumpCounts { trees, .. } if trees.iter().any(|tree| tree.nodes.len() > 1) => "branching",
+            Argument::JumpCounts { trees, .. } if trees.iter().any(|tree| tree.nodes.len() > 1) => {
+                "branching"
+            }
             proof => proof.kind(),
         };
         *kinds.entry(kind).or_insert(0) += 1;
@@ -104,9 +107,12 @@ fn no_argument_rules_out_a_finish_that_can_be_reached() {
             Position::from_bits(problem.board().hole_count(), random.choice(reachable(&problem)).unwrap());
         let Ok(problem) = problem.with_finish(Finish::Exactly(finish)) else { continue };
         if is_solvable(&problem) {
-            let sieve = Sieve::quick(&problem, None);
+            let sieve = Sieve::quick(&problem, &NEVER);
             assert!(!sieve.is_closed(), "{problem:?}");
-            assert_eq!(Prover { problem: &problem, effort: Effort::new(None) }.count_jumps(&sieve).0, None);
+            assert_eq!(
+                Prover { problem: &problem, effort: Effort::of(&Options::default()) }.count_jumps(&sieve).0,
+                None
+            );
         }
     }
 }
@@ -116,7 +122,7 @@ fn no_guard_rules_out_an_image_of_a_winning_position() {
     let mut guarded = 0;
     for problem in random_problems(4).filter(is_solvable).take(300) {
         let (board, group, finishes) = (problem.board(), problem.start_symmetries(), problem.finishes());
-        let guards = guards::choose(&problem, &finishes, &group, &[1.0; 20], 10);
+        let guards = guards::choose(&problem, &finishes, &group, &[1.0; 20], 10, &NEVER);
         guarded += usize::from(!guards.is_empty());
         let mut positions: Vec<u128> = reachable(&problem).into_iter().collect();
         positions.sort_by_key(|position| position.count_ones());

@@ -1,24 +1,65 @@
 //! Checks a move list. It works from the holes' places alone, and shares no code with the search.
 
-use crate::board::notation::Step;
-use crate::board::{Board, Finish, Jump, Lattice, Position, Problem};
+use crate::board::notation::{self, Step};
+use crate::board::{Board, Finish, Hole, Jump, Lattice, Position, Problem};
+use crate::{Error, Result};
 
-/// How far a move list got.
-pub(crate) struct Replay {
+/// The answer of [`replay`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Replay {
     /// The legal jumps, up to the first illegal one.
     pub jumps: Vec<Jump>,
     /// The position after them.
     pub end: Position,
-    /// The first illegal jump, and why it is.
-    pub fault: Option<(Step, String)>,
+    /// The jump after those, if there is one.
+    pub illegal: Option<Illegal>,
     /// Every jump was legal, and they end on the finish.
     pub solved: bool,
 }
 
-pub(crate) fn replay(problem: &Problem, steps: &[Step]) -> Replay {
-    let (mut end, mut jumps, mut fault) = (problem.start().clone(), Vec::new(), None);
+/// A jump that cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Illegal {
+    /// Where it would start.
+    pub from: Hole,
+    /// Where it would land.
+    pub to: Hole,
+    /// Why not, in words.
+    pub reason: String,
+}
+
+/// Plays a list of moves such as `d2-d4, c5-e5-e3`, or in any other form that the command reads.
+///
+/// An illegal jump is part of the answer. Only a list that cannot be read is an error.
+///
+/// ```
+/// let replay = pegcount::replay(&pegcount::Problem::named("english")?, "d2-d4, d1-d3")?;
+/// assert_eq!((replay.jumps.len(), replay.end.peg_count()), (1, 31));
+/// assert_eq!(replay.illegal.unwrap().reason, "d2 has no peg to jump over");
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn replay(problem: &Problem, moves: &str) -> Result<Replay> {
+    Ok(play(problem, &notation::read(problem.board(), moves)?))
+}
+
+impl Problem {
+    /// The same problem from the position after a list of moves, as [`replay`] reads them. All must be legal.
+    pub fn after_moves(&self, moves: &str) -> Result<Self> {
+        match replay(self, moves)? {
+            Replay { illegal: Some(Illegal { reason, .. }), jumps, .. } => {
+                Err(Error::input(format!("jump {} of the move list is illegal: {reason}", jumps.len() + 1)))
+            }
+            Replay { end, .. } => self.continued(end),
+        }
+    }
+}
+
+fn play(problem: &Problem, steps: &[Step]) -> Replay {
+    let (mut end, mut jumps, mut illegal) = (problem.start().clone(), Vec::new(), None);
     for &step in steps {
-        match judge(problem.board(), &end, step) {
+        match legal(problem.board(), &end, step) {
             Ok(jump) => {
                 [(jump.from, false), (jump.over, false), (jump.to, true)]
                     .into_iter()
@@ -26,7 +67,7 @@ pub(crate) fn replay(problem: &Problem, steps: &[Step]) -> Replay {
                 jumps.push(jump);
             }
             Err(reason) => {
-                fault = Some((step, reason));
+                illegal = Some(Illegal { from: step.from, to: step.to, reason });
                 break;
             }
         }
@@ -38,17 +79,17 @@ pub(crate) fn replay(problem: &Problem, steps: &[Step]) -> Replay {
             end.peg_count() == lent.peg_count() + 1 && lent.pegs().all(|hole| end.has_peg(hole))
         }
     };
-    Replay { solved: finished && fault.is_none(), jumps, end, fault }
+    Replay { solved: finished && illegal.is_none(), jumps, end, illegal }
 }
 
 /// Whether the jumps are legal and end on the finish.
 pub(crate) fn is_solution(problem: &Problem, jumps: &[Jump]) -> bool {
     let steps: Vec<Step> =
         jumps.iter().map(|jump| Step { from: jump.from, over: Some(jump.over), to: jump.to }).collect();
-    replay(problem, &steps).solved
+    play(problem, &steps).solved
 }
 
-fn judge(board: &Board, position: &Position, step: Step) -> Result<Jump, String> {
+fn legal(board: &Board, position: &Position, step: Step) -> Result<Jump, String> {
     let (from, to) = (|| board.name(step.from), || board.name(step.to));
     let ((x, y), (u, v)) = (board.cell(step.from), board.cell(step.to));
     let in_line = match (u - x, v - y) {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::certificate::{OtherStarts, SolvedStart};
-use super::prover::share;
 use crate::Result;
-use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Position, Problem, notation};
+use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Position, Problem};
 use crate::invariant::sieve::Sieve;
-use crate::play::{self, Limits, Outcome};
+use crate::proof::certificate::{OtherStarts, SolvedStart};
+use crate::solve::Limits;
+use crate::solve::search::{self, Outcome};
 
 /// The single vacancies that reach the problem's finish or, if none does, one peg anywhere. Each is solved,
 /// since position class alone does not promise that. `None` unless the problem starts from one vacancy.
@@ -40,7 +40,7 @@ fn try_each(problem: &Problem, limits: &Limits) -> Result<OtherStarts> {
         if symmetries.iter().all(|symmetry| symmetry.hole(hole) >= hole) {
             let variant =
                 problem.clone().with_start(Position::of(board.hole_count(), [hole]).complement())?;
-            if !Sieve::quick(&variant, limits.deadline).is_closed() {
+            if !Sieve::quick(&variant, &limits.deadline).is_closed() {
                 candidates.push((hole, variant));
             }
         }
@@ -49,10 +49,10 @@ fn try_each(problem: &Problem, limits: &Limits) -> Result<OtherStarts> {
     let mut found = BTreeMap::new();
     while let Some((hole, variant)) = candidates.pop() {
         // One hard start must not use up the time of the others.
-        let jumps = match play::solve(&variant, &share(limits, candidates.len() + 1))? {
+        let jumps = match search::solve(&variant, &limits.share(candidates.len() + 1))? {
             Outcome::Solved(jumps) => Some(jumps),
             Outcome::GaveUp => None,
-            Outcome::Unsolvable(_) => continue,
+            Outcome::Unsolvable => continue,
         };
         for symmetry in &symmetries {
             let image = |jump: &Jump| Jump {
@@ -60,8 +60,7 @@ fn try_each(problem: &Problem, limits: &Limits) -> Result<OtherStarts> {
                 over: symmetry.hole(jump.over),
                 to: symmetry.hole(jump.to),
             };
-            let moves =
-                |jumps: &Vec<Jump>| notation::write(board, &jumps.iter().map(image).collect::<Vec<_>>());
+            let moves = |jumps: &Vec<Jump>| board.moves(&jumps.iter().map(image).collect::<Vec<_>>());
             found.entry(symmetry.hole(hole)).or_insert_with(|| jumps.as_ref().map(moves));
         }
     }

@@ -1,11 +1,11 @@
 //! The pegs that must remain: a bound from below, and a search from above.
 
-use super::certificate::{Certificate, FewestPegs};
-use super::check;
-use super::prover::{Effort, disagreement};
-use crate::board::notation;
+use super::effort::{Effort, disagreement};
 use crate::invariant::bound::Bound;
-use crate::{Problem, Result, play};
+use crate::proof::certificate::{Certificate, FewestPegs};
+use crate::proof::check;
+use crate::solve::search;
+use crate::{Problem, Result};
 
 /// Adds the bound and the best play found. A minimum above the bound counts as proved only when the naive
 /// enumerator has confirmed the search, so that the certificate passes the check.
@@ -16,7 +16,7 @@ pub(super) fn add(
     effort: &Effort,
 ) -> Result<()> {
     let floor = check::floor(certificate, bound.with_class);
-    let best = play::fewest_pegs(problem, floor, &effort.aside())?;
+    let best = search::fewest_pegs(problem, floor, &effort.aside())?;
     let census = (best.proved && best.pegs > floor)
         .then(|| check::census(&certificate.problem, 1, effort.cap()))
         .flatten();
@@ -30,7 +30,7 @@ pub(super) fn add(
         class_bound: bound.with_class,
         weights: bound.pagoda.map(|pagoda| pagoda.weights().to_vec()),
         colourings: bound.colourings.iter().map(ToString::to_string).collect(),
-        moves: notation::write(problem.board(), &best.jumps),
+        moves: problem.board().moves(&best.jumps),
     });
     Ok(())
 }

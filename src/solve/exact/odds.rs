@@ -20,8 +20,8 @@ use crate::board::word::Word;
 use crate::board::{Jump, Problem};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::Stage;
-use crate::enumerate::{self, Options, Run, Scope, Sets};
-use crate::play::rules::Rules;
+use crate::enumerate::{self, Options, Scope, Sets};
+use crate::solve::rules::Rules;
 use crate::store::Shelf;
 
 /// No position of 128 holes has 2^10 jumps, so a sum over its children grows by no more bits.
@@ -124,7 +124,7 @@ impl<W: Word> Measure<W> for Odds<'_, W> {
 
 /// What follows a legal jump.
 #[derive(Clone, Debug)]
-pub(crate) struct Prospect {
+pub(crate) struct Continuation {
     pub jump: Jump,
     /// The solutions that start with it.
     pub solutions: BigUint,
@@ -132,35 +132,38 @@ pub(crate) struct Prospect {
     pub chance: Ratio<BigUint>,
 }
 
-/// The prospect of each jump that a position allows, from the level after it.
+/// The continuation of each jump that a position allows, from the level after it.
 fn children<W: Word>(
     rules: &Rules<W>,
     position: W,
     level: Option<(&Shelf<Sheet<W>>, &Summary)>,
-) -> Result<Vec<Prospect>> {
-    let (mut prospects, mut keys) = (Vec::new(), Vec::new());
+) -> Result<Vec<Continuation>> {
+    let (mut continuations, mut keys) = (Vec::new(), Vec::new());
     rules.each_jump(position, |jump| {
-        prospects.push(Prospect { jump: rules.jumps[jump], solutions: BigUint::ZERO, chance: Ratio::zero() });
+        continuations.push(Continuation {
+            jump: rules.jumps[jump],
+            solutions: BigUint::ZERO,
+            chance: Ratio::zero(),
+        });
         keys.push(key_of(rules.orbits.canonical(position ^ rules.mask(jump))));
     });
-    let Some((level, summary)) = level else { return Ok(prospects) };
-    for (prospect, value) in prospects.iter_mut().zip(look_up(level, &keys)?) {
+    let Some((level, summary)) = level else { return Ok(continuations) };
+    for (continuation, value) in continuations.iter_mut().zip(look_up(level, &keys)?) {
         let Some(value) = value else { continue };
         let (solutions, chances) = value[1..].split_at(summary.limbs);
-        prospect.solutions = number(solutions);
-        prospect.chance = Ratio::new(number(chances), number(&summary.denominator) * value[0]);
+        continuation.solutions = number(solutions);
+        continuation.chance = Ratio::new(number(chances), number(&summary.denominator) * value[0]);
     }
-    Ok(prospects)
+    Ok(continuations)
 }
 
-/// The prospect of each legal first jump.
-pub(crate) fn prospects(problem: &Problem, options: &Options) -> Result<(Vec<Prospect>, Run)> {
-    enumerate::with_sets(problem, Scope::Winning, options, |sets| {
-        at_width!(problem, first_jumps(problem, sets))
-    })
+/// The continuation of each legal first jump.
+pub(crate) fn continuations(problem: &Problem, options: &Options) -> Result<Vec<Continuation>> {
+    let work = |sets: &Sets| at_width!(problem, first_jumps(problem, sets));
+    Ok(enumerate::with_sets(problem, Scope::Winning, options, work)?.0)
 }
 
-fn first_jumps<W: Word>(problem: &Problem, sets: &Sets) -> Result<Vec<Prospect>> {
+pub(super) fn first_jumps<W: Word>(problem: &Problem, sets: &Sets) -> Result<Vec<Continuation>> {
     let (rules, start) = (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
     let Some(steps) = sets.sizes.len().checked_sub(2) else { return children(&rules, start, None) };
     let odds = Odds { rules: &rules, with_chances: true, limbs: (0, 0), factors: Vec::new() };

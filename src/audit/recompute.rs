@@ -1,0 +1,108 @@
+//! Computes each published figure by running this same binary, just as a user would.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::figures::{Figure, Tier};
+use super::verify::{Comparison, compare};
+use crate::{Backend, Column, Error, Options, Problem, Result};
+
+/// The commands that take the options of a run.
+const ENUMERATIONS: [&str; 2] = ["count", "levels"];
+
+/// The figures whose name contains `only`, of the tiers that are asked for and that the machine can run.
+pub(crate) fn choose(
+    mut figures: Vec<Figure>,
+    only: Option<&str>,
+    full: bool,
+    options: &Options,
+) -> Result<Vec<Figure>> {
+    let only = only.unwrap_or_default().to_lowercase();
+    figures
+        .retain(|figure| figure.name.to_lowercase().contains(&only) && (full || figure.tier == Tier::Quick));
+    figures.retain(|figure| figure.tier != Tier::Gpu || options.backend != Backend::Cpu);
+    let demanded = options.backend == Backend::Gpu || options.device.is_some();
+    if demanded || figures.iter().any(|figure| figure.tier == Tier::Gpu) {
+        let backend = if options.backend == Backend::Cpu { Backend::Cpu } else { Backend::Gpu };
+        let probe = Options { backend, device: options.device.clone(), depth: Some(0), ..Options::default() };
+        match crate::levels(&Problem::named("triangle:4")?, &[Column::Positions], &probe) {
+            Ok(levels) => options.note(&format!("adapter: {}", levels.run.place())),
+            Err(error) if demanded => return Err(error),
+            Err(error) => {
+                options.note(&format!("the GPU rows are left out: {error}"));
+                figures.retain(|figure| figure.tier != Tier::Gpu);
+            }
+        }
+    }
+    if figures.is_empty() {
+        return Err(Error::input("no figure has such a name; change --only, or add --full"));
+    }
+    Ok(figures)
+}
+
+/// The figures that are reached by the deadline, each with its terms compared. `warn` is told of a failed command.
+pub(crate) fn recompute<'a>(
+    figures: &'a [Figure],
+    options: &Options,
+    warn: &dyn Fn(&str),
+) -> Vec<(&'a Figure, Vec<Comparison>)> {
+    let mut answers: HashMap<Vec<String>, Option<Value>> = HashMap::new();
+    let compared = |figure: &'a Figure| {
+        let answer = answers.entry(arguments(figure, options)).or_insert_with_key(|arguments| {
+            let command = format!("pegcount {}", arguments.join(" "));
+            if figure.tier != Tier::Quick {
+                options.note(&command);
+            }
+            ask(arguments, options.deadline().left()).unwrap_or_else(|error| {
+                warn(&format!("`{command}` failed: {error}"));
+                Some(Value::Null)
+            })
+        });
+        Some((figure, compare(figure, answer.as_ref()?)))
+    };
+    figures.iter().map_while(compared).collect()
+}
+
+/// The figure's command, on the chosen back end unless it names its own.
+fn arguments(figure: &Figure, options: &Options) -> Vec<String> {
+    let mut arguments: Vec<String> = figure.command.split_whitespace().map(str::to_owned).collect();
+    let has = |flag: &str| figure.command.contains(flag);
+    if arguments.first().is_some_and(|command| ENUMERATIONS.contains(&command.as_str()))
+        && !has("--backend cpu")
+        && !has("--by-moves")
+    {
+        if !has("--backend") && options.backend != Backend::Auto {
+            arguments.extend(["--backend".into(), options.backend.to_string()]);
+        }
+        arguments.extend(options.device.iter().map(|device| format!("--device={device}")));
+    }
+    arguments
+}
+
+/// `None` if the time ran out. The command is killed then: under a limit of its own it might give up early,
+/// and that would pass for a mismatch.
+fn ask(arguments: &[String], time: Option<Duration>) -> io::Result<Option<Value>> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(arguments).args(["--format", "json", "--quiet"]);
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdout, (sender, printed)) = (child.stdout.take(), mpsc::channel());
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        stdout.map(|mut stdout| sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes)))
+    });
+    let printed = match printed.recv_timeout(time.unwrap_or(Duration::MAX)) {
+        Err(RecvTimeoutError::Timeout) => return child.kill().and(child.wait()).map(|_| None),
+        printed => printed.map_err(io::Error::other)??,
+    };
+    let output = child.wait_with_output()?;
+    let answer = serde_json::from_slice(&printed).ok().filter(|_| output.status.success());
+    let fault = || {
+        io::Error::other(format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status))
+    };
+    answer.map(Some).ok_or_else(fault)
+}

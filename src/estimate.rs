@@ -1,0 +1,99 @@
+//! What a question would take, before it is asked.
+
+use crate::enumerate::{self, Backend, Column, Method, Plan, Scope, Selection};
+use crate::solve::exact;
+use crate::{Options, Problem, Result};
+
+/// A question that enumerates, named after its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Question<'a> {
+    /// [`count`](crate::count).
+    Count,
+    /// [`count_games`](crate::count_games).
+    CountGames,
+    /// [`count_shortest`](crate::count_shortest).
+    CountShortest,
+    /// [`levels`](crate::levels), with these columns.
+    Levels(&'a [Column]),
+    /// [`levels_by_moves`](crate::levels_by_moves).
+    LevelsByMoves,
+    /// [`export`](crate::export), of these positions.
+    Export(Selection),
+}
+
+/// The answer of [`estimate`]. The route is the one that would be taken, and the figures are rough.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The back end; never `Auto`.
+    pub backend: Backend,
+    /// The method; never `Auto`.
+    pub method: Method,
+    /// The worker threads.
+    pub threads: usize,
+    /// The positions that would be met.
+    pub positions: f64,
+    /// The peak of host memory, in bytes.
+    pub memory: f64,
+    /// The peak of disk space, in bytes.
+    pub disk: f64,
+    /// The time on the CPU back end.
+    pub seconds: f64,
+    pub(crate) budget: u64,
+    /// Why `auto` took that back end.
+    pub(crate) reason: Option<String>,
+}
+
+/// Forecasts a question from its first levels. For a long job on [`Backend::Auto`] it times any hardware GPU.
+///
+/// ```
+/// use pegcount::{Options, Problem, Question};
+///
+/// let cost = |name| pegcount::estimate(&Problem::named(name)?, Question::CountGames, &Options::default());
+/// assert!(cost("french")?.seconds > 5.0 * cost("english")?.seconds);
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn estimate(problem: &Problem, question: Question, options: &Options) -> Result<Estimate> {
+    estimate_both(problem, question, None, options)
+}
+
+/// One question and then perhaps another, with the route of the first.
+pub(crate) fn estimate_both(
+    problem: &Problem,
+    first: Question,
+    second: Option<Question>,
+    options: &Options,
+) -> Result<Estimate> {
+    let options = &options.started();
+    let plan = first.plan(problem, options)?;
+    let (own, next) = (plan.estimate, second.map(|second| second.plan(problem, options)).transpose()?);
+    let next = next.map(|plan| plan.estimate).unwrap_or_default();
+    let choice = enumerate::choose_backend(problem, &plan, options)?;
+    options.deadline().check()?;
+    Ok(Estimate {
+        backend: choice.adapter.map_or(Backend::Cpu, |_| Backend::Gpu),
+        method: plan.method,
+        threads: plan.allowance.threads,
+        positions: own.positions.max(next.positions),
+        memory: own.memory.max(next.memory),
+        disk: own.disk.max(next.disk),
+        seconds: own.seconds + next.seconds,
+        budget: plan.allowance.memory,
+        reason: choice.reason,
+    })
+}
+
+impl Question<'_> {
+    fn plan(self, problem: &Problem, options: &Options) -> Result<Plan> {
+        match self {
+            Self::Count | Self::CountGames => {
+                enumerate::plan_count(problem, self == Self::CountGames, options)
+            }
+            Self::CountShortest => exact::plan(problem, Scope::Winning, options),
+            Self::Levels(columns) => enumerate::plan_levels(problem, columns, options),
+            Self::LevelsByMoves => exact::plan(problem, Scope::Reachable, options),
+            Self::Export(selection) => enumerate::plan_export(problem, selection, options),
+        }
+    }
+}

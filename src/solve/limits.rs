@@ -1,0 +1,53 @@
+//! What a search may spend, and which enumerations are worth starting.
+
+use std::time::Duration;
+
+use crate::Options;
+use crate::control::Deadline;
+use crate::store::machine;
+
+/// What a search may take if no time limit is given.
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// A search takes half of the free memory by default, up to this.
+const MOST_MEMORY: u64 = 4 << 30;
+/// No enumeration is started unasked that is expected to take more seconds, unless the time limit allows them.
+const PATIENCE: f64 = 1800.0;
+
+/// When a search gives up. With no deadline it ends when it has an answer or has filled its memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Limits {
+    pub deadline: Deadline,
+    /// Bytes.
+    pub memory: u64,
+    /// For an enumeration that the search calls on; all cores by default.
+    pub threads: Option<usize>,
+}
+
+impl Limits {
+    /// The clock of the options has started.
+    pub fn of(options: &Options) -> Self {
+        let memory = options.memory.unwrap_or_else(|| MOST_MEMORY.min(machine::available_memory() / 2));
+        Self { deadline: options.deadline().clone(), memory, threads: options.threads }
+    }
+
+    /// The same, ending `time` from now at the latest.
+    pub fn within(&self, time: Duration) -> Self {
+        Self { deadline: self.deadline.within(time), ..*self }
+    }
+
+    /// The same, with one part in `parts` of the time that is left.
+    pub fn share(&self, parts: usize) -> Self {
+        Self { deadline: self.deadline.share(parts), ..*self }
+    }
+}
+
+/// Whether to start an enumeration with that estimate, which can be wrong by a factor of three either way.
+pub(super) fn is_worth_starting(seconds: f64, options: &Options) -> bool {
+    let most = options.deadline().left().map_or(PATIENCE, |left| 3.0 * left.as_secs_f64() + 1.0);
+    options.force || seconds <= most || is_worth_resuming(seconds, options)
+}
+
+/// Whether to start one that will not end in time, for the sake of its checkpoints.
+pub(super) fn is_worth_resuming(seconds: f64, options: &Options) -> bool {
+    options.work_dir.is_some() && seconds <= PATIENCE
+}
