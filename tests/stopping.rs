@@ -88,15 +88,9 @@ fn another_thread_stops_searches_that_have_no_limit() {
 
 #[test]
 fn a_command_with_no_partial_answer_fails_and_says_how_far_it_came() {
-    for command in [
-        "count",
-        "count --shortest",
-        "count --games",
-        "levels",
-        "levels --by-moves",
-        "export --level 10",
-        "bench --backend cpu",
-    ] {
+    for command in
+        ["count", "count --shortest", "count --games", "levels", "levels --by-moves", "export --level 10"]
+    {
         refused(
             &format!("{command} --time-limit 0"),
             1,
@@ -104,6 +98,7 @@ fn a_command_with_no_partial_answer_fails_and_says_how_far_it_came() {
         );
     }
     refused("levels rectangle:9x9 --force --time-limit 1", 1, "A run with --work-dir can be resumed");
+    refused("bench --backend cpu --time-limit 0", 1, "with 0 routes timed");
     refused("crosses --time-limit 0", 1, "with 0 of 120 crosses settled");
     refused("survivor 4x4 --count --time-limit 0", 1, "with 0 of the survivor's 3 cells counted");
     let verify = pegcount("verify --only Wiegleb --full --backend cpu --time-limit 0").assert().code(1);

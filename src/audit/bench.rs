@@ -6,10 +6,12 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::control::unless_stopped;
 use crate::enumerate::{
     self, Backend, Canonicalize, Column, Count, Levels, Method, Options, Plan, Profile, Run,
 };
 use crate::store::machine;
+use crate::units::counted;
 use crate::{Error, Problem, Result, gpu};
 
 /// What is timed.
@@ -144,8 +146,16 @@ pub(crate) fn measure(job: Job, problem: &Problem, options: &Options, runs: usiz
             Err(Error::Input(reason)) if method == Method::Bitmap && options.method == Method::Auto => {
                 options.note(&reason)
             }
-            Err(error) => return Err(error),
-            Ok(_) => timings.push(time(job, problem, &route, runs, &mut figures)?),
+            begun => {
+                match unless_stopped(begun.and_then(|_| time(job, problem, &route, runs, &mut figures)))? {
+                    Some(timing) => timings.push(timing),
+                    None => {
+                        return Err(options
+                            .deadline()
+                            .stopped(&format!(" with {} timed", counted(timings.len(), "route"))));
+                    }
+                }
+            }
         }
     }
     Ok(timings)

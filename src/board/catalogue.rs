@@ -7,25 +7,6 @@ use crate::{Error, Result};
 /// The most holes that a named board may have.
 pub(crate) const MAX_HOLES: i64 = 100_000;
 
-/// Each name as `pegcount boards` lists it: the name, an instance of it, and what it is.
-pub(crate) const LISTING: &[(&str, &str, &str)] = &[
-    ("english", "english", "the standard cross, cross:2,2,2,2"),
-    ("french", "french", "the cross with its inner corners filled"),
-    ("asymmetric", "asymmetric", "cross:3,3,2,2"),
-    ("diamond", "diamond", "a square on its corner"),
-    ("wiegleb", "wiegleb", "Wiegleb's board, cross:3,3,3,3"),
-    ("triangle:SIDE", "triangle:5", "a triangle, vacant at the apex"),
-    ("hexagon:SIDE", "hexagon:3", "a hexagon on the triangular lattice"),
-    ("rectangle:COLUMNSxROWS", "rectangle:6x6", "a rectangle; with an even side it needs --vacate"),
-    ("cross:UP,RIGHT,DOWN,LEFT", "cross:1,2,1,2", "arms three wide on a 3x3 core"),
-    ("english:cross", "english:cross", "a start pattern"),
-    ("english:plus", "english:plus", "a start pattern"),
-    ("english:fireplace", "english:fireplace", "a start pattern"),
-    ("english:pyramid", "english:pyramid", "a start pattern"),
-    ("english:arrow", "english:arrow", "a start pattern"),
-    ("english:diamond", "english:diamond", "a start pattern"),
-];
-
 const PATTERNS: &[(&str, &str)] = &[
     ("cross", "d2,c3,d3,e3,d4,d5"),
     ("plus", "d2,d3,b4,c4,d4,e4,f4,d5,d6"),

@@ -121,7 +121,7 @@ impl Board {
         };
         found.ok_or_else(|| {
             Error::input(format!(
-                "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {} in reading order",
+                "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {}, counted along the rows",
                 name.escape_debug(),
                 self.name(Hole::new(0)),
                 self.name(Hole::new(self.hole_count() - 1)),

@@ -1,9 +1,27 @@
 //! `pegcount boards`.
 
 use super::output::{Format, OutputArgs};
-use crate::board::catalogue::LISTING;
 use crate::report::text::table::{Cell, Table};
 use crate::{Problem, Result};
+
+/// Each name, an instance of it, and what it is.
+const LISTING: &[(&str, &str, &str)] = &[
+    ("english", "english", "the standard cross, cross:2,2,2,2"),
+    ("french", "french", "the cross with its inner corners filled"),
+    ("asymmetric", "asymmetric", "cross:3,3,2,2"),
+    ("diamond", "diamond", "a square on its corner"),
+    ("wiegleb", "wiegleb", "Wiegleb's board, cross:3,3,3,3"),
+    ("triangle:SIDE", "triangle:5", "a triangle, vacant at the apex"),
+    ("hexagon:SIDE", "hexagon:3", "a hexagon on the triangular lattice"),
+    ("rectangle:COLUMNSxROWS", "rectangle:6x6", "a rectangle; with an even side it needs --vacate"),
+    ("cross:UP,RIGHT,DOWN,LEFT", "cross:1,2,1,2", "arms three wide on a 3x3 core"),
+    ("english:cross", "english:cross", "a start pattern"),
+    ("english:plus", "english:plus", "a start pattern"),
+    ("english:fireplace", "english:fireplace", "a start pattern"),
+    ("english:pyramid", "english:pyramid", "a start pattern"),
+    ("english:arrow", "english:arrow", "a start pattern"),
+    ("english:diamond", "english:diamond", "a start pattern"),
+];
 
 /// List the named boards, families and start patterns
 #[derive(clap::Args)]

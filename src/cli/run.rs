@@ -43,7 +43,7 @@ pub(super) struct RunArgs {
     /// Stop after this many jumps
     #[arg(long, value_name = "JUMPS")]
     depth: Option<usize>,
-    /// Stop after this long, and fail; with --work-dir the same command then resumes
+    /// Stop after this long, say how far the run came, and fail
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     /// Start even if the estimate says that the job cannot fit

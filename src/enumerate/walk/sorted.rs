@@ -43,9 +43,9 @@ pub(in crate::enumerate) fn in_order<W: Word>(
             let (run, ceiling) = &mut *lock(&run);
             run.extend(keys.into_iter().filter(|&key| ceiling.is_none_or(|ceiling| key < ceiling)));
             if run.len() > capacity {
-                let cut = *run.select_nth_unstable(capacity / 4 * 3).1;
-                run.retain(|&key| key < cut);
-                *ceiling = Some(cut);
+                let (below, pivot) = partition(run, 0.75, session.deadline());
+                run.truncate(below);
+                *ceiling = Some(pivot);
             }
         })?;
         let (mut run, ceiling) = std::mem::take(&mut *lock(&run));
@@ -68,6 +68,42 @@ fn sort<W: Word>(keys: &mut [W], threads: usize, deadline: &Deadline) {
         return keys.sort_unstable();
     }
     let threads = threads.max(2);
-    let (low, _, high) = keys.select_nth_unstable(keys.len() / threads * (threads / 2));
+    let (below, _) = partition(keys, (threads / 2) as f64 / threads as f64, deadline);
+    let (low, high) = keys.split_at_mut(below);
     rayon::join(|| sort(low, threads / 2, deadline), || sort(high, threads - threads / 2, deadline));
+}
+
+/// Moves the keys below a pivot to the front, about that share of them, and gives their number and the pivot.
+/// No key occurs more often than a board has symmetries, so both parts have some, unless it is stopped.
+fn partition<W: Word>(keys: &mut [W], share: f64, deadline: &Deadline) -> (usize, W) {
+    let mut sample: Vec<W> = keys.iter().copied().step_by(keys.len().div_ceil(4096)).collect();
+    let place = (share * sample.len() as f64) as usize;
+    let (pivot, mut below) = (*sample.select_nth_unstable(place).1, 0);
+    for first in (0..keys.len()).step_by(1 << 20).take_while(|_| !deadline.has_passed()) {
+        for at in first..keys.len().min(first + (1 << 20)) {
+            keys.swap(at, below);
+            below += usize::from(keys[below] < pivot);
+        }
+    }
+    (below, pivot)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::NEVER;
+
+    #[test]
+    fn keys_in_any_order_are_sorted_on_any_number_of_threads() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for (threads, len) in [(1, 5000), (2, 4096), (3, 100_000), (7, 3 << 19)] {
+            let mut expected: Vec<u64> = (0..len).map(|key| key / 12).collect();
+            for _ in ["as they are", "shuffled"] {
+                let mut keys = expected.clone();
+                sort(&mut keys, threads, &NEVER);
+                assert!(keys.into_iter().eq((0..len).map(|key| key / 12)));
+                random.shuffle(&mut expected);
+            }
+        }
+    }
 }

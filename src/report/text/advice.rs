@@ -25,7 +25,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("`Block::solve` gives one solution", "leave out --count for one solution"),
     ("`prove` shows why", "`pegcount prove` shows why"),
     ("as a `Position` prints", "as `pegcount export` prints them"),
-    (" in reading order", ", and `pegcount show` draws them"),
+    (", counted along the rows", ", and `pegcount show` draws them"),
     ("in the board's own rows", "in the rows that `pegcount show` draws"),
     ("the names are like `english` and `triangle:5`", "`pegcount boards` lists the names"),
     ("vacate a hole, such as a1", "choose a start, such as --vacate a1"),
@@ -74,7 +74,8 @@ mod tests {
             assert!(lines.iter().any(|line| line.contains(phrase)), "the library no longer says {phrase}");
         }
         for line in lines {
-            let has_flag = line.split("--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+            let is_word = |rest: &str| rest.chars().take_while(char::is_ascii_lowercase).count() > 2;
+            let has_flag = line.split("--").skip(1).any(is_word);
             assert!(!has_flag && !line.contains("`pegcount "), "{line}");
             assert!(
                 !with_flags(&line).split('`').skip(1).step_by(2).any(|name| name.contains("::")),
