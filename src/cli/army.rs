@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::output::{Format, OutputArgs, print, print_json, write_file};
+use super::output::{Format, OutputArgs, draw, print, print_json};
 use super::{stream, values};
 use crate::games::Point;
 use crate::games::army::infinite::{Part, Time, Window};
@@ -74,10 +74,6 @@ impl Args {
     fn problem(&self) -> Value {
         json!({ "level": self.level, "lattice": self.lattice.to_string(), "goal": [0, self.level] })
     }
-
-    fn draw(&self, picture: impl FnOnce() -> String) -> Result<()> {
-        self.svg.as_ref().map_or(Ok(()), |path| write_file(path, &picture()))
-    }
 }
 
 fn searched(args: &Args, title: &str, found: &Smallest) -> Result<()> {
@@ -96,7 +92,7 @@ fn searched(args: &Args, title: &str, found: &Smallest) -> Result<()> {
     }
     let mut scene = Scene::around(args.lattice, start, jumps, Some((0, args.level as i32)));
     (scene.front_line, scene.rows) = (true, 0.min(*scene.rows.start())..=*scene.rows.end());
-    args.draw(|| scene.svg(title, std::slice::from_ref(&verdict)))?;
+    draw(&args.svg, || scene.svg(title, std::slice::from_ref(&verdict)))?;
 
     if args.output.format != Format::Json {
         let diagram = soldiers.map_or(String::new(), |_| format!("\n{}\n", scene.text()));
@@ -126,7 +122,7 @@ fn unreachable(args: &Args, title: &str, weights: &Weights) -> Result<()> {
         format!("Together they weigh {first} phi^2 + {growth} phi^3 = {half_plane}, which is {comparison}."),
         "A finite army leaves cells empty, so it weighs less than the goal.".into(),
     ];
-    args.draw(|| {
+    draw(&args.svg, || {
         let field = Field { lattice: args.lattice, level };
         let mut scene = Scene::around(args.lattice, Vec::new(), Vec::new(), Some(field.goal()));
         let middle = *scene.columns.start();
@@ -191,7 +187,9 @@ fn infinite(args: &Args) -> Result<()> {
     lines.extend(at.map(|at| format!("At time {at}:")));
     let played = window.jumps().iter().map(|&(_, jump)| jump).filter(|_| at.is_none()).collect();
     let scene = Scene::window(window.radius, window.soldiers_at(at.unwrap_or(Time::START)), played, (x, y));
-    args.draw(|| scene.svg(&at.map_or(title.clone(), |at| format!("{title}, at time {at}")), &lines[..3]))?;
+    draw(&args.svg, || {
+        scene.svg(&at.map_or(title.clone(), |at| format!("{title}, at time {at}")), &lines[..3])
+    })?;
 
     if args.output.format != Format::Json {
         let text = format!("{title}\n{}\n", lines.join("\n"));

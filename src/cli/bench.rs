@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, print, write_file};
+use super::output::{Format, OutputArgs, draw, print};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
 use crate::audit::bench::{self, Job, Timing};
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Table, cells};
+use crate::report::{svg::bars, text::problem::sentence, text::progress::note, text::run};
 use crate::units::{counted, duration, size};
-use crate::{Problem, Result, report};
+use crate::{Problem, Result};
 
 /// Time the back ends and methods against one another on this machine
 ///
@@ -46,82 +47,63 @@ pub(super) fn run(args: Args) -> Result<()> {
     let table = for_machines(args.job, &problem, &timings);
     let mut routes = table.json();
     for (at, timing) in timings.iter().enumerate().filter(|_| args.run.profile) {
-        report::text::progress::note(&format!(
-            "{}\n{}\n",
-            timing.label(),
-            report::text::run::profile_text(&timing.profile)
-        ));
-        routes[at]["profile"] = report::text::run::profile_json(&timing.profile);
+        note(&format!("{}\n{}\n", timing.label(), run::profile_text(&timing.profile)));
+        routes[at]["profile"] = run::profile_json(&timing.profile);
     }
     let printed = match args.output.format {
         Format::Csv => print(&table.csv()),
         _ => args.output.answer(&problem, &for_people(&timings), json!({ "routes": routes })),
     };
-    let draw = |path: PathBuf| {
-        write_file(&path, &report::svg::bars::svg(&report::text::problem::sentence(&problem), &timings))
-    };
-    args.svg.map_or(Ok(()), draw).and(printed)
+    draw(&args.svg, || bars::svg(&sentence(&problem), &timings)).and(printed)
 }
 
 /// The positions a second, for a job that lists them all.
-fn rate(timing: &Timing) -> Cell {
-    timing.positions.map_or(Cell::Empty, |positions| Cell::Number((positions / timing.median()) as u64))
+fn rate(timing: &Timing) -> Option<u64> {
+    timing.positions.map(|positions| (positions / timing.median()) as u64)
 }
 
 fn for_machines(job: Job, problem: &Problem, timings: &[Timing]) -> Table {
     let columns = "board,backend,adapter,software_adapter,method,runs,startup_s,median_s,min_s,max_s,positions_per_s,peak_bytes,canonicalize,job,host_s,device_s";
     let mut table = Table::new(columns.split(','));
     for timing in timings {
-        let Timing { run, seconds, .. } = timing;
-        table.push([
-            Cell::text(problem.name()),
-            Cell::text(run.backend),
-            run.adapter.as_ref().map_or(Cell::Empty, Cell::text),
-            Cell::Bool(run.software_adapter),
-            Cell::text(run.method),
-            Cell::Number(seconds.len() as u64),
-            Cell::Real(timing.startup),
-            Cell::Real(timing.median()),
-            Cell::Real(seconds[0]),
-            Cell::Real(seconds[seconds.len() - 1]),
-            rate(timing),
-            timing.peak_bytes.map_or(Cell::Empty, Cell::Number),
-            timing.canonicalize.map_or(Cell::Empty, Cell::text),
-            Cell::text(job.name()),
-            Cell::Real(timing.profile.host_seconds),
-            timing.profile.device.device_seconds().map_or(Cell::Empty, Cell::Real),
-        ]);
+        let Timing { run, seconds, profile, .. } = timing;
+        let route = cells![
+            run.backend.to_string(),
+            run.adapter.clone(),
+            run.software_adapter,
+            run.method.to_string()
+        ];
+        let times =
+            cells![seconds.len(), timing.startup, timing.median(), seconds[0], seconds[seconds.len() - 1]];
+        let work =
+            cells![rate(timing), timing.peak_bytes, timing.canonicalize.map(|at| at.to_string()), job.name()];
+        let shares = cells![profile.host_seconds, profile.device.device_seconds()];
+        table.push([cells![problem.name()], route, times, work, shares].concat());
     }
     table
 }
 
 fn for_people(timings: &[Timing]) -> String {
-    let mut table = Table::new([
-        "route",
-        "start-up",
-        "median",
-        "fastest",
-        "slowest",
-        "positions a second",
-        "peak memory",
-        "host",
-        "device",
-    ]);
+    let columns = "route,start-up,median,fastest,slowest,positions a second,peak memory,host,device";
+    let mut table = Table::new(columns.split(','));
     for timing in timings {
-        let times =
-            [timing.startup, timing.median(), timing.seconds[0], timing.seconds[timing.seconds.len() - 1]];
-        let peak = timing.peak_bytes.map_or(Cell::Empty, |bytes| Cell::Text(size(bytes as f64)));
-        table.push(
-            [timing.label()]
-                .into_iter()
-                .chain(times.map(duration))
-                .map(Cell::Text)
-                .chain([rate(timing), peak])
-                .chain(
-                    [Some(timing.profile.host_seconds), timing.profile.device.device_seconds()]
-                        .map(|seconds| seconds.map_or(Cell::Empty, |seconds| Cell::Text(duration(seconds)))),
-                ),
-        );
+        let Timing { seconds, profile, .. } = timing;
+        let [startup, median, fastest, slowest, host] =
+            [timing.startup, timing.median(), seconds[0], seconds[seconds.len() - 1], profile.host_seconds]
+                .map(duration);
+        let peak = timing.peak_bytes.map(|bytes| size(bytes as f64));
+        let device = profile.device.device_seconds().map(duration);
+        table.push(cells![
+            timing.label(),
+            startup,
+            median,
+            fastest,
+            slowest,
+            rate(timing),
+            peak,
+            host,
+            device
+        ]);
     }
     let adapter = timings
         .iter()

@@ -1,7 +1,7 @@
 //! `pegcount boards`.
 
 use super::output::{Format, OutputArgs};
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Table, cells};
 use crate::{Problem, Result};
 
 /// Each name, an instance of it, and what it is.
@@ -39,14 +39,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     for &(name, example, description) in LISTING {
         let problem = Problem::named(example)?;
         let board = problem.board();
-        let holes = Cell::Number(board.hole_count() as u64);
-        table.push([
-            Cell::text(name),
-            Cell::text(example),
-            holes,
-            Cell::text(board.lattice()),
-            Cell::text(description),
-        ]);
+        table.push(cells![name, example, board.hole_count(), board.lattice().to_string(), description]);
     }
     args.output.listing("boards", &table)
 }

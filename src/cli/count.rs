@@ -6,7 +6,7 @@ use super::output::{Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
 use crate::estimate::estimate_both;
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table, cells};
 use crate::{Count, Finish, Problem, Question, Result, Shortest, report};
 
 /// Count the solutions
@@ -55,7 +55,7 @@ fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: 
     let mut totals = vec![("solutions", Cell::Count(count.solutions.clone()))];
     totals.extend(count.games.clone().map(|games| ("games", Cell::Count(games))));
     if let Some(shortest) = shortest {
-        totals.push(("fewest_moves", shortest.moves.map_or(Cell::Empty, |moves| Cell::Number(moves as u64))));
+        totals.push(("fewest_moves", shortest.moves.into()));
         totals.push(("shortest_solutions", Cell::Count(shortest.solutions)));
     }
     if output.format == Format::Csv {
@@ -79,7 +79,7 @@ fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: 
         );
         if !count.by_finish.is_empty() {
             let mut table = Table::new(["finish", "solutions"]);
-            named().for_each(|(name, paths)| table.push([Cell::Text(name), Cell::Count(paths.clone())]));
+            named().for_each(|(name, paths)| table.push(cells![name, paths.clone()]));
             text += &format!("\n{}", table.text());
         }
     }

@@ -10,7 +10,7 @@ use super::values;
 use crate::proof::certificate::Argument;
 use crate::proof::crosses::Arms;
 use crate::report::text::explanation::wrap;
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table, cells};
 use crate::solve::prove::crosses::{MAX_ARM, Settled, classify_all};
 use crate::{Error, Result};
 
@@ -80,18 +80,10 @@ fn row(args: &Args, cross: Settled) -> Result<(Arms, Option<bool>, Vec<Cell>)> {
         write_file(&directory.join(name), &format!("{}\n", json!(certificate)))?;
     }
     let solvable = certificate.verdict.solvable();
-    let mut row: Vec<Cell> = arms.0.map(|arm| Cell::Number(arm.into())).into();
-    row.extend(
-        [
-            Some(Cell::Number(arms.holes() as u64)),
-            solvable.map(Cell::Bool),
-            certificate.proof.as_ref().map(|proof| Cell::text(proof.kind())),
-            fewest_pegs.map(|pegs| Cell::Number(pegs as u64)),
-            recipe.map(|recipe| Cell::text(recipe.base().to_string().replace(',', " "))),
-            recipe.map(|recipe| Cell::Number(recipe.packages().into())),
-        ]
-        .map(|cell| cell.unwrap_or(Cell::Empty)),
-    );
+    let ([up, right, down, left], kind) = (arms.0, certificate.proof.as_ref().map(Argument::kind));
+    let (base, packages) =
+        recipe.map(|recipe| (recipe.base().to_string().replace(',', " "), recipe.packages())).unzip();
+    let mut row = cells![up, right, down, left, arms.holes(), solvable, kind, fewest_pegs, base, packages];
     if let Some(Argument::Solution { moves }) = certificate.proof.filter(|_| args.moves) {
         row.push(Cell::Text(moves.join(" ")));
     }

@@ -1,7 +1,7 @@
 //! `pegcount devices`.
 
 use super::output::{Format, OutputArgs};
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Table, cells};
 use crate::{Result, gpu};
 
 /// List the GPU adapters that --device can choose from
@@ -18,16 +18,18 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     let mut table =
         Table::new(["index", "name", "kind", "interface", "driver", "default_gpu_memory_mib", "available"]);
-    for (index, adapter) in (0..).zip(gpu::adapters()) {
+    for (index, adapter) in gpu::adapters().iter().enumerate() {
         let info = &adapter.info;
-        table.push([
-            Cell::Number(index),
-            Cell::text(&info.name),
-            Cell::text(adapter.kind()),
-            Cell::text(info.backend),
-            Cell::text(format!("{} {}", info.driver, info.driver_info).trim()),
-            Cell::Number(adapter.safe_share() >> 20),
-            Cell::Bool(adapter.withheld.is_none()),
+        let (name, interface) = (info.name.as_str(), info.backend.to_string());
+        let (driver, mib) = (format!("{} {}", info.driver, info.driver_info), adapter.safe_share() >> 20);
+        table.push(cells![
+            index,
+            name,
+            adapter.kind(),
+            interface,
+            driver.trim(),
+            mib,
+            adapter.withheld.is_none()
         ]);
         if let Some(setting) = &adapter.withheld {
             args.output.note(&format!("adapter {index} is withheld by {setting}"));

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::output::write_file;
+use super::output::draw;
 use crate::board::Jump;
-use crate::report::{self, svg::sheet};
+use crate::report::{svg::sheet, text::problem::sentence};
 use crate::{Problem, Result};
 
 #[derive(clap::Args)]
@@ -24,11 +24,7 @@ impl PictureArgs {
     }
 
     pub fn write(&self, problem: &Problem, jumps: &[Jump]) -> Result<()> {
-        let Some(path) = &self.svg else { return Ok(()) };
-        let draw = if self.animate { sheet::animation } else { sheet::diagrams };
-        write_file(
-            path,
-            &draw(problem.board(), problem.start(), jumps, &report::text::problem::sentence(problem)),
-        )
+        let picture = if self.animate { sheet::animation } else { sheet::diagrams };
+        draw(&self.svg, || picture(problem.board(), problem.start(), jumps, &sentence(problem)))
     }
 }

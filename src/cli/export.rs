@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use super::output::{Format, OutputArgs};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use crate::{Error, Question, Result, Selection, report};
+use crate::report::text;
+use crate::{Error, Question, Result, Selection};
 
 /// List a level's positions, sorted, one a line: o or . for each hole in reading order
 #[derive(clap::Args)]
@@ -40,11 +41,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         Selection { pegs: args.level, winning: args.winning, up_to_symmetry: args.up_to_symmetry };
     let options = args.run.options(&args.output);
     if args.dry_run {
-        return dry_run(
-            &problem,
-            crate::estimate(&problem, Question::Export(selection), &options),
-            &args.output,
-        );
+        let estimate = crate::estimate(&problem, Question::Export(selection), &options);
+        return dry_run(&problem, estimate, &args.output);
     }
     if args.output.format != Format::Table {
         return Err(Error::input("export prints one position a line and has no other format; drop --format"));
@@ -59,10 +57,6 @@ pub(super) fn run(args: Args) -> Result<()> {
     })?;
     written.and_then(|()| out.flush()).map_err(Error::output)?;
     drop(options);
-    args.output.note(&format!(
-        "{}\n{}",
-        report::text::problem::sentence(&problem),
-        report::text::run::sentence(&run)
-    ));
+    args.output.note(&[text::problem::sentence(&problem), text::run::sentence(&run)].join("\n"));
     Ok(())
 }

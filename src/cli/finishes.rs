@@ -6,7 +6,7 @@ use super::output::{Format, OutputArgs, print, print_json};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
 use crate::report::text::diagram;
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Table, cells};
 use crate::units::{counted, grouped};
 use crate::{FinishQuery, Pair, Position, Result};
 
@@ -45,16 +45,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         let mut table =
             Table::new(["vacate", "finish", "solvable"].into_iter().chain(extra.into_iter().flatten()));
         for row in rows.iter().filter(|row| keep(row)) {
-            let mut cells = vec![
-                Cell::Text(board.name(row.vacate)),
-                Cell::Text(board.name(row.finish)),
-                row.solvable.map_or(Cell::Empty, Cell::Bool),
-            ];
-            cells.extend(args.count.then(|| row.solutions.clone().map_or(Cell::Empty, Cell::Count)));
-            cells.extend(
-                args.shortest
-                    .then(|| row.fewest_moves.map_or(Cell::Empty, |moves| Cell::Number(moves as u64))),
-            );
+            let mut cells = cells![board.name(row.vacate), board.name(row.finish), row.solvable];
+            cells.extend(args.count.then(|| row.solutions.clone().into()));
+            cells.extend(args.shortest.then(|| row.fewest_moves.into()));
             table.push(cells);
         }
         table

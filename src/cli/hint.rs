@@ -8,7 +8,7 @@ use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::RunArgs;
 use crate::report::text::explanation::wrap;
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Table, cells};
 use crate::units::{counted, grouped};
 use crate::{BigUint, Hint, Prospect, Ratio, Result};
 
@@ -47,13 +47,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut rows = Table::new(["jump", "winning", "solutions", "chance"]);
     let mut shown = Table::new(["jump", "verdict", "solutions", "random play wins"]);
     for Prospect { jump, winning, solutions, chance } in &hint.jumps {
-        let name = Cell::Text(problem.board().moves(&[*jump]).concat());
-        let solutions = solutions.clone().map_or(Cell::Empty, Cell::Count);
-        let [exact, spoken] =
-            [Chance::to_string, odds].map(|write| chance.as_ref().map(write).map_or(Cell::Empty, Cell::Text));
+        let name = problem.board().moves(&[*jump]).concat();
         let verdict = winning.map_or("unknown", |winning| if winning { "winning" } else { "losing" });
-        rows.push([name.clone(), winning.map_or(Cell::Empty, Cell::Bool), solutions.clone(), exact]);
-        shown.push([name, Cell::text(verdict), solutions, spoken]);
+        rows.push(cells![&*name, *winning, solutions.clone(), chance.as_ref().map(Chance::to_string)]);
+        shown.push(cells![name, verdict, solutions.clone(), chance.as_ref().map(odds)]);
     }
     if args.output.format == Format::Csv {
         return print(&rows.csv());

@@ -6,11 +6,11 @@ use clap::ValueEnum;
 use num_bigint::BigUint;
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, print, write_file};
+use super::output::{Format, OutputArgs, draw, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use crate::report::text::table::{Cell, Table};
-use crate::{Column, Error, Level, MoveLevels, Question, Result, report};
+use crate::report::text::table::{Cell, Table, cells};
+use crate::{Column, Error, MoveLevels, Problem, Question, Result, Run, report};
 
 /// Tabulate the positions reachable with each number of pegs
 #[derive(clap::Args)]
@@ -48,82 +48,72 @@ pub(super) fn run(args: Args) -> Result<()> {
             "a b-file has one column of counts; choose it, as with --columns up_to_symmetry",
         ));
     }
-    if args.by_moves {
-        return by_moves(&args, &columns);
+    if args.by_moves
+        && !columns.iter().all(|column| matches!(column, Column::Positions | Column::UpToSymmetry))
+    {
+        return Err(Error::input(
+            "--by-moves has only the columns positions and up_to_symmetry; choose from those",
+        ));
     }
     let problem = args.problem.resolve()?;
     let options = args.run.options(&args.output);
     if args.dry_run {
-        return dry_run(
-            &problem,
-            crate::estimate(&problem, Question::Levels(&columns), &options),
-            &args.output,
-        );
+        let question = if args.by_moves { Question::LevelsByMoves } else { Question::Levels(&columns) };
+        return dry_run(&problem, crate::estimate(&problem, question, &options), &args.output);
+    }
+    if args.by_moves {
+        let MoveLevels { positions, up_to_symmetry, run } = crate::levels_by_moves(&problem, &options)?;
+        drop(options);
+        let column =
+            |&column: &Column| if column == Column::Positions { &positions } else { &up_to_symmetry };
+        let row =
+            |moves: usize| (cells![moves], columns.iter().map(|name| column(name)[moves].into()).collect());
+        return answer(&args, &problem, &columns, (0..positions.len()).map(row).collect(), &run);
     }
     let levels = crate::levels(&problem, &columns, &options)?;
     drop(options);
-    let (mut table, sentence) = (table(&columns, &levels.rows), report::text::problem::sentence(&problem));
+    let rows = levels.rows.iter().map(|row| (cells![row.jumps, row.pegs], row.figures.clone()));
+    let printed = answer(&args, &problem, &columns, rows.collect(), &levels.run);
+    let picture =
+        || report::svg::profile::svg(&report::text::problem::sentence(&problem), &columns, &levels.rows);
+    // Either half of a long run's result is still delivered if the other cannot be.
+    draw(&args.svg, picture).and(printed)
+}
+
+/// The cells that name a level, and its figures.
+type Row = (Vec<Cell>, Vec<BigUint>);
+
+fn answer(args: &Args, problem: &Problem, columns: &[Column], rows: Vec<Row>, run: &Run) -> Result<()> {
+    let names: &[&str] = if args.by_moves { &["moves"] } else { &["jumps", "pegs"] };
+    let mut table = Table::new(names.iter().copied().chain(columns.iter().map(|column| column.name())));
+    let cell = |(column, figure): (&Column, &BigUint)| match column {
+        Column::Fingerprint => Cell::Text(format!("{figure:016x}")),
+        _ => Cell::Count(figure.clone()),
+    };
+    for (name, figures) in &rows {
+        table.push(name.iter().cloned().chain(columns.iter().zip(figures).map(cell)));
+    }
     let printed = match args.output.format {
         Format::Csv => print(&table.csv()),
-        Format::Bfile => print(
-            &levels.rows.iter().map(|row| format!("{} {}\n", row.jumps, row.figures[0])).collect::<String>(),
-        ),
+        Format::Bfile => print(&String::from_iter(
+            rows.iter().map(|(name, figures)| format!("{} {}\n", name[0].json(), figures[0])),
+        )),
         _ => {
-            let fields = json!({ "levels": table.json(), "run": report::text::run::json(&levels.run) });
-            table.push([Cell::text("total"), Cell::Empty].into_iter().chain(totals(&columns, &levels.rows)));
-            args.output.answer(&problem, &table.text(), fields)
+            let fields = json!({ "levels": table.json(), "run": report::text::run::json(run) });
+            let total = |(at, column): (usize, &Column)| match column {
+                Column::Fingerprint => Cell::Empty,
+                _ => Cell::Count(rows.iter().map(|(_, figures)| &figures[at]).sum()),
+            };
+            let name = cells!["total", Cell::Empty].into_iter().take(names.len());
+            table.push(name.chain(columns.iter().enumerate().map(total)));
+            args.output.answer(problem, &table.text(), fields)
         }
     };
     if matches!(args.output.format, Format::Csv | Format::Bfile) {
-        args.output.note(&sentence);
+        args.output.note(&report::text::problem::sentence(problem));
     }
-    args.output.note(&report::text::run::sentence(&levels.run));
-    // Either half of a long run's result is still delivered if the other cannot be.
-    args.svg
-        .map_or(Ok(()), |path| {
-            write_file(&path, &report::svg::profile::svg(&sentence, &columns, &levels.rows))
-        })
-        .and(printed)
-}
-
-fn by_moves(args: &Args, columns: &[Column]) -> Result<()> {
-    let place = |column| [Column::Positions, Column::UpToSymmetry].iter().position(|known| known == column);
-    let places: Vec<usize> = columns.iter().map(place).collect::<Option<_>>().ok_or_else(|| {
-        Error::input("--by-moves has only the columns positions and up_to_symmetry; choose from those")
-    })?;
-    let problem = args.problem.resolve()?;
-    let options = args.run.options(&args.output);
-    if args.dry_run {
-        return dry_run(&problem, crate::estimate(&problem, Question::LevelsByMoves, &options), &args.output);
-    }
-    let MoveLevels { positions, up_to_symmetry, run } = crate::levels_by_moves(&problem, &options)?;
-    drop(options);
-    let rows: Vec<[u64; 2]> = positions.into_iter().zip(up_to_symmetry).map(Into::into).collect();
-    let mut table = Table::new(std::iter::once("moves").chain(columns.iter().map(|column| column.name())));
-    let cells = |first: Cell, row: [u64; 2]| {
-        std::iter::once(first).chain(places.iter().map(move |&place| Cell::Count(row[place].into())))
-    };
-    rows.iter().zip(0..).for_each(|(&row, moves)| table.push(cells(Cell::Number(moves), row)));
-    match args.output.format {
-        Format::Csv => print(&table.csv())?,
-        Format::Bfile => print(
-            &rows
-                .iter()
-                .zip(0..)
-                .map(|(row, moves)| format!("{moves} {}\n", row[places[0]]))
-                .collect::<String>(),
-        )?,
-        _ => {
-            let fields = json!({ "levels": table.json(), "run": report::text::run::json(&run) });
-            table.push(cells(
-                Cell::text("total"),
-                [0, 1].map(|place| rows.iter().map(|row| row[place]).sum()),
-            ));
-            args.output.answer(&problem, &table.text(), fields)?;
-        }
-    }
-    args.output.note(&report::text::run::sentence(&run));
-    Ok(())
+    args.output.note(&report::text::run::sentence(run));
+    printed
 }
 
 fn parse_columns(list: &str) -> Result<Vec<Column>> {
@@ -148,26 +138,4 @@ fn parse_columns(list: &str) -> Result<Vec<Column>> {
         }
     }
     Ok(columns)
-}
-
-fn table(columns: &[Column], rows: &[Level]) -> Table {
-    let mut table =
-        Table::new(["jumps", "pegs"].into_iter().chain(columns.iter().map(|column| column.name())));
-    let cell = |(column, figure): (&Column, &BigUint)| match column {
-        Column::Fingerprint => Cell::Text(format!("{figure:016x}")),
-        _ => Cell::Count(figure.clone()),
-    };
-    for row in rows {
-        let leading = [row.jumps, row.pegs].map(|number| Cell::Number(number as u64));
-        table.push(leading.into_iter().chain(columns.iter().zip(&row.figures).map(cell)));
-    }
-    table
-}
-
-fn totals(columns: &[Column], rows: &[Level]) -> Vec<Cell> {
-    let total = |(at, column): (usize, &Column)| match column {
-        Column::Fingerprint => Cell::Empty,
-        _ => Cell::Count(rows.iter().map(|row| &row.figures[at]).sum()),
-    };
-    columns.iter().enumerate().map(total).collect()
 }

@@ -1,7 +1,7 @@
 //! The output options, and the one way in which results reach standard output.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -108,6 +108,11 @@ pub(super) fn json_object(problem: Value, fields: Value) -> Value {
         object.extend(fields);
     }
     Value::Object(object)
+}
+
+/// Makes and writes a picture, if `--svg` names a file.
+pub(super) fn draw(path: &Option<PathBuf>, picture: impl FnOnce() -> String) -> Result<()> {
+    path.as_ref().map_or(Ok(()), |path| write_file(path, &picture()))
 }
 
 pub(super) fn write_file(path: &Path, text: &str) -> Result<()> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::output::{OutputArgs, write_file};
+use super::output::{OutputArgs, draw};
 use super::problem::ProblemArgs;
 use super::values;
 use crate::board::file;
@@ -76,9 +76,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             (words::explain(&problem, &certificate), json!(certificate))
         }
     };
-    if let Some(path) = &args.svg {
-        write_file(path, &explanation.svg(&problem))?;
-    }
+    draw(&args.svg, || explanation.svg(&problem))?;
     args.output.answer(&problem, &explanation.text(problem.board()), fields)
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, print, write_file};
+use super::output::{Format, OutputArgs, draw, print};
 use super::problem::ProblemArgs;
 use crate::Result;
 use crate::board::Finish;
@@ -39,9 +39,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve()?;
     let (board, start) = (problem.board(), problem.start());
     let symmetries = problem.start_symmetries().len();
-    if let Some(path) = &args.svg {
-        write_file(path, &picture::position(board, start, &report::text::problem::sentence(&problem)))?;
-    }
+    draw(&args.svg, || picture::position(board, start, &report::text::problem::sentence(&problem)))?;
     if args.output.format == Format::Json {
         let stated = report::text::problem::json(&problem);
         let fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, write_file};
+use super::output::{Format, OutputArgs, draw};
 use super::stream;
 use super::values;
 use crate::games::survivor::Block;
@@ -57,10 +57,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         None => format!("Impossible: {}", reason(block)),
     }];
     lines.extend(count.as_ref().map(|count| format!("Solutions: {}", grouped(count))));
-    if let Some(path) = &args.svg {
-        let scene = Scene::around(Lattice::Diagonal, block.cells().collect(), jumps().collect(), survivor);
-        write_file(path, &scene.svg(&title, &lines))?;
-    }
+    let scene = || Scene::around(Lattice::Diagonal, block.cells().collect(), jumps().collect(), survivor);
+    draw(&args.svg, || scene().svg(&title, &lines))?;
 
     if args.output.format != Format::Json {
         return stream::lines(&format!("{title}\n{}\n", lines.join("\n")), jumps());
@@ -72,12 +70,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     if let Some(count) = count {
         fields["solutions"] = count.to_string().into();
     }
-    stream::json(
-        json!({ "width": block.width, "height": block.height }),
-        fields,
-        "jumps",
-        jumps().map(stream::ends),
-    )
+    let problem = json!({ "width": block.width, "height": block.height });
+    stream::json(problem, fields, "jumps", jumps().map(stream::ends))
 }
 
 fn reason(row: Block) -> &'static str {

@@ -11,7 +11,7 @@ use crate::audit::figures::{self, Figure};
 use crate::audit::recompute;
 use crate::audit::verify::{Comparison, Verdict};
 use crate::report::text::progress;
-use crate::report::text::table::{Cell, Table};
+use crate::report::text::table::{Cell, Table, cells};
 use crate::units::{counted, grouped};
 use crate::{Backend, Error, Options, Result};
 
@@ -85,27 +85,23 @@ pub(super) fn run(args: Args) -> Result<()> {
 /// For people, digits are grouped, and a sequence that matches throughout takes one line.
 fn table(results: &[(&Figure, Vec<Comparison>)], for_people: bool) -> Table {
     let mut table = Table::new(["name", "source", "published", "computed", "verdict"]);
-    let value = |text: &str| text.parse().map_or_else(|_| Cell::text(text), Cell::Count);
+    let value = |text: &str| text.parse().map_or_else(|_| text.into(), Cell::Count);
     for (figure, terms) in results {
         let mut push = |name: String, published: Cell, computed: Cell, verdict: Verdict| {
-            table.push([
-                Cell::Text(name),
-                Cell::text(&figure.source),
+            table.push(cells![
+                name,
+                &*figure.source,
                 published,
                 computed,
-                Cell::Text(format!("{verdict:?}").to_lowercase()),
+                format!("{verdict:?}").to_lowercase()
             ]);
         };
         if for_people && terms.len() > 1 && terms.iter().all(|term| term.verdict == Verdict::Match) {
             let sum = |side: fn(&Comparison) -> &str| {
                 Cell::Count(terms.iter().filter_map(|term| side(term).parse::<BigUint>().ok()).sum())
             };
-            push(
-                format!("{}, {} terms summed", figure.name, grouped(terms.len())),
-                sum(|term| &term.published),
-                sum(|term| &term.computed),
-                Verdict::Match,
-            );
+            let name = format!("{}, {} terms summed", figure.name, grouped(terms.len()));
+            push(name, sum(|term| &term.published), sum(|term| &term.computed), Verdict::Match);
         } else {
             terms.iter().for_each(|term| {
                 push(term.name.clone(), value(&term.published), value(&term.computed), term.verdict)

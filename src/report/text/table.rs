@@ -21,11 +21,36 @@ pub(crate) enum Cell {
     Empty,
 }
 
-impl Cell {
-    pub fn text(text: impl ToString) -> Self {
-        Self::Text(text.to_string())
-    }
+macro_rules! cell_from {
+    ($($kind:ident($from:ty)),*) => {$(
+        impl From<$from> for Cell {
+            fn from(value: $from) -> Self {
+                Self::$kind(value.into())
+            }
+        }
+    )*};
+}
+cell_from!(Count(BigUint), Number(u64), Number(u32), Real(f64), Bool(bool), Text(String), Text(&str));
 
+impl From<usize> for Cell {
+    fn from(number: usize) -> Self {
+        Self::Number(number as u64)
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, T::into)
+    }
+}
+
+/// A row of values of any kinds.
+macro_rules! cells {
+    ($($value:expr),* $(,)?) => { vec![$($crate::report::text::table::Cell::from($value)),*] };
+}
+pub(crate) use cells;
+
+impl Cell {
     fn for_machines(&self) -> String {
         match self {
             Self::Count(count) => count.to_string(),
@@ -123,7 +148,7 @@ mod tests {
     #[test]
     fn text_stays_text_and_counts_stay_exact() {
         let mut table = Table::new(["board", "paths"]);
-        table.push([Cell::text("=1,\"2\""), Cell::Count(u64::MAX.into())]);
+        table.push(cells!["=1,\"2\"", BigUint::from(u64::MAX)]);
         assert_eq!(table.csv(), "board,paths\n\"'=1,\"\"2\"\"\",18446744073709551615\n");
         assert_eq!(table.json()[0]["paths"], "18446744073709551615");
         assert!(table.text().ends_with("18,446,744,073,709,551,615\n"));

@@ -233,7 +233,7 @@ mod tests {
         assert_transposes(or_transposed);
     }
 
-    fn assert_transposes(kernel: fn(&mut [u64], &[u64], &[u16], &[u16])) {
+    fn assert_transposes(kernel: impl Fn(&mut [u64], &[u64], &[u16], &[u16])) {
         let mut random = fastrand::Rng::with_seed(3);
         for (height, width) in
             [(1, 1), (64, 64), (65, 63), (130, 700), (1100, 20), (600, 577), (200, 250), (260, 129)]
