@@ -9,9 +9,16 @@ use crate::{Error, Result};
 pub(crate) const NOT_UTF8: &str = "these bytes cannot be decoded; save the file as UTF-8";
 
 /// UTF-8, or UTF-16 after a byte order mark. What cannot be decoded becomes replacement characters.
-/// NULs mean nothing in any of these files.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace('\0', "")
+    without_nuls(&encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// NULs around the text, or beside every letter, are padding. Any others count as undecoded, since the letters
+/// between them may be halves: with no byte order mark, `•` in UTF-16 reads as a quote and a blank.
+fn without_nuls(text: &str) -> String {
+    let text = text.trim_matches('\0');
+    let is_padded = text.split('\0').all(|letters| letters.chars().nth(1).is_none());
+    text.replace('\0', if is_padded { "" } else { "\u{fffd}" })
 }
 
 /// A file, or standard input for `-`. `None` means that it is over `limit` bytes.

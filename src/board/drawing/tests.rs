@@ -205,12 +205,21 @@ fn declared_symbols_overrule_the_usual_ones() {
     assert!(Symbols::new(Some("x"), None, Some("x")).is_err());
 }
 
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| text.encode_utf16().flat_map(bytes).collect())
+}
+
+#[test]
+fn utf16_with_no_mark_is_refused_where_its_cells_would_change() {
+    for bytes in ["••o\n•••\n", "Mine\noo•\nooo\no•o", "X,X,‧\r\nX,X,X", "● ● ○\n● ● ●"].map(utf16).concat()
+    {
+        let message = read_freely(&decode(&bytes)).unwrap_err().to_string();
+        assert!(message.contains("save the file as UTF-8"), "{message}");
+    }
+}
+
 #[test]
 fn utf8_and_utf16_give_the_same_board() {
-    let utf16 = |text: &str| {
-        [u16::to_le_bytes, u16::to_be_bytes]
-            .map(|bytes| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>())
-    };
     let (marked, plain) = ("\u{feff}Café\r\n● ● ○\r\n● ● ●\r\n", "Mine\r\noo.\r\nooo\r\n");
     for bytes in [utf16(marked), utf16(plain), [marked, plain].map(|text| text.into())].concat() {
         assert_reads(&decode(&bytes), &["oo.", "ooo"]);
@@ -224,6 +233,7 @@ fn bytes_that_cannot_be_decoded_matter_only_in_the_board() {
         b"\xc9t\xe9\noo.\nooo\n\xa9 Ren\xe9",
         b"\xc4\xee\xf1\xea\xe0 3\n\noo.\nooo",
         b"[[1,1,0], // d\xe9part\n[1,1,1]]",
+        b"My\0board\noo.\nooo\0\0",
     ] {
         assert_reads(&decode(bytes), &["oo.", "ooo"]);
     }
