@@ -138,25 +138,23 @@ pub(crate) fn measure(job: Job, problem: &Problem, options: &Options, runs: usiz
         if !open {
             continue;
         }
-        match job.plan(problem, &route).and_then(|_| job.begin(problem, &route, 0)) {
+        let begun = match job.plan(problem, &route).and_then(|_| job.begin(problem, &route, 0)) {
             Err(Error::Gpu(reason)) if !only_gpu => {
                 options.note(&format!("the GPU routes are left out: {reason}"));
                 break;
             }
             Err(Error::Input(reason)) if method == Method::Bitmap && options.method == Method::Auto => {
-                options.note(&reason)
+                options.note(&reason);
+                continue;
             }
-            begun => {
-                match unless_stopped(begun.and_then(|_| time(job, problem, &route, runs, &mut figures)))? {
-                    Some(timing) => timings.push(timing),
-                    None => {
-                        return Err(options
-                            .deadline()
-                            .stopped(&format!(" with {} timed", counted(timings.len(), "route"))));
-                    }
-                }
-            }
-        }
+            begun => begun,
+        };
+        let timed = begun.and_then(|_| time(job, problem, &route, runs, &mut figures));
+        let Some(timing) = unless_stopped(timed)? else {
+            let place = format!(" with {} timed", counted(timings.len(), "route"));
+            return Err(options.deadline().stopped(&place));
+        };
+        timings.push(timing);
     }
     Ok(timings)
 }

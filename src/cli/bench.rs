@@ -67,18 +67,24 @@ fn for_machines(job: Job, problem: &Problem, timings: &[Timing]) -> Table {
     let mut table = Table::new(columns.split(','));
     for timing in timings {
         let Timing { run, seconds, profile, .. } = timing;
-        let route = cells![
+        table.push(cells![
+            problem.name(),
             run.backend.to_string(),
             run.adapter.clone(),
             run.software_adapter,
-            run.method.to_string()
-        ];
-        let times =
-            cells![seconds.len(), timing.startup, timing.median(), seconds[0], seconds[seconds.len() - 1]];
-        let work =
-            cells![rate(timing), timing.peak_bytes, timing.canonicalize.map(|at| at.to_string()), job.name()];
-        let shares = cells![profile.host_seconds, profile.device.device_seconds()];
-        table.push([cells![problem.name()], route, times, work, shares].concat());
+            run.method.to_string(),
+            seconds.len(),
+            timing.startup,
+            timing.median(),
+            seconds[0],
+            seconds[seconds.len() - 1],
+            rate(timing),
+            timing.peak_bytes,
+            timing.canonicalize.map(|place| place.to_string()),
+            job.name(),
+            profile.host_seconds,
+            profile.device.device_seconds(),
+        ]);
     }
     table
 }
