@@ -71,7 +71,7 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::enumerate::bitmap::kernels::rows::{count, or_all, or_rows};
-    pub use crate::enumerate::bitmap::kernels::transpose::or_transposed;
+    pub use crate::enumerate::bitmap::kernels::transpose::transpose;
 }
 
 #[cfg(doctest)]

@@ -54,6 +54,21 @@ unsafe impl Sync for Words {}
 
 impl Words {
     pub fn zeroed(len: usize) -> Self {
+        let mut words = Self::used(len);
+        if let Home::Region(..) = words.home {
+            words.fill(0);
+        }
+        words
+    }
+
+    pub fn copy_of(words: &[u64]) -> Self {
+        let mut copy = Self::used(words.len());
+        copy.copy_from_slice(words);
+        copy
+    }
+
+    /// Words with any values, for a caller that will overwrite them all.
+    pub fn used(len: usize) -> Self {
         let mapped = match len {
             ..=SMALL => None,
             LARGE.. => Self::alone(len),
@@ -61,6 +76,22 @@ impl Words {
         };
         let boxed = || Box::leak(vec![0; len].into_boxed_slice()).into();
         mapped.unwrap_or_else(|| Self { start: boxed(), home: Home::LeakedBox })
+    }
+
+    /// Frees all but the first `len`.
+    pub fn truncate(&mut self, len: usize) {
+        if len >= self.len() {
+            return;
+        }
+        if let Home::Region(heap, at, lines) = &mut self.home
+            && let Ok(fewer) = lock(&HEAPS[usize::from(*heap)])[usize::from(*at)]
+                .books
+                .try_reallocate(*lines, len.div_ceil(LINE_WORDS) as u32)
+        {
+            (*lines, self.start) = (fewer, NonNull::slice_from_raw_parts(self.start.cast(), len));
+        } else {
+            *self = Self::copy_of(&self[..len]);
+        }
     }
 
     fn alone(len: usize) -> Option<Self> {
@@ -86,11 +117,9 @@ impl Words {
         let base = NonNull::new(regions[at].map.as_mut_ptr())?.cast::<u64>();
         drop(regions);
         // SAFETY: the books have just given out these lines, which lie within the writable map and hold `len` words.
-        unsafe {
-            let start = base.add(allocation.range().start * LINE_WORDS);
-            start.write_bytes(0, len);
-            Some(Self { start: NonNull::slice_from_raw_parts(start, len), home })
-        }
+        // A map's bytes are never uninitialised: they are zeros, or what earlier words left.
+        let start = unsafe { base.add(allocation.range().start * LINE_WORDS) };
+        Some(Self { start: NonNull::slice_from_raw_parts(start, len), home })
     }
 
     /// The memory that they take, with their share of the gaps, which reach a quarter when pages are spilled.
@@ -141,7 +170,7 @@ impl Drop for Words {
             Home::Region(heap, at, lines) => {
                 lock(&HEAPS[usize::from(heap)])[usize::from(at)].books.free(lines)
             }
-            // SAFETY: `zeroed` leaked this box.
+            // SAFETY: `used` leaked this box.
             Home::LeakedBox => drop(unsafe { Box::from_raw(self.start.as_ptr()) }),
             Home::Alone { .. } => {}
         }
@@ -176,7 +205,10 @@ mod tests {
             let mut words = Words::zeroed(random.usize(..most));
             assert!(words.iter().all(|&word| word == 0));
             words.fill(round + 1);
-            let twin = words.to_vec();
+            let mut twin = words.to_vec();
+            let len = random.usize(..=2 * twin.len());
+            words.truncate(len);
+            twin.truncate(len);
             held.push((words, twin));
             if held.len() > 100 {
                 let (words, twin) = held.swap_remove(random.usize(..100));

@@ -15,7 +15,7 @@ pub(crate) use heap::Words;
 pub(crate) use shelf::{Filler, Parked, Shelf};
 
 /// The version of everything written to a work folder.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The unit in which a level is held, spilled and read back.
 pub(crate) trait Page: Send + Sync + Sized {

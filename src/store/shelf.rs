@@ -92,6 +92,11 @@ impl<P: Page> Shelf<P> {
         lock(&self.slots[index].place).page.is_some()
     }
 
+    /// The page, if it is in memory.
+    pub fn resident(&self, index: usize) -> Option<Arc<P>> {
+        lock(&self.slots[index].place).page.clone()
+    }
+
     /// The page. One that is not in memory is read for the caller alone, and is not charged.
     pub fn get(&self, index: usize) -> Result<Arc<P>> {
         self.home.budget.check_deadline()?;
@@ -314,6 +319,30 @@ impl<P: Page> Parked<P> {
         match self.0 {
             Parking::Held(page, _lease) => Ok(page),
             Parking::Stored((file, extent)) => file.read(extent),
+        }
+    }
+
+    /// The page, which stays parked for others.
+    pub fn open(&self) -> Result<Opened<'_, P>> {
+        match &self.0 {
+            Parking::Held(page, _) => Ok(Opened::Held(page)),
+            Parking::Stored((file, extent)) => file.read(*extent).map(Opened::Read),
+        }
+    }
+}
+
+pub(crate) enum Opened<'a, P> {
+    Held(&'a P),
+    Read(P),
+}
+
+impl<P> std::ops::Deref for Opened<'_, P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        match self {
+            Self::Held(page) => page,
+            Self::Read(page) => page,
         }
     }
 }

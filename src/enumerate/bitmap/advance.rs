@@ -1,27 +1,26 @@
 //! What a step of the bitmap method asks of a back end.
 
-use super::Level;
-use super::block::Block;
+use super::directory::Listed;
 use super::geometry::space::Space;
 use crate::Result;
 use crate::enumerate::walk::session::Session;
-use crate::store::Lease;
+use crate::store::{Lease, Words};
 
 /// Takes a finished block and its id.
-pub(super) type Emit<'a> = &'a (dyn Fn(u64, Block) -> Result<()> + Sync);
+pub(super) type Emit<'a> = &'a (dyn Fn(u64, Words) -> Result<()> + Sync);
 
 /// A level to advance from.
 #[derive(Clone, Copy)]
 pub(super) struct Advance<'a> {
     pub session: &'a Session<'a>,
     pub space: &'a Space<'a>,
-    pub from: &'a Level,
+    pub from: Listed<'a>,
     /// The pegs in each child.
     pub pegs: usize,
     /// Whether the blocks of `from` may be released as they are used up.
     pub consume: bool,
-    /// The level that the new one will be kept within. `Emit` masks a block with one that is on the host.
-    pub within: Option<&'a Level>,
+    /// The level that the new one will be kept within. `Intake` masks a block with one that is on the host.
+    pub within: Option<Listed<'a>>,
     pub tick: &'a (dyn Fn(f64) + Sync),
 }
 
@@ -31,7 +30,7 @@ impl Advance<'_> {
     pub fn reserve(&self, scratch: u64, blocks: usize) -> Result<Lease> {
         self.session.reserve(
             scratch + 320 * blocks as u64,
-            &self.from.host,
+            self.from.host.pages,
             "for the bitmap method on this board",
         )
     }

@@ -1,6 +1,6 @@
 //! One bit matrix of a level, and its name.
 
-use crate::store::{Page, Words, take_u64};
+use crate::store::Words;
 
 /// Names a block: the middle's pattern and each side's group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,61 +24,21 @@ impl Shape {
 /// A bit matrix whose rows are padded with zeros to whole words. A stored one has side 0 as its rows.
 pub(crate) struct Block {
     /// The words in a row.
-    pub width: usize,
+    width: usize,
     pub words: Words,
-    /// The set bits, once the block is finished.
-    pub count: u64,
 }
 
 impl Block {
-    pub fn zeroed((rows, columns): (usize, usize)) -> Self {
-        let width = columns.div_ceil(64);
-        Self { width, words: Words::zeroed(rows * width), count: 0 }
-    }
-
-    pub fn has(&self, row: usize, column: usize) -> bool {
-        self.words[row * self.width + column / 64] >> (column % 64) & 1 == 1
+    pub fn zeroed(size: (usize, usize)) -> Self {
+        Self { width: size.1.div_ceil(64), words: Words::zeroed(words_of(size)) }
     }
 
     pub fn set(&mut self, row: usize, column: usize) {
         self.words[row * self.width + column / 64] |= 1 << (column % 64);
     }
-
-    pub fn copy(&self) -> Self {
-        let mut words = Words::zeroed(self.words.len());
-        words.copy_from_slice(&self.words);
-        Self { words, ..*self }
-    }
 }
 
-impl Page for Block {
-    const EFFORT: i32 = 1;
-
-    fn bytes(&self) -> usize {
-        self.words.bytes()
-    }
-
-    fn items(&self) -> u64 {
-        self.count
-    }
-
-    fn encode(&self, out: &mut Vec<u8>) {
-        out.reserve(16 + size_of_val(&*self.words));
-        out.extend([self.width as u64, self.count].into_iter().flat_map(u64::to_le_bytes));
-        out.extend(self.words.iter().flat_map(|word| word.to_le_bytes()));
-    }
-
-    fn decode(mut bytes: &[u8]) -> Option<Self> {
-        let (width, count) = (take_u64(&mut bytes)? as usize, take_u64(&mut bytes)?);
-        let mut words = Words::zeroed(bytes.len() / 8);
-        words
-            .iter_mut()
-            .zip(bytes.as_chunks().0)
-            .for_each(|(word, &bytes)| *word = u64::from_le_bytes(bytes));
-        (bytes.len().is_multiple_of(8) && words.len().is_multiple_of(width)).then_some(Self {
-            width,
-            words,
-            count,
-        })
-    }
+/// The words of a block with so many rows and columns.
+pub(crate) fn words_of((rows, columns): (usize, usize)) -> usize {
+    rows * columns.div_ceil(64)
 }

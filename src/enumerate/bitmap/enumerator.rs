@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::block::{Block, Shape};
+use super::block::Shape;
+use super::bundle::Bundle;
 use super::check::burnside::Burnside;
 use super::engine::BitmapEngine;
-use super::geometry::slab::Jumps;
+use super::geometry::jumps::Jumps;
 use super::geometry::space::Space;
 use super::gpu::Card;
 use super::{Cut, Level};
@@ -38,13 +39,15 @@ impl<'a> BitmapEnumerator<'a> {
     }
 
     /// Passes on at least one position of each of a level's orbits.
-    pub fn orbits(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
+    pub fn orbits(&self, level: &Shelf<Bundle>, each: Sink) -> Result<()> {
         self.positions(level, false, each)
     }
 
-    fn positions(&self, level: &Shelf<Block>, images: bool, each: Sink) -> Result<()> {
+    fn positions(&self, level: &Shelf<Bundle>, images: bool, each: Sink) -> Result<()> {
         (0..level.len()).into_par_iter().try_for_each(|index| {
-            self.space.positions(Shape::from_id(level.ids()[index]), &*level.get(index)?, images, each);
+            for (id, block) in level.get(index)?.blocks(level.ids()[index]) {
+                self.space.positions(Shape::from_id(id), block, images, each);
+            }
             Ok(())
         })
     }
@@ -82,11 +85,12 @@ impl Enumerator for BitmapEnumerator<'_> {
                 Seed::ComplementOf(_, pegs) => *pegs,
             },
             seed: Some(seed),
+            newest: None,
         };
         driver::walk(session, &mut engine, walk)
     }
 
-    fn visit(&self, level: &Shelf<Block>, each: Sink) -> Result<()> {
+    fn visit(&self, level: &Shelf<Bundle>, each: Sink) -> Result<()> {
         self.positions(level, true, each)
     }
 }

@@ -5,12 +5,15 @@
 
 mod advance;
 mod block;
+mod bundle;
 mod check;
 mod cpu;
+mod directory;
 mod engine;
 mod enumerator;
 mod geometry;
 pub(super) mod gpu;
+mod intake;
 pub(crate) mod kernels;
 
 pub(super) use enumerator::BitmapEnumerator;
@@ -25,9 +28,5 @@ impl Level {
     /// Takes its blocks on the card, if those are all of them.
     pub fn take_whole_card(&mut self) -> Option<Blocks> {
         self.card.take_if(|card| self.host.ids().iter().all(|&id| card.has(id)))
-    }
-
-    fn has_block(&self, id: u64) -> bool {
-        self.card.as_ref().is_some_and(|card| card.has(id)) || self.host.find(id).is_some()
     }
 }

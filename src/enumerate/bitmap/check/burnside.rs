@@ -6,10 +6,9 @@ use std::ops::Range;
 use super::members::members;
 use crate::board::Symmetry;
 use crate::board::word::ones;
-use crate::enumerate::bitmap::block::Block;
+use crate::enumerate::bitmap::directory::Shelved;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::driver::ADVICE;
-use crate::store::Shelf;
 use crate::{Error, Result};
 
 /// Places in [`Burnside::unions`], by their pegs and class.
@@ -94,7 +93,7 @@ impl Burnside {
     }
 
     /// The positions on a shelf that each symmetry but the identity keeps, summed. `batch` are looked up at once.
-    pub fn fixed(&self, space: &Space, level: &Shelf<Block>, pegs: usize, batch: usize) -> Result<u64> {
+    pub fn fixed(&self, space: &Space, level: Shelved, pegs: usize, batch: usize) -> Result<u64> {
         let (mut candidates, mut sum) = (self.candidates(space, pegs).peekable(), 0);
         while level.len() > 0 && candidates.peek().is_some() {
             let (weights, some): (Vec<u8>, Vec<u64>) =

@@ -6,7 +6,7 @@ pub(super) mod spot_check;
 
 use std::ops::AddAssign;
 
-use super::block::{Block, Shape};
+use super::block::Shape;
 use super::geometry::space::Space;
 use crate::enumerate::walk::fingerprint;
 
@@ -32,13 +32,13 @@ impl AddAssign for Findings {
     }
 }
 
-/// The positions that a counted block stands for, and if it is wanted their fingerprint.
-pub(super) fn tally(space: &Space, id: u64, block: &Block, fingerprinted: bool) -> (u64, u64) {
+/// The positions that a block with `count` set bits stands for, and if it is wanted their fingerprint.
+pub(super) fn tally(space: &Space, id: u64, block: &[u64], count: u64, fingerprinted: bool) -> (u64, u64) {
     let (shape, mut sum) = (Shape::from_id(id), 0u64);
     if fingerprinted {
         space.positions(shape, block, true, |batch| {
             sum = batch.iter().fold(sum, |sum, &position| sum.wrapping_add(fingerprint::of(position)))
         });
     }
-    (block.count * space.copies(shape), sum)
+    (count * space.copies(shape), sum)
 }

@@ -3,8 +3,8 @@
 //! Before the step, positions are drawn in and around the coming level, and each is decided by looking for a
 //! parent. Afterwards those with a parent must be there, and those with none must not.
 
-use crate::enumerate::bitmap::Level;
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::directory::Listed;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::ADVICE;
@@ -22,23 +22,23 @@ pub(crate) struct SpotCheck {
 }
 
 /// Some positions of a level.
-fn samples(space: &Space, level: &Level, random: &mut fastrand::Rng) -> Result<Vec<u64>> {
-    let mut samples = level.card.as_ref().map_or(Vec::new(), |card| card.samples.clone());
+fn samples(space: &Space, level: Listed, random: &mut fastrand::Rng) -> Result<Vec<u64>> {
+    let mut samples = level.card.map_or(Vec::new(), |card| card.samples.clone());
     for _ in 0..SAMPLES.min(level.host.len()) {
         let index = random.usize(..level.host.len());
         let (shape, block) = (Shape::from_id(level.host.ids()[index]), level.host.get(index)?);
-        let first = random.usize(..block.words.len());
-        let set =
-            (first..block.words.len()).chain(0..first).find(|&at| block.words[at] != 0).unwrap_or(first);
-        let column = set % block.width * 64 + block.words[set].trailing_zeros() as usize % 64;
-        samples.push(space.position(shape, set / block.width, column));
+        let (words, width) = (block.words(), space.size(shape, 0).1.div_ceil(64));
+        let first = random.usize(..words.len());
+        let set = (first..words.len()).chain(0..first).find(|&at| words[at] != 0).unwrap_or(first);
+        let column = set % width * 64 + words[set].trailing_zeros() as usize % 64;
+        samples.push(space.position(shape, set / width, column));
     }
     Ok(samples)
 }
 
 impl SpotCheck {
     /// For the level after `from`.
-    pub fn of_step(space: &Space, direction: Direction, from: &Level, seed: u64) -> Result<Self> {
+    pub fn of_step(space: &Space, direction: Direction, from: Listed, seed: u64) -> Result<Self> {
         let after = |position: u64, direction: Direction| -> Vec<u64> {
             let legal = space
                 .board
@@ -61,7 +61,7 @@ impl SpotCheck {
     }
 
     /// For a first level, whose positions are those of `from` with the holes in `flip` reversed.
-    pub fn of_seed(space: &Space, from: &Level, flip: u64) -> Result<Self> {
+    pub fn of_seed(space: &Space, from: Listed, flip: u64) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(flip);
         let samples = samples(space, from, &mut random)?;
         let pair = |&sample: &u64| [sample ^ flip, stranger(space, sample, &mut random) ^ flip];

@@ -1,6 +1,8 @@
 //! Where a position's bit lies, and which blocks lead to which.
 
 pub(super) mod cut;
+pub(super) mod halves;
+pub(super) mod jumps;
 pub(super) mod side;
 pub(super) mod slab;
 pub(super) mod space;

@@ -60,15 +60,6 @@ pub(crate) struct Side {
     pub members: Vec<Vec<u32>>,
 }
 
-/// What one jump does to the rows of one group.
-pub(crate) struct RowJump {
-    /// The jump leaves `middle & middle_mask == middle_after`.
-    pub middle_mask: u32,
-    pub middle_after: u32,
-    /// Each row that the jump leads to, and the row that it leads from.
-    pub pairs: Vec<[u16; 2]>,
-}
-
 impl Side {
     pub fn new(cut: &Cut, holes: u64) -> Self {
         let part = Part::new(holes);
@@ -100,26 +91,5 @@ impl Side {
             [&self.part, middle].map(|part| (part.pattern(holes) as u32, part.pattern(after) as u32))
         };
         own.map(packed).collect()
-    }
-
-    /// For each group, those of its own jumps that lead into it.
-    pub fn row_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<Vec<RowJump>> {
-        use rayon::prelude::*;
-        let mut jumps = self.own_jumps(board, middle, direction);
-        // Those that leave the middle alone come first, since their source is the likeliest to be there.
-        jumps.sort_by_key(|[_, (middle_mask, _)]| *middle_mask != 0);
-        let into = |members: &Vec<u32>| {
-            let mut found = vec![[0; 2]; members.len() + 1];
-            let row_jump = |&[(mask, after), (middle_mask, middle_after)]: &[(u32, u32); 2]| {
-                let mut count = 0;
-                for (ordinal, &pattern) in members.iter().enumerate() {
-                    found[count] = [ordinal as u16, self.ordinal[(pattern ^ mask) as usize]];
-                    count += usize::from(pattern & mask == after);
-                }
-                (count > 0).then(|| RowJump { middle_mask, middle_after, pairs: found[..count].to_vec() })
-            };
-            jumps.iter().filter_map(row_jump).collect()
-        };
-        self.members.par_iter().map(into).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::side::{Part, Side};
 use super::transform::Transform;
 use crate::board::word::{Permutation, low_bits, ones};
 use crate::board::{Board, Problem};
-use crate::enumerate::bitmap::block::{Block, Shape};
+use crate::enumerate::bitmap::block::Shape;
 
 const BATCH: usize = 4096;
 
@@ -136,17 +136,17 @@ impl<'a> Space<'a> {
     }
 
     /// Passes on the positions of a stored block in batches; with `images`, those of the blocks it stands for too.
-    pub fn positions(&self, shape: Shape, block: &Block, images: bool, mut each: impl FnMut(&[u128])) {
+    pub fn positions(&self, shape: Shape, block: &[u64], images: bool, mut each: impl FnMut(&[u128])) {
         let shapes: Vec<Shape> = self
             .symmetries
             .iter()
             .map(|symmetry| symmetry.shape(shape))
             .take(if images { usize::MAX } else { 1 })
             .collect();
-        let mut batch = Vec::with_capacity((block.count as usize * shapes.len()).min(BATCH + 64));
+        let (mut batch, width) = (Vec::new(), self.size(shape, 0).1.div_ceil(64));
         for image in (0..shapes.len()).filter(|&image| !shapes[..image].contains(&shapes[image])) {
-            for (at, &word) in block.words.iter().enumerate().filter(|(_, word)| **word != 0) {
-                let (row, first) = (at / block.width, at % block.width * 64);
+            for (at, &word) in block.iter().enumerate().filter(|(_, word)| **word != 0) {
+                let (row, first) = (at / width, at % width * 64);
                 let rest = self.middle.position(shape.middle as usize) | self.side_position(shape, 0, row);
                 let positions = ones(word.into()).map(|bit| rest | self.side_position(shape, 1, first + bit));
                 batch.extend(positions.map(|position| {

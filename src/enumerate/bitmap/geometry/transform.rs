@@ -1,9 +1,8 @@
 //! A symmetry, or taking complements, as it acts on blocks: it renames them and reorders their rows and columns.
 
 use super::side::{Part, Side};
-use crate::enumerate::bitmap::block::{Block, Shape};
-use crate::enumerate::bitmap::kernels::rows::{or_all, or_rows};
-use crate::enumerate::bitmap::kernels::transpose::or_transposed;
+use crate::enumerate::bitmap::block::{Shape, words_of};
+use crate::enumerate::bitmap::kernels::transpose::transpose;
 
 /// The rows of any block, left as they are.
 pub(crate) static IN_ORDER: [u16; 1 << 16] = {
@@ -96,35 +95,29 @@ impl Turn<'_> {
         self.rows.is_identity && self.columns.is_identity && !self.transposed
     }
 
-    /// ORs in the rearranged source. Only rows can be reordered cheaply, so columns are reordered while they are rows.
-    pub fn or_into(self, target: &mut [u64], source: &[u64]) {
+    /// Overwrites `target` with the rearranged source. Only rows can be reordered cheaply, so columns are
+    /// reordered while they are rows, in `between`.
+    pub fn write(self, target: &mut [u64], source: &[u64], between: &mut Vec<u64>) {
         let Self { rows, columns, transposed } = self;
         let (height, width) = (rows.to.len(), columns.to.len());
         if transposed {
-            or_transposed(target, source, &rows.from, &columns.to);
-        } else if self.changes_nothing() {
-            or_all(target, source);
+            transpose(target, source, &rows.from, &columns.to);
         } else if columns.is_identity {
-            let pairs: Vec<[u16; 2]> =
-                IN_ORDER.iter().zip(&rows.from).map(|(&to, &from)| [to, from]).collect();
-            or_rows(target, width.div_ceil(64), &[(source, &pairs)]);
+            let width = width.div_ceil(64);
+            for (row, &from) in target.chunks_exact_mut(width).zip(&rows.from) {
+                row.copy_from_slice(&source[usize::from(from) * width..][..width]);
+            }
         } else {
-            let mut across = vec![0; width * height.div_ceil(64)];
-            or_transposed(&mut across, source, &rows.from, &columns.to);
-            or_transposed(target, &across, &IN_ORDER[..width], &IN_ORDER[..height]);
+            let words = words_of((width, height));
+            between.resize(words.max(between.len()), 0);
+            transpose(&mut between[..words], source, &rows.from, &columns.to);
+            transpose(target, &between[..words], &IN_ORDER[..width], &IN_ORDER[..height]);
         }
-    }
-
-    /// The rearranged source, as a block of its own.
-    pub fn block(self, source: &[u64]) -> Block {
-        let mut image = Block::zeroed(self.image_size());
-        self.or_into(&mut image.words, source);
-        image
     }
 
     /// The words of the result.
     pub fn image_words(self) -> usize {
-        self.image_size().0 * self.image_size().1.div_ceil(64)
+        words_of(self.image_size())
     }
 
     /// The rows and the columns of the result.

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use super::kernels::cells;
 use super::tables::Tables;
 use crate::Result;
-use crate::enumerate::bitmap::Level;
-use crate::enumerate::bitmap::block::{Block, Shape};
+use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::bundle::Bundle;
+use crate::enumerate::bitmap::directory::Listed;
 use crate::enumerate::walk::level::OnCard;
 use crate::gpu::{Buffer, Call, Downloads, Gpu, Jobs, Stream};
-use crate::store::{Filler, Lease};
+use crate::store::{Filler, Lease, Words};
 
 /// A block in a buffer.
 #[derive(Clone, Copy)]
@@ -49,9 +50,9 @@ impl Placed {
     }
 
     /// The block, from its words.
-    pub fn block(&self, words: &[u32]) -> Block {
-        let mut block = Block::zeroed(self.size());
-        bytemuck::cast_slice_mut(&mut block.words).copy_from_slice(words);
+    pub fn block(&self, words: &[u32]) -> Words {
+        let mut block = Words::used(self.cells());
+        bytemuck::cast_slice_mut(&mut block).copy_from_slice(words);
         block
     }
 }
@@ -144,7 +145,7 @@ impl Blocks {
 }
 
 impl OnCard for Blocks {
-    type Page = Block;
+    type Page = Bundle;
 
     fn gpu(&self) -> &Gpu {
         &self.gpu
@@ -154,11 +155,11 @@ impl OnCard for Blocks {
         self.segments.iter().map(|segment| 4 * segment.buffer.words() as u64).sum()
     }
 
-    fn download(&self, into: &Filler<Block>) -> Result<()> {
+    fn download(&self, into: &Filler<Bundle>) -> Result<()> {
         let (stream, mut downloads) = (&mut *self.gpu.stream(), Downloads::new());
         let deliver = &mut |arrived: Vec<(&Placed, &[u32])>| {
             arrived.into_par_iter().try_for_each(|(placed, words)| {
-                into.put(placed.id, Block { count: placed.count.into(), ..placed.block(words) })
+                into.put(placed.id, Bundle::single(placed.block(words), placed.count.into()))
             })
         };
         for (buffer, blocks) in self.by_segment() {
@@ -173,13 +174,13 @@ impl OnCard for Blocks {
 pub(super) enum Place {
     /// Its segment and its first cell.
     Card(u32, u32),
-    /// Its index on the shelf, and its cells.
+    /// Its index in the directory, and its cells.
     Host(u32, u32),
 }
 
 impl Place {
-    pub fn of(level: &Level, id: u64, size: (usize, usize)) -> Option<Self> {
-        let on_card = level.card.as_ref().and_then(|card| card.find(id));
+    pub fn of(level: Listed, id: u64, size: (usize, usize)) -> Option<Self> {
+        let on_card = level.card.and_then(|card| card.find(id));
         let on_host = || level.host.find(id).map(|index| Self::Host(index as u32, cells(size) as u32));
         on_card.map(|block| Self::Card(block.segment, block.first)).or_else(on_host)
     }
@@ -189,11 +190,11 @@ impl Place {
 /// the host. It gets the items that a buffer serves, each with its block's first cell.
 pub(super) fn with_blocks<T: Copy + Sync>(
     stream: &mut Stream,
-    level: &Level,
+    level: Listed,
     items: impl Iterator<Item = (Place, T)>,
     mut each: impl FnMut(&mut Stream, &Buffer, &[(u32, T)]) -> Result<()>,
 ) -> Result<()> {
-    let segments = level.card.as_ref().map_or(&[][..], |card| &card.segments);
+    let segments = level.card.map_or(&[][..], |card| &card.segments);
     let (mut on_card, mut on_host) = (vec![Vec::new(); segments.len()], Vec::new());
     for (place, item) in items {
         match place {
@@ -216,7 +217,7 @@ pub(super) fn with_blocks<T: Copy + Sync>(
         }
         let blocks: Vec<_> = indices.par_iter().map(|&index| level.host.get(index)).collect::<Result<_>>()?;
         let inbox = stream.working(2 * end as usize, 2 * end as usize)?;
-        stream.write(&inbox, 0, blocks.iter().map(|block| bytemuck::cast_slice(&block.words)))?;
+        stream.write(&inbox, 0, blocks.iter().map(|block| bytemuck::cast_slice(block.words())))?;
         each(stream, &inbox, &items)?;
     }
     Ok(())

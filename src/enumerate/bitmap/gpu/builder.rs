@@ -3,14 +3,17 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Blocks, Place, Placed, with_blocks};
+use super::blocks::{Blocks, Place, Placed, key, with_blocks};
 use super::kernels::{JUMP, MASK, MERGE, cells};
 use super::round::{Origin, Round};
 use super::turns::Turns;
 use crate::Result;
-use crate::enumerate::bitmap::Level;
 use crate::enumerate::bitmap::advance::Emit;
-use crate::enumerate::bitmap::block::Block;
+use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::bundle::Bundle;
+use crate::enumerate::bitmap::directory::Listed;
+use crate::enumerate::bitmap::geometry::halves::Half;
+use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::kernels::rows::or_all;
 use crate::gpu::{Buffer, Call, Downloads, Jobs, Stream};
 use crate::store::{Filler, Parked};
@@ -26,7 +29,7 @@ pub(super) struct Builder<'a> {
     /// For each block, the halves still to come, and for a kept one whether it has been written to.
     awaited: Vec<u8>,
     written: Vec<bool>,
-    within: Option<&'a Level>,
+    within: Option<Listed<'a>>,
     views: Buffer,
     parts: Buffer,
     downloads: Downloads<Leaving>,
@@ -36,8 +39,8 @@ pub(super) struct Builder<'a> {
 /// Joins the shares of the blocks that the card has no room for.
 pub(super) struct Arrivals<'a> {
     pub emit: Emit<'a>,
-    pub parking: Filler<Block>,
-    pub unfinished: FxHashMap<u64, Parked<Block>>,
+    pub parking: Filler<Bundle>,
+    pub unfinished: FxHashMap<u64, Parked<Bundle>>,
 }
 
 impl<'a> Builder<'a> {
@@ -46,7 +49,7 @@ impl<'a> Builder<'a> {
         stream: &'a mut Stream,
         mut kept: Blocks,
         (all, awaited): (Vec<Placed>, Vec<u8>),
-        within: Option<&'a Level>,
+        within: Option<Listed<'a>>,
         [views, parts]: [Buffer; 2],
         arrivals: Arrivals<'a>,
     ) -> Result<Self> {
@@ -71,7 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a round's shares from `from`, and empties it. `jump_args` are those of the jump kernel.
-    pub fn carry_out(&mut self, round: &mut Round, from: &Level, jump_args: &[u32]) -> Result<()> {
+    pub fn carry_out(&mut self, round: &mut Round, from: Listed, jump_args: &[u32]) -> Result<()> {
         let (tables, views, parts) = (self.kept.tables.clone(), self.views.clone(), self.parts.clone());
         with_blocks(self.stream, from, round.views.iter().copied(), |stream, source, items| {
             let mut turns = Turns::default();
@@ -151,7 +154,7 @@ impl<'a> Builder<'a> {
 /// Keeps of some blocks of a buffer only what `within` has too: on the card, or with `uploading` anywhere.
 fn mask<'a>(
     stream: &mut Stream,
-    within: Option<&Level>,
+    within: Option<Listed>,
     buffer: &Buffer,
     blocks: impl Iterator<Item = &'a Placed>,
     uploading: bool,
@@ -197,18 +200,34 @@ impl Arrivals<'_> {
     fn take(&mut self, arrived: Vec<(Leaving, &[u32])>) -> Result<()> {
         let earlier: Vec<_> =
             arrived.iter().map(|((placed, _), _)| self.unfinished.remove(&placed.id)).collect();
-        let join = |(((placed, is_whole), words), earlier): ((Leaving, &[u32]), Option<Parked<Block>>)| {
+        let join = |(((placed, is_whole), words), earlier): ((Leaving, &[u32]), Option<Parked<Bundle>>)| {
             let mut block = placed.block(words);
             if let Some(earlier) = earlier {
-                or_all(&mut block.words, &earlier.take()?.words);
+                or_all(&mut block, &earlier.take()?.words);
             }
             match is_whole {
                 true => (self.emit)(placed.id, block).map(|()| None),
-                false => Ok(Some((placed.id, self.parking.park(block)?))),
+                false => Ok(Some((placed.id, self.parking.park(Bundle::single(block, 0))?))),
             }
         };
         let unfinished = arrived.into_par_iter().zip(earlier).map(join).collect::<Result<Vec<_>>>()?;
         self.unfinished.extend(unfinished.into_iter().flatten());
         Ok(())
     }
+}
+
+/// The blocks that the halves make, in order of key, each with its number of halves. The halves get their numbers.
+pub(super) fn number(space: &Space, halves: &mut [Vec<Half>]) -> (Vec<Placed>, Vec<u8>) {
+    let mut all: Vec<&mut Half> = halves.iter_mut().flatten().collect();
+    let mut order: Vec<u64> =
+        (0..).zip(&all).map(|(at, half)| u64::from(key(half.block)) << 32 | at).collect();
+    order.sort();
+    let (mut blocks, mut counts) = (Vec::new(), Vec::new());
+    for together in order.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let id = all[together[0] as u32 as usize].block;
+        together.iter().for_each(|&at| all[at as u32 as usize].block = blocks.len() as u64);
+        blocks.push(Placed::new(id, space.size(Shape::from_id(id), 0)));
+        counts.push(together.len() as u8);
+    }
+    (blocks, counts)
 }

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 use super::blocks::{Blocks, Placed, key};
 use super::examiner::Examiner;
 use crate::enumerate::bitmap::block::{Block, Shape};
+use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::check::members::members;
 use crate::enumerate::bitmap::check::{self, Findings};
+use crate::enumerate::bitmap::directory::{Directory, Shelved};
 use crate::enumerate::bitmap::kernels::rows;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::enumerate::walk::session::Session;
@@ -40,10 +42,7 @@ impl Examiner<'_> {
             let mut block = Block::zeroed((rows, columns));
             (0..(rows * columns).min(1000))
                 .for_each(|_| block.set(random.usize(..rows), random.usize(..columns)));
-            blocks.insert(
-                key(id),
-                (Placed::new(id, (rows, columns)), Block { count: rows::count(&block.words), ..block }),
-            );
+            blocks.insert(key(id), (Placed::new(id, (rows, columns)), block));
         }
         let placed: Vec<Placed> = blocks.values().map(|(placed, _)| *placed).collect();
         level.add_segment(stream, &placed, usize::MAX, |stream, words| {
@@ -56,13 +55,16 @@ impl Examiner<'_> {
 
         let (mut expected, shelf) = (Findings::default(), session.filler());
         for (placed, block) in blocks.into_values() {
-            let (positions, fingerprint) = check::tally(space, placed.id, &block, self.images.is_some());
+            let count = rows::count(&block.words);
+            let (positions, fingerprint) =
+                check::tally(space, placed.id, &block.words, count, self.images.is_some());
             expected += Findings { positions, fingerprint, ..Findings::default() };
-            shelf.put(placed.id, block)?;
+            shelf.put(placed.id, Bundle::single(block.words, count))?;
         }
-        let shelf = shelf.finish()?;
-        expected.fixed = burnside.map_or(Ok(0), |burnside| burnside.fixed(space, &shelf, pegs, 1 << 15))?;
-        expected.found[2] = members(space, &shelf, &asked)?;
+        let pages = &shelf.finish()?;
+        let shelf = Shelved { pages, directory: &Directory::read(pages)? };
+        expected.fixed = burnside.map_or(Ok(0), |burnside| burnside.fixed(space, shelf, pegs, 1 << 15))?;
+        expected.found[2] = members(space, shelf, &asked)?;
         if self.examine(stream, (&mut level, pegs), [None; 2], [&[], &[], &asked])? == expected {
             return Ok(());
         }

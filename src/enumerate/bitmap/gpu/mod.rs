@@ -7,7 +7,6 @@ mod blocks;
 mod builder;
 mod decoy;
 mod examiner;
-mod halves;
 pub(in crate::enumerate) mod kernels;
 mod round;
 mod tables;
@@ -24,12 +23,14 @@ pub(super) use self::examiner::Examiner;
 use self::kernels::{cells, footprint};
 use self::round::Open;
 use self::tables::Tables;
-use super::Level;
 use super::advance::{Advance, Emit};
 use super::block::Shape;
 use super::check::Findings;
 use super::check::burnside::Burnside;
-use super::geometry::slab::{self, Jumps, Slab};
+use super::directory::Listed;
+use super::geometry::halves;
+use super::geometry::jumps::Jumps;
+use super::geometry::slab::{self, Slab};
 use super::geometry::space::Space;
 use crate::Result;
 use crate::enumerate::walk::session::Session;
@@ -41,10 +42,10 @@ pub(super) struct Card {
 }
 
 /// The ids of a level's blocks, and where each is.
-fn list(space: &Space, level: &Level) -> (Vec<u64>, Vec<Place>) {
+fn list(space: &Space, level: Listed) -> (Vec<u64>, Vec<Place>) {
     let on_card = level.card.iter().flat_map(|card| &card.placed);
     let on_host =
-        (0..).zip(level.host.ids()).filter(|(_, id)| !level.card.as_ref().is_some_and(|card| card.has(**id)));
+        (0..).zip(level.host.ids()).filter(|(_, id)| !level.card.is_some_and(|card| card.has(**id)));
     let on_host =
         on_host.map(|(index, &id)| (id, Place::Host(index, cells(space.size(Shape::from_id(id), 0)) as u32)));
     on_card.map(|block| (block.id, Place::Card(block.segment, block.first))).chain(on_host).unzip()
@@ -90,9 +91,10 @@ impl Card {
         let (ids, old) = list(space, from);
         let _lists = job.reserve(job.block_bytes(), ids.len())?;
         let slabs = slab::slabs(space, jumps, &ids, pegs);
+        let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
         let mut halves: Vec<_> =
-            slabs.par_iter().map(|slab| halves::of_slab(space, slab, pegs, within)).collect();
-        let blocks = halves::number(space, &mut halves);
+            slabs.par_iter().map(|slab| halves::of_slab(space, slab, pegs, wanted)).collect();
+        let blocks = builder::number(space, &mut halves);
         let footprints: Vec<usize> = slabs
             .iter()
             .map(|slab| slab.sources.iter().map(|source| footprint(source.turn.image_size())).sum())
@@ -184,7 +186,7 @@ impl Card {
         asked: [&[u64]; 3],
     ) -> Result<Findings> {
         let stream = &mut *self.gpu.stream();
-        let others = [Some(job.from), job.within].map(|level| level.and_then(|level| level.card.as_ref()));
+        let others = [Some(job.from), job.within].map(|level| level.and_then(|level| level.card));
         let findings = examiner.examine(stream, (level, job.pegs), others, asked)?;
         examiner.sample(stream, level, job.pegs)?;
         level._listed = Some(job.session.budget.lease(size_of_val(&level.placed[..]) as u64));

@@ -4,8 +4,8 @@
 use std::cell::OnceCell;
 
 use super::blocks::Place;
-use super::halves::Half;
 use super::kernels::footprint;
+use crate::enumerate::bitmap::geometry::halves::Half;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;

@@ -1,4 +1,4 @@
-//! Blocks of one buffer to be rearranged into another. The twin of `Turn::or_into`.
+//! Blocks of one buffer to be rearranged into another. The twin of `Turn::write`.
 
 use super::kernels::{COPY, TRANSPOSE, cells};
 use super::tables::Tables;

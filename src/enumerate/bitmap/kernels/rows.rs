@@ -2,8 +2,12 @@
 
 use multiversion::multiversion;
 
-/// A matrix's words, and the (to, from) pairs of rows to take from it. The pairs rise by `to`.
-pub(crate) type Input<'a> = (&'a [u64], &'a [[u16; 2]]);
+/// The row to OR into, and the row to take.
+pub type Pair = [u16; 2];
+/// A matrix's words, and the rows to take from it. The pairs go band by band of the target.
+pub type Input<'a> = (&'a [u64], &'a [Pair]);
+/// The rows in a band.
+pub(crate) const BAND_ROWS: usize = 64;
 
 /// How many rows ahead a source is fetched. The gaps between rows defeat the processor's own prefetcher.
 const SHORT_ROWS_AHEAD: usize = 12;
@@ -18,6 +22,14 @@ pub(crate) fn prefetch(_words: &[u64]) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 has the instruction, and it cannot fault, whatever the address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(_words.as_ptr().wrapping_add(8 * line).cast()) };
+    }
+}
+
+/// The same for a block that will soon be read out of order, unless it would flood the cache.
+#[inline(always)]
+pub(crate) fn warm(block: &[u64]) {
+    if block.len() <= 16 << 10 {
+        prefetch(block);
     }
 }
 
@@ -63,7 +75,7 @@ fn or_short_rows<const N: usize>(target: &mut [u64], inputs: &[Input]) {
 /// A large block is filled a band of rows at a time, so that the band stays in cache for all the jumps.
 #[inline(always)]
 fn or_long_rows(target: &mut [u64], width: usize, inputs: &[Input]) {
-    let (mut inputs, band) = (inputs.to_vec(), BAND_WORDS / width);
+    let (mut inputs, band) = (inputs.to_vec(), (BAND_WORDS / width).next_multiple_of(BAND_ROWS));
     let row = |at: u16| usize::from(at) * width..(usize::from(at) + 1) * width;
     for end in (0..target.len() / width).step_by(band).map(|first| first + band) {
         for (source, rest) in &mut inputs {
@@ -95,6 +107,14 @@ fn or_long_row(to: &mut [u64], from: &[u64]) {
 pub fn or_all(target: &mut [u64], source: &[u64]) {
     for (word, other) in target.iter_mut().zip(source) {
         *word |= other;
+    }
+}
+
+/// ANDs a matrix into one of the same size.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(crate) fn and_all(target: &mut [u64], source: &[u64]) {
+    for (word, other) in target.iter_mut().zip(source) {
+        *word &= other;
     }
 }
 

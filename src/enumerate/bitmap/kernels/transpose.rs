@@ -2,20 +2,21 @@
 
 use multiversion::multiversion;
 
-/// ORs in the transpose: bit `c` of the source's row `rows[i]` becomes bit `i` of row `columns[c]`.
+/// Writes the transpose: bit `c` of the source's row `rows[i]` becomes bit `i` of row `columns[c]`.
 /// The rows of both are padded to whole words.
-pub fn or_transposed(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
+pub fn transpose(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
     #[cfg(target_arch = "x86_64")]
     if x86::is_available() {
         // SAFETY: the features were just detected.
-        return unsafe { x86::or_transposed(target, source, rows, columns) };
+        return unsafe { x86::transpose(target, source, rows, columns) };
     }
-    or_transposed_portably(target, source, rows, columns);
+    transpose_portably(target, source, rows, columns);
 }
 
 /// Takes eight tiles each way together, so that each cache line of both matrices is visited once.
 #[multiversion(targets("x86_64+avx2"))]
-fn or_transposed_portably(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
+fn transpose_portably(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
+    target.fill(0);
     let (source_width, target_width) = (columns.len().div_ceil(64), rows.len().div_ceil(64));
     for (band, rows) in rows.chunks(512).enumerate() {
         for (word, columns) in columns.chunks(64).enumerate() {
@@ -77,7 +78,7 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,gfni")]
-    pub fn or_transposed(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
+    pub fn transpose(target: &mut [u64], source: &[u64], rows: &[u16], columns: &[u16]) {
         let (source_width, target_width) = (columns.len().div_ceil(64), rows.len().div_ceil(64));
         let mut square: Square = [[MaybeUninit::uninit(); 8]; 8];
         for (band, rows) in rows.chunks(512).enumerate() {
@@ -141,14 +142,7 @@ mod x86 {
             for word in 0..N {
                 by_word[word] = tiles[word.min(words - 1)][eight];
             }
-            let mut by_row = exchange::<4>(exchange::<2>(exchange::<1>(by_word)));
-            // All the loads come first: one that follows a masked store to its neighbour must wait for it.
-            for (bits, &row) in by_row.iter_mut().zip(rows) {
-                let row = &target[usize::from(row) * width..][..words];
-                // SAFETY: the mask covers the slice and no more.
-                *bits =
-                    _mm512_or_si512(*bits, unsafe { _mm512_maskz_loadu_epi64(mask, row.as_ptr().cast()) });
-            }
+            let by_row = exchange::<4>(exchange::<2>(exchange::<1>(by_word)));
             for (&bits, &row) in by_row.iter().zip(rows) {
                 let row = &mut target[usize::from(row) * width..][..words];
                 // SAFETY: as above.
@@ -222,7 +216,7 @@ mod tests {
 
     #[test]
     fn the_portable_transpose_moves_each_bit_where_it_belongs() {
-        assert_transposes(or_transposed_portably);
+        assert_transposes(transpose_portably);
     }
 
     #[test]
@@ -230,7 +224,7 @@ mod tests {
     #[ignore = "needs AVX-512 with VBMI and GFNI"]
     fn avx512vbmi_and_gfni_move_each_bit_where_it_belongs() {
         assert!(x86::is_available(), "this processor lacks AVX-512 with VBMI and GFNI");
-        assert_transposes(or_transposed);
+        assert_transposes(transpose);
     }
 
     fn assert_transposes(kernel: impl Fn(&mut [u64], &[u64], &[u16], &[u16])) {

@@ -3,29 +3,27 @@
 //! A stored block has the least column group of all its images, so it lies in one slab just as it is stored. That
 //! half is made in place. The other half comes from a slab that has the block transposed.
 
-use super::blocks::{Placed, key};
-use crate::enumerate::bitmap::Level;
+use super::slab::Slab;
+use super::space::Space;
+use super::transform::{Transform, Turn};
 use crate::enumerate::bitmap::block::Shape;
-use crate::enumerate::bitmap::geometry::slab::Slab;
-use crate::enumerate::bitmap::geometry::space::Space;
-use crate::enumerate::bitmap::geometry::transform::{Transform, Turn};
 
 /// The children that one slab gives one block of the new level.
-pub(super) struct Half<'a> {
+pub(crate) struct Half<'a> {
     /// Its name as it lies in the slab.
     pub shape: Shape,
     /// How to transpose it into the stored block, unless it is made in place.
     pub turn: Option<Turn<'a>>,
-    /// The stored block's id, and later its number among the level's blocks.
+    /// The stored block's id. A GPU replaces it with the block's number in the level.
     pub block: u64,
 }
 
-/// The halves that have a source, of the blocks with so many pegs that `within` has too.
-pub(super) fn of_slab<'a>(
+/// The halves that have a source, of the blocks with so many pegs whose ids are `wanted`.
+pub(crate) fn of_slab<'a>(
     space: &'a Space,
     slab: &Slab,
     pegs: usize,
-    within: Option<&Level>,
+    wanted: impl Fn(u64) -> bool,
 ) -> Vec<Half<'a>> {
     let (places, mut halves) = (slab.places(space), Vec::with_capacity(slab.sources.len() * 2));
     // Where the rows are side 0, a symmetry that keeps the sides and raises the column group cannot matter.
@@ -55,7 +53,7 @@ pub(super) fn of_slab<'a>(
                 across = Some(at);
             }
         }
-        if within.is_some_and(|within| !within.has_block(stored)) {
+        if !wanted(stored) {
             continue;
         }
         if slab.rows == 0 && stored == shape.id() {
@@ -67,20 +65,4 @@ pub(super) fn of_slab<'a>(
         }
     }
     halves
-}
-
-/// The blocks that the halves make, in order of key, each with its number of halves. The halves get their numbers.
-pub(super) fn number(space: &Space, halves: &mut [Vec<Half>]) -> (Vec<Placed>, Vec<u8>) {
-    let mut all: Vec<&mut Half> = halves.iter_mut().flatten().collect();
-    let mut order: Vec<u64> =
-        (0..).zip(&all).map(|(at, half)| u64::from(key(half.block)) << 32 | at).collect();
-    order.sort();
-    let (mut blocks, mut counts) = (Vec::new(), Vec::new());
-    for together in order.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let id = all[together[0] as u32 as usize].block;
-        together.iter().for_each(|&at| all[at as u32 as usize].block = blocks.len() as u64);
-        blocks.push(Placed::new(id, space.size(Shape::from_id(id), 0)));
-        counts.push(together.len() as u8);
-    }
-    (blocks, counts)
 }

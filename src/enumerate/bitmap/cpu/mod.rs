@@ -1,0 +1,70 @@
+//! Works slabs on the CPU.
+//!
+//! A slab first makes the halves that belong to other column groups, and leaves them with those groups. Then it makes
+//! its own group's blocks in place, on top of the halves that were left for it. A stored block has the least column
+//! group of its images, so when the slabs go from the greatest group down, each finds all its halves there.
+
+mod seeds;
+mod turnstile;
+mod work;
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use rayon::prelude::*;
+
+pub(super) use self::seeds::{blocks_of, seed};
+use self::turnstile::Turnstile;
+use self::work::Work;
+use super::advance::Advance;
+use super::geometry::jumps::Jumps;
+use super::geometry::slab::{self, Slab};
+use super::intake::Intake;
+use crate::Result;
+use crate::store::Words;
+
+/// Up to this size, each thread works a slab of its own, within its cache. All threads share a larger one.
+const PRIVATE_BYTES: u64 = 8 << 20;
+
+/// Makes the level after `job.from`.
+pub(super) fn advance(job: &Advance, jumps: &Jumps, intake: &Intake) -> Result<()> {
+    let (from, threads, budget) = (job.from.host, rayon::current_num_threads(), &job.session.budget);
+    let slabs = in_order(job, jumps);
+    let largest_slab = slabs.iter().map(|slab| slab.bytes).max().unwrap_or(0);
+    let largest_page = (0..from.pages.len()).map(|page| from.pages.bytes(page)).max().unwrap_or(0);
+    let private = largest_slab <= PRIVATE_BYTES && largest_slab * threads as u64 <= budget.limit() / 4;
+    let workers = if private { threads } else { 1 };
+    let scratch = largest_slab * workers as u64 + 6 * largest_page * threads as u64;
+    let _scratch = job.reserve(scratch, from.len())?;
+
+    let has_room = budget.free() + from.pages.resident_bytes() >= 3 * from.pages.total_bytes();
+    let (work, turnstile) = (Work::new(job, intake, !private, has_room), Turnstile::new(slabs.len()));
+    let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
+    let total = slabs.iter().map(|slab| slab.bytes).sum::<u64>().max(1);
+    let worker = |_| {
+        let mut room = Words::used(0);
+        loop {
+            let at = next.fetch_add(1, Relaxed);
+            let Some(slab) = slabs.get(at) else { return Ok(()) };
+            if !has_room && let Some(coming) = slabs.get(at + workers) {
+                coming.sources.iter().for_each(|source| from.pages.announce(from.place(source.index).0));
+            }
+            work.slab(slab, &mut room, turnstile.ticket(at))
+                .inspect_err(|_| next.store(slabs.len(), Relaxed))?;
+            (job.tick)(done.fetch_add(slab.bytes, Relaxed) as f64 / total as f64);
+        }
+    };
+    (0..workers).into_par_iter().try_for_each(worker)
+}
+
+/// The slabs that have sources, and one for every other column group that halves could be left for.
+fn in_order<'a>(job: &Advance<'a>, jumps: &'a Jumps) -> Vec<Slab<'a>> {
+    let mut slabs = slab::slabs(job.space, jumps, job.from.host.ids(), job.pegs);
+    let others = (0..job.space.sides[1].members.len() as u16)
+        .filter(|&group| job.space.sides[1].size(group) > 0 && slab::is_worked(job.space, 0, group));
+    slabs.extend(others.map(|group| Slab::new(job.space, jumps, 0, group)));
+    slabs.sort_by_key(|slab| Reverse((slab.rows, slab.column_group)));
+    slabs.dedup_by_key(|slab| (slab.rows, slab.column_group));
+    slabs
+}

@@ -1,0 +1,272 @@
+//! One slab's work: turning its sources into place, and making its halves from them.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+
+use super::turnstile::Ticket;
+use crate::Result;
+use crate::enumerate::bitmap::advance::Advance;
+use crate::enumerate::bitmap::block::{Shape, words_of};
+use crate::enumerate::bitmap::bundle::Bundle;
+use crate::enumerate::bitmap::geometry::halves::{self, Half};
+use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
+use crate::enumerate::bitmap::geometry::transform::Turn;
+use crate::enumerate::bitmap::intake::Intake;
+use crate::enumerate::bitmap::kernels::rows::{Input, or_rows, warm};
+use crate::store::{Filler, Parked, Words, lock};
+
+/// A page takes blocks up to this many words.
+const PAGE_WORDS: usize = 16 << 10;
+/// A spilled page is read whole by each slab that needs a row group of it. So where levels may spill, a page of this
+/// many words takes no further row group.
+const SPILLING_WORDS: usize = 1 << 10;
+
+pub(super) struct Work<'a> {
+    job: &'a Advance<'a>,
+    intake: &'a Intake<'a>,
+    /// Whether all threads work on one slab.
+    is_shared: bool,
+    has_room: bool,
+    parking: Filler<Bundle>,
+    /// For each column group, the halves that have been left for it.
+    waiting: Vec<Mutex<Vec<Waiting<'a>>>>,
+}
+
+/// Some halves of one page.
+struct Waiting<'a> {
+    page: Arc<Parked<Bundle>>,
+    /// The id of each one's block, its words in the page, and how to turn it.
+    halves: Vec<(u64, Range<usize>, Turn<'a>)>,
+}
+
+/// A block to be made in place, with the half that waits for it: the place of its page in a list, and its own there.
+#[derive(Clone, Copy)]
+struct Joined {
+    id: u64,
+    other: Option<(u32, u32)>,
+}
+
+/// A slab's sources as it needs them, by their middles. An absent one has no words.
+struct Views<'a> {
+    slab: &'a Slab<'a>,
+    by_middle: Vec<&'a [u64]>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(job: &'a Advance<'a>, intake: &'a Intake<'a>, is_shared: bool, has_room: bool) -> Self {
+        let waiting = job.space.sides[1].members.iter().map(|_| Mutex::default()).collect();
+        Self { job, intake, is_shared, has_room, parking: job.session.filler(), waiting }
+    }
+
+    /// `room` takes the turned sources.
+    pub fn slab(&self, slab: &Slab<'a>, room: &mut Words, ticket: Ticket) -> Result<()> {
+        let Advance { space, from, pegs, within, .. } = *self.job;
+        let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
+        let mut halves =
+            if slab.sources.is_empty() { Vec::new() } else { halves::of_slab(space, slab, pegs, wanted) };
+        halves.sort_unstable_by_key(|half| (half.turn.is_none(), half.block));
+        let sources = self.needed(slab, &halves);
+        let mut pages = Vec::new();
+        let views = Views { slab, by_middle: self.views(&sources, room, &mut pages)? };
+        let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
+        let size = |half: &Half| (half.block, words_of(space.size(half.shape, slab.rows)));
+        self.each(self.pages(leaving, size, 48), |(halves, words)| self.leave(&views, halves, words))?;
+        if slab.rows == 1 {
+            return Ok(());
+        }
+
+        ticket.wait();
+        let waiting = std::mem::take(&mut *lock(&self.waiting[usize::from(slab.column_group)]));
+        let others = (0..).zip(&waiting).flat_map(|(page, waiting)| {
+            (0..).zip(&waiting.halves).map(move |(at, half)| Joined { id: half.0, other: Some((page, at)) })
+        });
+        let mut blocks: Vec<Joined> =
+            others.chain(staying.iter().map(|half| Joined { id: half.block, other: None })).collect();
+        blocks.sort_by_key(|block| block.id);
+        blocks.dedup_by_key(|block| block.id);
+        let size = |block: &Joined| (block.id, words_of(space.size(Shape::from_id(block.id), 0)));
+        self.each(self.pages(&blocks, size, 32), |(blocks, words)| {
+            self.join(&views, &waiting, blocks, words)
+        })?;
+        let own = from.host.group(slab.column_group);
+        if self.job.consume && !own.is_empty() {
+            let [first, last] = [own.start, own.end - 1].map(|index| from.host.place(index).0);
+            (first..=last).for_each(|page| from.host.pages.release(page));
+        }
+        Ok(())
+    }
+
+    /// Does a task for each item, on as many threads as work on a slab.
+    fn each<T: Send>(&self, items: Vec<T>, task: impl Fn(T) -> Result<()> + Send + Sync) -> Result<()> {
+        let task = |item: T| self.job.session.deadline().check().and_then(|()| task(item));
+        if !self.is_shared {
+            return items.into_iter().try_for_each(task);
+        }
+        // In order, so that neighbours find their common sources still in cache.
+        let items = Mutex::new(items.into_iter());
+        let next = || lock(&items).next();
+        (0..rayon::current_num_threads())
+            .into_par_iter()
+            .try_for_each(|_| std::iter::from_fn(next).try_for_each(task))
+    }
+
+    /// Divides blocks among pages, and gives each page's words too. `size` gives a block's id and words, and the
+    /// id's bits from `readers` up name the slab that will read it.
+    fn pages<'b, T>(
+        &self,
+        mut blocks: &'b [T],
+        size: impl Fn(&T) -> (u64, usize),
+        readers: u32,
+    ) -> Vec<(&'b [T], usize)> {
+        let mut pages = Vec::new();
+        while let Some((mut last, mut words)) = blocks.first().map(&size) {
+            let fits = |&(id, more): &(u64, usize)| {
+                let is_open = self.has_room || words < SPILLING_WORDS || id >> readers == last >> readers;
+                let fits = is_open && words + more <= PAGE_WORDS;
+                (last, words) = (id, if fits { words + more } else { words });
+                fits
+            };
+            let page;
+            (page, blocks) = blocks.split_at(1 + blocks[1..].iter().map(&size).take_while(fits).count());
+            pages.push((page, words));
+        }
+        pages.sort_by_key(|(page, _)| size(&page[0]).0 as u32);
+        pages
+    }
+
+    /// The sources that some half reads. Where a symmetry keeps the slab, or blocks are left out, that is not all.
+    fn needed<'b>(&self, slab: &'b Slab<'a>, halves: &[Half]) -> Vec<&'b Source<'a>> {
+        let is_kept = slab.sources.windows(2).any(|pair| pair[0].index == pair[1].index);
+        if !is_kept && self.job.within.is_none() {
+            return slab.sources.iter().collect();
+        }
+        let mut is_read = vec![false; self.job.space.middle.patterns()];
+        for Half { shape, turn, .. } in halves {
+            let inputs = slab.jumps.inputs(shape.middle, shape.groups[slab.rows], turn.is_none());
+            inputs.for_each(|(middle, _)| is_read[middle as usize] = true);
+        }
+        slab.sources.iter().filter(|source| is_read[source.middle as usize]).collect()
+    }
+
+    /// Turns sources into `room`, and gives them all by their middles. `pages` holds those that are used as they lie.
+    fn views<'b>(
+        &self,
+        sources: &[&Source],
+        room: &'b mut Words,
+        pages: &'b mut Vec<Option<Arc<Bundle>>>,
+    ) -> Result<Vec<&'b [u64]>> {
+        let from = self.job.from.host;
+        let turned =
+            |source: &&Source| if source.turn.changes_nothing() { 0 } else { source.turn.image_words() };
+        let words: usize = sources.iter().map(turned).sum();
+        if room.len() < words {
+            *room = Words::used(0);
+            *room = Words::used(words);
+        }
+        let runs = || sources.chunk_by(|a, b| from.place(a.index).0 == from.place(b.index).0);
+        pages.resize(runs().count(), None);
+        let mut rest = &mut room[..];
+        let share = |(run, page): (&[&Source], _)| {
+            (rest.split_off_mut(..run.iter().map(turned).sum()).unwrap_or_default(), page)
+        };
+        let tasks = runs().zip(runs().zip(pages.iter_mut()).map(share)).collect();
+        self.each(tasks, |(run, (mut room, held)): (_, (&mut [u64], &mut Option<_>))| {
+            let (page, between) = (from.pages.get(from.place(run[0].index).0)?, &mut Vec::new());
+            let stored = |source: &Source| &page.words[from.place(source.index).1];
+            warm(stored(run[0]));
+            for (at, source) in run.iter().enumerate() {
+                run.get(at + 1).inspect(|coming| warm(stored(coming)));
+                match room.split_off_mut(..turned(source)) {
+                    Some([]) | None => _ = held.get_or_insert_with(|| page.clone()),
+                    Some(view) => source.turn.write(view, stored(source), between),
+                }
+            }
+            Ok(())
+        })?;
+        let (mut by_middle, mut rest) = (vec![&[][..]; self.job.space.middle.patterns()], &room[..]);
+        for (run, page) in runs().zip(pages) {
+            for source in run {
+                by_middle[source.middle as usize] = match (turned(source), &*page) {
+                    (0, Some(page)) => &page.words[from.place(source.index).1],
+                    (words, _) => rest.split_off(..words).unwrap_or_default(),
+                };
+            }
+        }
+        Ok(by_middle)
+    }
+
+    /// Makes a page of halves, and leaves them with their column groups.
+    fn leave(&self, views: &Views, halves: &[Half<'a>], words: usize) -> Result<()> {
+        let (mut words, mut made, mut end) = (Words::used(words), Vec::with_capacity(halves.len()), 0);
+        let mut inputs = Vec::new();
+        for Half { shape, turn, block } in halves {
+            let size = self.job.space.size(*shape, views.slab.rows);
+            let children = &mut words[end..][..words_of(size)];
+            children.fill(0);
+            views.jump(children, *shape, size.1, false, &mut inputs);
+            let is_empty = children.chunks(32).all(|words| words.iter().fold(0, |any, word| any | word) == 0);
+            if let Some(turn) = turn.filter(|_| !is_empty) {
+                made.push((*block, end..end + children.len(), turn));
+                end += children.len();
+            }
+        }
+        if end > 0 {
+            words.truncate(end);
+            let page = Arc::new(self.parking.park(Bundle::single(words, 0))?);
+            for halves in made.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
+                let waiting = Waiting { page: page.clone(), halves: halves.to_vec() };
+                lock(&self.waiting[(halves[0].0 >> 48) as usize]).push(waiting);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a page of the new level.
+    fn join(&self, views: &Views, waiting: &[Waiting], blocks: &[Joined], words: usize) -> Result<()> {
+        let (mut inputs, mut opened) = (Vec::new(), Vec::<(u32, _)>::new());
+        for (page, _) in blocks.iter().filter_map(|block| block.other) {
+            if opened.iter().rev().all(|known| known.0 != page) {
+                opened.push((page, waiting[page as usize].page.open()?));
+            }
+        }
+        let other = |block: &Joined| {
+            let (page, at) = block.other?;
+            let (_, words, turn) = &waiting[page as usize].halves[at as usize];
+            Some((&opened.iter().find(|known| known.0 == page)?.1.words[words.clone()], *turn))
+        };
+        let mut coming = other(&blocks[0]).inspect(|(half, _)| warm(half));
+        self.intake.fill(Words::used(words), blocks.iter().map(|block| block.id), |at, block| {
+            let own = std::mem::replace(&mut coming, blocks.get(at + 1).and_then(other));
+            coming.inspect(|(half, _)| warm(half));
+            match own {
+                Some((half, turn)) => turn.write(block, half, &mut Vec::new()),
+                None => block.fill(0),
+            }
+            let shape = Shape::from_id(blocks[at].id);
+            views.jump(block, shape, self.job.space.size(shape, 0).1, true, &mut inputs);
+            Ok(())
+        })
+    }
+}
+
+impl<'a> Views<'a> {
+    /// ORs in the children that the slab gives a block with so many columns.
+    fn jump(
+        &self,
+        block: &mut [u64],
+        shape: Shape,
+        columns: usize,
+        of_middle: bool,
+        inputs: &mut Vec<Input<'a>>,
+    ) {
+        let all = self.slab.jumps.inputs(shape.middle, shape.groups[self.slab.rows], of_middle);
+        inputs.clear();
+        inputs.extend(
+            all.map(|(middle, pairs)| (self.by_middle[middle as usize], pairs))
+                .filter(|input| !input.0.is_empty()),
+        );
+        or_rows(block, columns.div_ceil(64), inputs);
+    }
+}

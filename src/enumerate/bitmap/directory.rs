@@ -1,0 +1,135 @@
+//! Finds a level's blocks among its pages. Only the levels of the step in hand have a directory.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::bundle::{Bundle, Entry};
+use super::{Blocks, Level};
+use crate::Result;
+use crate::store::Shelf;
+
+#[derive(Default)]
+pub(crate) struct Directory {
+    /// In order. Methods name a block by its index here.
+    ids: Vec<u64>,
+    /// Each block's page, and its first and last word there.
+    places: Vec<[u32; 3]>,
+    /// For each column group, the index of its first block.
+    groups: Vec<u32>,
+}
+
+impl Directory {
+    /// Takes each page's id and entries, in order.
+    pub fn new(pages: &[(u64, Box<[Entry]>)]) -> Self {
+        let blocks = pages.iter().map(|(_, entries)| entries.len()).sum();
+        let (mut ids, mut places, mut groups) =
+            (Vec::with_capacity(blocks), Vec::with_capacity(blocks), Vec::new());
+        for (page, (first, entries)) in (0..).zip(pages) {
+            groups.resize(groups.len().max((first >> 48) as usize + 1), ids.len() as u32);
+            for (id, words) in Entry::spans(entries, *first) {
+                ids.push(id);
+                places.push([page, words.start as u32, words.end as u32]);
+            }
+        }
+        groups.push(ids.len() as u32);
+        Self { ids, places, groups }
+    }
+
+    pub fn read(shelf: &Shelf<Bundle>) -> Result<Self> {
+        let page = |page: usize| Ok((shelf.ids()[page], shelf.get(page)?.entries.clone()));
+        Ok(Self::new(&(0..shelf.len()).into_par_iter().map(page).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn pages(&self) -> usize {
+        self.places.last().map_or(0, |place| place[0] as usize + 1)
+    }
+}
+
+/// The blocks of a level that are on the host.
+#[derive(Clone, Copy)]
+pub(crate) struct Shelved<'a> {
+    pub pages: &'a Shelf<Bundle>,
+    pub directory: &'a Directory,
+}
+
+/// A block, with the page that has it.
+pub(crate) struct Held(Arc<Bundle>, Range<usize>);
+
+impl Held {
+    pub fn words(&self) -> &[u64] {
+        &self.0.words[self.1.clone()]
+    }
+}
+
+impl<'a> Shelved<'a> {
+    pub fn ids(self) -> &'a [u64] {
+        &self.directory.ids
+    }
+
+    pub fn len(self) -> usize {
+        self.ids().len()
+    }
+
+    /// The indices of a column group's blocks.
+    pub fn group(self, group: u16) -> Range<usize> {
+        match self.directory.groups.get(usize::from(group)..) {
+            Some(&[first, end, ..]) => first as usize..end as usize,
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    pub fn find(self, id: u64) -> Option<usize> {
+        let group = self.group((id >> 48) as u16);
+        self.ids()[group.clone()].binary_search(&id).ok().map(|at| group.start + at)
+    }
+
+    /// A block's page, and its words there.
+    #[inline]
+    pub fn place(self, index: usize) -> (usize, Range<usize>) {
+        let [page, first, end] = self.directory.places[index].map(|number| number as usize);
+        (page, first..end)
+    }
+
+    pub fn get(self, index: usize) -> Result<Held> {
+        let (page, words) = self.place(index);
+        Ok(Held(self.pages.get(page)?, words))
+    }
+
+    /// The same, but a page that `last` has is not fetched again.
+    pub fn get_after(self, index: usize, last: &mut Option<(usize, Arc<Bundle>)>) -> Result<&[u64]> {
+        let (page, words) = self.place(index);
+        let held = match last.take().filter(|last| last.0 == page) {
+            Some(held) => held,
+            None => (page, self.pages.get(page)?),
+        };
+        Ok(&last.insert(held).1.words[words])
+    }
+
+    /// Frees a block that will not be asked for again, if it has a page to itself.
+    pub fn release(self, index: usize) {
+        let (page, words) = self.place(index);
+        if words.start == 0 && (index + 1 == self.len() || self.place(index + 1).0 != page) {
+            self.pages.release(page);
+        }
+    }
+}
+
+/// A level whose blocks can be found, wherever they are.
+#[derive(Clone, Copy)]
+pub(crate) struct Listed<'a> {
+    pub host: Shelved<'a>,
+    pub card: Option<&'a Blocks>,
+}
+
+impl<'a> Listed<'a> {
+    pub(super) fn new(level: &'a Level, directory: &'a Directory) -> Self {
+        Self { host: Shelved { pages: &level.host, directory }, card: level.card.as_ref() }
+    }
+
+    pub fn has_block(self, id: u64) -> bool {
+        self.card.is_some_and(|card| card.has(id)) || self.host.find(id).is_some()
+    }
+}
