@@ -2,7 +2,7 @@
 
 use divan::Bencher;
 use divan::counter::BytesCount;
-use pegcount::internal::{count, or_all, or_rows, or_transposed};
+use pegcount::internal::{PairLists, count, or_all, or_rows, transposes};
 
 const SIDES: [usize; 3] = [110, 800, 3000];
 
@@ -24,18 +24,20 @@ fn shuffled(side: usize) -> Vec<u16> {
 #[divan::bench(args = SIDES)]
 fn rows_ored(bencher: Bencher, side: usize) {
     let (source, mut target) = (block(side), block(side));
-    let pairs: Vec<[u16; 2]> = (0..).zip(shuffled(side)).map(|(to, from)| [to, from]).collect();
+    let pairs = PairLists::new([(0..).zip(shuffled(side)).map(|(to, from)| [to, from]).collect()]);
     bencher
         .counter(BytesCount::of_slice(&source))
-        .bench_local(|| or_rows(&mut target, side.div_ceil(64), &[(&source, &pairs)]));
+        .bench_local(|| or_rows(&mut target, side.div_ceil(64), &[(&source, pairs.get(0))]));
 }
 
-#[divan::bench(args = SIDES)]
-fn transposed(bencher: Bencher, side: usize) {
+/// By each kernel that this processor can run.
+#[divan::bench(consts = SIDES, args = transposes().into_iter().map(|(name, _)| name))]
+fn transposed<const SIDE: usize>(bencher: Bencher, name: &str) {
+    let (side, (_, transpose)) = (SIDE, transposes().into_iter().find(|kernel| kernel.0 == name).unwrap());
     let (source, mut target, order) = (block(side), block(side), shuffled(side));
     bencher
         .counter(BytesCount::of_slice(&source))
-        .bench_local(|| or_transposed(&mut target, &source, &order, &order));
+        .bench_local(|| transpose(&mut target, &source, &order, &order));
 }
 
 #[divan::bench(args = SIDES)]

@@ -70,8 +70,8 @@ pub use solve::solution::{Objective, Solution, solve};
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::enumerate::bitmap::kernels::rows::{count, or_all, or_rows};
-    pub use crate::enumerate::bitmap::kernels::transpose::transpose;
+    pub use crate::enumerate::bitmap::kernels::rows::{PairLists, count, or_all, or_rows};
+    pub use crate::enumerate::bitmap::kernels::transpose::transposes;
 }
 
 #[cfg(doctest)]

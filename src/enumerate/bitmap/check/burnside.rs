@@ -1,5 +1,6 @@
 //! Counts up to symmetry by Burnside's lemma: the mean, over the symmetries, of the positions that each keeps.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -11,11 +12,12 @@ use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::{Error, Result};
 
-/// Places in [`Burnside::unions`], by their pegs and class.
-type Filed = BTreeMap<(usize, usize), Range<usize>>;
+/// Places in [`Burnside::unions`], by their pegs, their class, and how many unions each stands for.
+type Filed = BTreeMap<(usize, usize, u64), Range<usize>>;
 
 /// The positions that one symmetry keeps are the unions of its cycles. Each is a union from `low` with one from
 /// `high`. Both are filed by pegs and class, so only those of the right level and class are ever formed.
+/// The symmetries that commute with this one map its positions among themselves, so `low` has one of each orbit.
 struct Kept {
     /// How many symmetries are conjugate to this one; they all keep as many positions.
     conjugates: u64,
@@ -39,15 +41,17 @@ impl Burnside {
         let firsts =
             (1..group.len()).filter(|&at| !group[..at].iter().any(|earlier| conjugate(earlier, &group[at])));
         let mut unions = Vec::new();
-        let mut file = |cycles: &[u64]| -> Filed {
+        let mut file = |cycles: &[u64], merged: &[&Symmetry]| -> Filed {
             let mut lists: BTreeMap<_, Vec<u64>> = BTreeMap::new();
             for union in
                 (0..1 << cycles.len()).map(|chosen| ones(chosen).map(|cycle| cycles[cycle]).sum::<u64>())
             {
-                lists
-                    .entry((union.count_ones() as usize, space.cut.class_of(union)))
-                    .or_default()
-                    .push(union);
+                let images = || merged.iter().map(|symmetry| symmetry.bits(union.into()) as u64);
+                if images().all(|image| image >= union) {
+                    let orbit = merged.len() / images().filter(|&image| image == union).count();
+                    let name = (union.count_ones() as usize, space.cut.class_of(union), orbit as u64);
+                    lists.entry(name).or_default().push(union);
+                }
             }
             let append = |(name, list): (_, Vec<u64>)| {
                 unions.extend(&list);
@@ -56,15 +60,24 @@ impl Burnside {
             lists.into_iter().map(append).collect()
         };
         let kept = firsts.map(|at| {
-            let cycles: Vec<u64> = (0..space.board.hole_count())
+            let mut cycles: Vec<u64> = (0..space.board.hole_count())
                 .map(|hole| group[at].cycle(hole) as u64)
                 .enumerate()
                 .filter(|(hole, cycle)| cycle.ilog2() as usize == *hole)
                 .map(|(_, cycle)| cycle)
                 .collect();
-            let (low, high) = cycles.split_at(cycles.len() / 2);
+            let commutes = |other: &&Symmetry| {
+                holes.clone().all(|hole| other.hole(group[at].hole(hole)) == group[at].hole(other.hole(hole)))
+            };
+            let commuting: Vec<&Symmetry> = group.iter().filter(commutes).collect();
+            let orbit =
+                |&cycle: &u64| commuting.iter().fold(0, |orbit, other| orbit | other.bits(cycle.into()));
+            cycles.sort_by_key(|cycle| (Reverse(orbit(cycle).count_ones()), orbit(cycle)));
+            let half = cycles.get(cycles.len() / 2).map(orbit);
+            let (low, high) =
+                cycles.split_at(cycles.iter().take_while(|cycle| Some(orbit(cycle)) != half).count());
             let conjugates = group.iter().filter(|other| conjugate(other, &group[at])).count() as u64;
-            Kept { conjugates, low: file(low), high: file(high) }
+            Kept { conjugates, low: file(low, &commuting), high: file(high, &[&group[0]]) }
         });
         Self { order: group.len() as u64, kept: kept.collect(), unions }
     }
@@ -77,9 +90,9 @@ impl Burnside {
     ) -> impl Iterator<Item = (u64, Range<usize>, Range<usize>)> {
         let start_class = space.start_class;
         self.kept.iter().flat_map(move |kept| {
-            kept.low.iter().filter_map(move |(&(own, class), low)| {
-                let high = kept.high.get(&(pegs.checked_sub(own)?, class ^ start_class))?;
-                Some((kept.conjugates, low.clone(), high.clone()))
+            kept.low.iter().filter_map(move |(&(own, class, orbit), low)| {
+                let high = kept.high.get(&(pegs.checked_sub(own)?, class ^ start_class, 1))?;
+                Some((kept.conjugates * orbit, low.clone(), high.clone()))
             })
         })
     }

@@ -10,6 +10,8 @@ use crate::board::{Board, Problem};
 use crate::enumerate::bitmap::block::Shape;
 
 const BATCH: usize = 4096;
+/// No part of a cut has more holes.
+const FIELD_BITS: usize = 20;
 
 pub(crate) struct Space<'a> {
     pub board: &'a Board,
@@ -21,6 +23,8 @@ pub(crate) struct Space<'a> {
     /// The cut's symmetries, on blocks and on positions.
     pub symmetries: Vec<Transform>,
     on_positions: Vec<Permutation<u64>>,
+    /// Takes a position to its three patterns, in fields of `FIELD_BITS`.
+    to_patterns: Permutation<u64>,
     complement: OnceLock<Transform>,
 }
 
@@ -42,8 +46,12 @@ impl<'a> Space<'a> {
             .iter()
             .map(|symmetry| Permutation::new(board.hole_count(), |hole| symmetry.bits(1 << hole)))
             .collect();
+        let parts = [&sides[0].part, &sides[1].part, &middle];
+        let fields =
+            |hole: usize| (0..3).map(|at| (parts[at].pattern(1 << hole) as u128) << (FIELD_BITS * at)).sum();
         Self {
             board,
+            to_patterns: Permutation::new(board.hole_count(), fields),
             symmetries: on_positions
                 .par_iter()
                 .enumerate()
@@ -79,6 +87,7 @@ impl<'a> Space<'a> {
     }
 
     /// The block with so many pegs that has this middle and, on the side other than `rows`, this group.
+    #[inline]
     pub fn shape(&self, pegs: usize, middle: u32, rows: usize, column_group: u16) -> Option<Shape> {
         let (bits, known) =
             (self.cut.class_bits, [self.middle_groups[middle as usize], column_group].map(usize::from));
@@ -89,29 +98,35 @@ impl<'a> Space<'a> {
     }
 
     /// The rows and the columns of a block laid out with side `rows` as its rows.
+    #[inline]
     pub fn size(&self, shape: Shape, rows: usize) -> (usize, usize) {
         (self.sides[rows].size(shape.groups[rows]), self.sides[rows ^ 1].size(shape.groups[rows ^ 1]))
     }
 
     /// The stored image of a block, and the first symmetry that gives it.
+    #[inline]
     pub fn stored(&self, shape: Shape) -> (Shape, &Transform) {
-        let images = self.symmetries[1..].iter().map(|symmetry| (symmetry.shape(shape), symmetry));
-        images.fold(
-            (shape, &self.symmetries[0]),
-            |least, image| if image.0.id() < least.0.id() { image } else { least },
-        )
+        // No id uses bits 16 to 31, so they can carry the symmetry's number, below the middle.
+        let tagged = |(number, symmetry): (u64, &Transform)| {
+            let id = symmetry.id(shape);
+            id >> 32 << 32 | (id & 0xffff) << 16 | number
+        };
+        let least = (0..).zip(&self.symmetries).map(tagged).fold(u64::MAX, u64::min);
+        (Shape::from_id(least >> 32 << 32 | least >> 16 & 0xffff), &self.symmetries[least as usize & 0xffff])
     }
 
     /// How many blocks a stored one stands for.
     pub fn copies(&self, shape: Shape) -> u64 {
-        (self.symmetries.len()
-            / self.symmetries.iter().filter(|symmetry| symmetry.shape(shape) == shape).count()) as u64
+        let keeping = self.symmetries.iter().filter(|symmetry| symmetry.id(shape) == shape.id()).count();
+        u64::from(self.symmetries.len() as u8 / keeping as u8)
     }
 
+    #[inline]
     pub fn locate(&self, position: u64) -> Spot {
-        let patterns = [0, 1].map(|side| self.sides[side].part.pattern(position));
+        let fields = self.to_patterns.apply(position);
+        let patterns = [0, 1, 2].map(|at| (fields >> (FIELD_BITS * at)) as usize % (1 << FIELD_BITS));
         let shape = Shape {
-            middle: self.middle.pattern(position) as u32,
+            middle: patterns[2] as u32,
             groups: [0, 1].map(|side| self.sides[side].group[patterns[side]]),
         };
         let (stored, symmetry) = self.stored(shape);

@@ -32,6 +32,8 @@ pub(crate) struct Transform {
     pub middle: Vec<u32>,
     /// For each side, by group.
     reorders: [Vec<Reorder>; 2],
+    /// For each side, what each group gives the image's id.
+    ids: [Vec<u64>; 2],
 }
 
 impl Transform {
@@ -39,7 +41,7 @@ impl Transform {
     pub fn new(number: usize, sides: &[Side; 2], middle: &Part, image: impl Fn(u64) -> u64) -> Self {
         let moved = |side: usize| image(sides[side].part.holes) ^ image(0);
         let swap = usize::from(moved(0) != sides[0].part.holes);
-        let reorders = [0, 1].map(|side| {
+        let reorders: [Vec<Reorder>; 2] = [0, 1].map(|side| {
             let (from, to) = (&sides[side], &sides[side ^ swap]);
             let reorder = |(group, members): (usize, &Vec<u32>)| {
                 let number = ((2 * number + side) * Side::most_groups(sides) + group) as u16;
@@ -57,7 +59,13 @@ impl Transform {
         let middle = (0..middle.patterns())
             .map(|pattern| middle.pattern(image(middle.position(pattern))) as u32)
             .collect();
-        Self { swap, middle, reorders }
+        let ids = [0, 1].map(|side| {
+            reorders[side]
+                .iter()
+                .map(|reorder| u64::from(reorder.group) << (32 + 16 * (side ^ swap)))
+                .collect()
+        });
+        Self { swap, middle, reorders, ids }
     }
 
     pub fn reorder(&self, side: usize, group: u16) -> &Reorder {
@@ -68,10 +76,17 @@ impl Transform {
         self.reorders.iter().flatten()
     }
 
+    /// The id of a block's image.
+    #[inline]
+    pub fn id(&self, Shape { middle, groups }: Shape) -> u64 {
+        self.ids[0][usize::from(groups[0])]
+            | self.ids[1][usize::from(groups[1])]
+            | u64::from(self.middle[middle as usize])
+    }
+
     #[inline]
     pub fn shape(&self, shape: Shape) -> Shape {
-        let group = |side: usize| self.reorder(side ^ self.swap, shape.groups[side ^ self.swap]).group;
-        Shape { middle: self.middle[shape.middle as usize], groups: [group(0), group(1)] }
+        Shape::from_id(self.id(shape))
     }
 
     /// How to turn the block of `shape`, laid out with side `rows` as its rows, into its image with side
