@@ -42,7 +42,36 @@ impl Directory {
         Ok(Self::new(&(0..shelf.len()).into_par_iter().map(page).collect::<Result<Vec<_>>>()?))
     }
 
-    pub fn pages(&self) -> usize {
+    pub fn ids(&self) -> &[u64] {
+        &self.ids
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids().len()
+    }
+
+    /// The indices of a column group's blocks.
+    pub fn group(&self, group: u16) -> Range<usize> {
+        match self.groups.get(usize::from(group)..) {
+            Some(&[first, end, ..]) => first as usize..end as usize,
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, id: u64) -> Option<usize> {
+        let group = self.group((id >> 48) as u16);
+        self.ids()[group.clone()].binary_search(&id).ok().map(|at| group.start + at)
+    }
+
+    /// A block's page, and its words there.
+    #[inline]
+    pub fn place(&self, index: usize) -> (usize, Range<usize>) {
+        let [page, first, end] = self.places[index].map(|number| number as usize);
+        (page, first..end)
+    }
+
+    pub fn page_count(&self) -> usize {
         self.places.last().map_or(0, |place| place[0] as usize + 1)
     }
 }
@@ -63,36 +92,15 @@ impl Held {
     }
 }
 
-impl<'a> Shelved<'a> {
-    pub fn ids(self) -> &'a [u64] {
-        &self.directory.ids
-    }
+impl std::ops::Deref for Shelved<'_> {
+    type Target = Directory;
 
-    pub fn len(self) -> usize {
-        self.ids().len()
+    fn deref(&self) -> &Directory {
+        self.directory
     }
+}
 
-    /// The indices of a column group's blocks.
-    pub fn group(self, group: u16) -> Range<usize> {
-        match self.directory.groups.get(usize::from(group)..) {
-            Some(&[first, end, ..]) => first as usize..end as usize,
-            _ => 0..0,
-        }
-    }
-
-    #[inline]
-    pub fn find(self, id: u64) -> Option<usize> {
-        let group = self.group((id >> 48) as u16);
-        self.ids()[group.clone()].binary_search(&id).ok().map(|at| group.start + at)
-    }
-
-    /// A block's page, and its words there.
-    #[inline]
-    pub fn place(self, index: usize) -> (usize, Range<usize>) {
-        let [page, first, end] = self.directory.places[index].map(|number| number as usize);
-        (page, first..end)
-    }
-
+impl Shelved<'_> {
     pub fn get(self, index: usize) -> Result<Held> {
         let (page, words) = self.place(index);
         Ok(Held(self.pages.get(page)?, words))

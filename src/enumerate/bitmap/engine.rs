@@ -27,6 +27,7 @@ pub(super) struct BitmapEngine<'a> {
     pub space: &'a Space<'a>,
     pub card: Option<(&'a Card, Examiner<'a>)>,
     pub jumps: Jumps,
+    pub rooms: cpu::Rooms,
     pub burnside: Option<&'a Burnside>,
     pub figures: Figures<'a>,
     /// Taken by the first step, so that a level that it refers to can be freed.
@@ -70,7 +71,7 @@ impl BitmapEngine<'_> {
     ) -> Result<(Option<super::Blocks>, Findings)> {
         let Some((card, examiner)) = &self.card else {
             match origin {
-                Origin::Jumps => cpu::advance(job, &self.jumps, intake)?,
+                Origin::Jumps => cpu::advance(job, &self.jumps, &self.rooms, intake)?,
                 _ => cpu::seed(job, origin == Origin::Complement, intake)?,
             }
             return Ok(Default::default());
@@ -115,7 +116,7 @@ impl Engine for BitmapEngine<'_> {
             }
         };
         // A checkpoint may have added the card's blocks to the shelf since.
-        let known = self.newest.take().filter(|directory| directory.pages() == from.host.len());
+        let known = self.newest.take().filter(|directory| directory.page_count() == from.host.len());
         let directory = known.map_or_else(|| Directory::read(&from.host), Ok)?;
         let from = Listed::new(from, &directory);
         let allowed = step.within.map(|within| Directory::read(&within.host)).transpose()?;
@@ -144,8 +145,10 @@ impl Engine for BitmapEngine<'_> {
         let mut tally =
             Tally { positions: findings.positions, fingerprint: findings.fingerprint, ..Tally::default() };
         if let Some(burnside) = self.burnside {
-            // A look-up takes 40 bytes, and the scratch space of the step has just been freed.
-            let batch = (session.budget.free() / 40).clamp(1 << 15, 1 << 23) as usize;
+            // Each batch reads the spilled pages again. A look-up takes 40 bytes, and the step's scratch is free now.
+            let is_spilled = pages.resident_bytes() < pages.total_bytes();
+            let batch = (if is_spilled { session.budget.free() / 40 } else { 32 * pages.len() as u64 })
+                .clamp(1 << 15, 1 << 23) as usize;
             session.make_way(40 * batch as u64);
             let fixed = findings.fixed + burnside.fixed(space, host, pegs, batch)?;
             tally.up_to_symmetry = burnside.orbits(pegs, tally.positions, fixed)?;

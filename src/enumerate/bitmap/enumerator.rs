@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::block::Shape;
@@ -11,7 +12,7 @@ use super::engine::BitmapEngine;
 use super::geometry::jumps::Jumps;
 use super::geometry::space::Space;
 use super::gpu::Card;
-use super::{Cut, Level};
+use super::{Cut, Level, paths};
 use crate::Result;
 use crate::board::Problem;
 use crate::enumerate::walk::direction::Direction;
@@ -41,6 +42,22 @@ impl<'a> BitmapEnumerator<'a> {
     /// Passes on at least one position of each of a level's orbits.
     pub fn orbits(&self, level: &Shelf<Bundle>, each: Sink) -> Result<()> {
         self.positions(level, false, each)
+    }
+
+    /// Whether [`Self::sum_paths`] suits this run and these winning levels.
+    pub fn can_sum(&self, levels: &[Level]) -> bool {
+        let Session { folder, budget, .. } = self.session;
+        self.card.is_none() && folder.is_none() && paths::memory(levels) <= budget.limit() / 2
+    }
+
+    /// The paths to each finish over the winning levels, the one furthest from the start first.
+    pub fn sum_paths(
+        &self,
+        problem: &Problem,
+        levels: Vec<Level>,
+        finishes: &[u128],
+    ) -> Result<Vec<BigUint>> {
+        paths::sum(self.session, &self.space, problem, levels, finishes)
     }
 
     fn positions(&self, level: &Shelf<Bundle>, images: bool, each: Sink) -> Result<()> {
@@ -86,6 +103,7 @@ impl Enumerator for BitmapEnumerator<'_> {
             },
             seed: Some(seed),
             newest: None,
+            rooms: Default::default(),
         };
         driver::walk(session, &mut engine, walk)
     }

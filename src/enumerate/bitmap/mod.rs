@@ -15,6 +15,7 @@ mod geometry;
 pub(super) mod gpu;
 mod intake;
 pub(crate) mod kernels;
+mod paths;
 
 pub(super) use enumerator::BitmapEnumerator;
 pub(super) use geometry::cut::Cut;

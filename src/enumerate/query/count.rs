@@ -136,7 +136,7 @@ fn watched(rows: &[Tally]) -> Vec<(usize, BigUint)> {
     rows.iter().flat_map(|row| &row.watched).map(|watched| (watched.place, watched.paths.clone())).collect()
 }
 
-/// Finds the winning set by the bitmap method, then sums paths over it alone by the hash method.
+/// Finds the winning set by the bitmap method, then sums paths over it alone: in its blocks, or by the hash method.
 fn over_winning_set(
     session: &Session,
     problem: &Problem,
@@ -154,6 +154,10 @@ fn over_winning_set(
     let survey::Surveyed { winning, mut kept, halved, .. } =
         survey::survey(&mut bitmap, problem, plan, survey)?;
     let Some(steps) = kept.len().checked_sub(1) else { return Ok(Vec::new()) };
+    if bitmap.can_sum(&kept) {
+        let paths = bitmap.sum_paths(problem, kept, finishes)?;
+        return Ok(paths.into_iter().enumerate().filter(|(_, paths)| *paths != BigUint::ZERO).collect());
+    }
 
     let layout = Layout::<u64>::new(problem, &plan.group);
     let mut within = |jumps: usize| {

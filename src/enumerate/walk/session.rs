@@ -130,7 +130,7 @@ impl<'a> Session<'a> {
         self.options.deadline()
     }
 
-    pub(super) fn begin_level(&self, level: Status) -> Result<()> {
+    pub(in crate::enumerate) fn begin_level(&self, level: Status) -> Result<()> {
         *lock(&self.level) = Some(level);
         self.deadline().check()
     }

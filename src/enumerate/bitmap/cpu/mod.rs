@@ -9,6 +9,7 @@ mod turnstile;
 mod work;
 
 use std::cmp::Reverse;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
@@ -22,13 +23,16 @@ use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::intake::Intake;
 use crate::Result;
-use crate::store::Words;
+use crate::store::{Words, lock};
 
 /// Up to this size, each thread works a slab of its own, within its cache. All threads share a larger one.
 const PRIVATE_BYTES: u64 = 8 << 20;
 
+/// Memory for turned sources. It is kept from step to step, since a fresh page costs more than to fill it.
+pub(super) type Rooms = Mutex<Vec<Words>>;
+
 /// Makes the level after `job.from`.
-pub(super) fn advance(job: &Advance, jumps: &Jumps, intake: &Intake) -> Result<()> {
+pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Intake) -> Result<()> {
     let (from, threads, budget) = (job.from.host, rayon::current_num_threads(), &job.session.budget);
     let slabs = in_order(job, jumps);
     let largest_slab = slabs.iter().map(|slab| slab.bytes).max().unwrap_or(0);
@@ -42,11 +46,15 @@ pub(super) fn advance(job: &Advance, jumps: &Jumps, intake: &Intake) -> Result<(
     let (work, turnstile) = (Work::new(job, intake, !private, has_room), Turnstile::new(slabs.len()));
     let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
     let total = slabs.iter().map(|slab| slab.bytes).sum::<u64>().max(1);
+    lock(rooms).truncate(if has_room { workers } else { 0 });
     let worker = |_| {
-        let mut room = Words::used(0);
+        let mut room = lock(rooms).pop().unwrap_or_else(|| Words::used(0));
         loop {
             let at = next.fetch_add(1, Relaxed);
-            let Some(slab) = slabs.get(at) else { return Ok(()) };
+            let Some(slab) = slabs.get(at) else {
+                lock(rooms).extend(has_room.then_some(room));
+                return Ok(());
+            };
             if !has_room && let Some(coming) = slabs.get(at + workers) {
                 coming.sources.iter().for_each(|source| from.pages.announce(from.place(source.index).0));
             }

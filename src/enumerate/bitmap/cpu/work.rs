@@ -18,7 +18,7 @@ use crate::enumerate::bitmap::kernels::rows::{Input, or_rows, warm};
 use crate::store::{Filler, Parked, Words, lock};
 
 /// A page takes blocks up to this many words.
-const PAGE_WORDS: usize = 16 << 10;
+const PAGE_WORDS: usize = 4 << 10;
 /// A spilled page is read whole by each slab that needs a row group of it. So where levels may spill, a page of this
 /// many words takes no further row group.
 const SPILLING_WORDS: usize = 1 << 10;
@@ -104,12 +104,7 @@ impl<'a> Work<'a> {
         if !self.is_shared {
             return items.into_iter().try_for_each(task);
         }
-        // In order, so that neighbours find their common sources still in cache.
-        let items = Mutex::new(items.into_iter());
-        let next = || lock(&items).next();
-        (0..rayon::current_num_threads())
-            .into_par_iter()
-            .try_for_each(|_| std::iter::from_fn(next).try_for_each(task))
+        items.into_par_iter().with_max_len(4).try_for_each(task)
     }
 
     /// Divides blocks among pages, and gives each page's words too. `size` gives a block's id and words, and the
@@ -132,7 +127,6 @@ impl<'a> Work<'a> {
             (page, blocks) = blocks.split_at(1 + blocks[1..].iter().map(&size).take_while(fits).count());
             pages.push((page, words));
         }
-        pages.sort_by_key(|(page, _)| size(&page[0]).0 as u32);
         pages
     }
 
@@ -163,7 +157,7 @@ impl<'a> Work<'a> {
         let words: usize = sources.iter().map(turned).sum();
         if room.len() < words {
             *room = Words::used(0);
-            *room = Words::used(words);
+            *room = Words::used(words.next_power_of_two());
         }
         let runs = || sources.chunk_by(|a, b| from.place(a.index).0 == from.place(b.index).0);
         pages.resize(runs().count(), None);

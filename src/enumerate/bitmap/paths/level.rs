@@ -1,0 +1,117 @@
+//! A winning level as lists of positions, each with the paths to it.
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::bundle::{Bundle, Entry};
+use crate::enumerate::bitmap::directory::Directory;
+use crate::enumerate::bitmap::geometry::space::Space;
+use crate::store::{Shelf, Words};
+
+/// A count is written in digits of this many bits, the lowest first, a word each. That leaves room in the word for
+/// the carries of a sum, or for a column.
+pub(super) const DIGIT_BITS: u32 = 48;
+pub(super) const DIGIT: u64 = (1 << DIGIT_BITS) - 1;
+
+/// A position's row and column in its block.
+pub(super) type Cell = [u16; 2];
+
+/// The pages are those of the bitmap, and a block's place in one is counted in cells.
+pub(super) struct Counted {
+    pub directory: Directory,
+    /// Each block's in order.
+    pub cells: Vec<Words>,
+    pub counts: Vec<Words>,
+    pub digits: usize,
+}
+
+impl Counted {
+    /// The positions of a level, whose pages it frees, with no paths yet.
+    pub fn new(space: &Space, level: &Shelf<Bundle>, digits: usize) -> Result<Self> {
+        let list = |page: usize| {
+            let (first, bundle) = (level.ids()[page], level.get(page)?);
+            let (mut words, mut entries, mut end) =
+                (Words::used(bundle.count.div_ceil(2) as usize), Vec::new(), 0);
+            let cells: &mut [Cell] = bytemuck::cast_slice_mut(&mut words);
+            for (id, block) in bundle.blocks(first) {
+                end += list_cells(block, space.size(Shape::from_id(id), 0).1.div_ceil(64), &mut cells[end..]);
+                entries.push(Entry::new(first, id, end));
+            }
+            drop(bundle);
+            level.release(page);
+            Ok(((first, entries.into()), (words, Words::zeroed(end * digits))))
+        };
+        let (pages, (cells, counts)): (Vec<_>, _) =
+            (0..level.len()).into_par_iter().map(list).collect::<Result<_>>()?;
+        Ok(Self { directory: Directory::new(&pages), cells, counts, digits })
+    }
+
+    pub fn cells(&self, block: usize) -> &[Cell] {
+        let (page, cells) = self.directory.place(block);
+        &bytemuck::cast_slice(&self.cells[page])[cells]
+    }
+
+    /// The digits of each cell's count.
+    pub fn counts(&self, block: usize) -> &[u64] {
+        let (page, cells) = self.directory.place(block);
+        &self.counts[page][cells.start * self.digits..cells.end * self.digits]
+    }
+
+    /// The page of a position's count and its first digit there, if the level has the position.
+    pub fn find(&self, space: &Space, position: u64) -> Option<(usize, usize)> {
+        let spot = space.locate(position);
+        let block = self.directory.find(spot.id)?;
+        let at = self.cells(block).binary_search(&[spot.row, spot.column]).ok()?;
+        let (page, cells) = self.directory.place(block);
+        Some((page, (cells.start + at) * self.digits))
+    }
+
+    pub fn paths(&self, space: &Space, position: u64) -> BigUint {
+        let found = self.find(space, position);
+        found.map_or(BigUint::ZERO, |(page, first)| value(&self.counts[page][first..][..self.digits]))
+    }
+
+    /// Passes on the carries of a step's sums. Gives the bits of the largest count, unless one is zero.
+    pub fn carry(&mut self) -> Option<u32> {
+        let digits = self.digits;
+        let of_page = |counts: &mut Words| {
+            let (mut all, mut has_zero) = (vec![0; digits], false);
+            for count in counts.chunks_exact_mut(digits) {
+                let (mut carry, mut any) = (0, 0);
+                for (digit, all) in count.iter_mut().zip(&mut all) {
+                    let sum = *digit + carry;
+                    (*digit, carry) = (sum & DIGIT, sum >> DIGIT_BITS);
+                    (*all, any) = (*all | *digit, any | sum);
+                }
+                has_zero |= any == 0;
+            }
+            (!has_zero).then(|| value(&all).bits() as u32)
+        };
+        self.counts.par_iter_mut().map(of_page).try_reduce(|| 0, |a, b| Some(a.max(b)))
+    }
+}
+
+pub(super) fn value(digits: &[u64]) -> BigUint {
+    digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << DIGIT_BITS) + digit)
+}
+
+/// Lists a block's set bits, and says how many there are. Its rows are `width` words long.
+fn list_cells(block: &[u64], width: usize, cells: &mut [Cell]) -> usize {
+    let mut found = 0;
+    // Most words are zero, and which is past predicting, so they are sifted 64 at a time.
+    for (first, words) in (0..).step_by(64).zip(block.chunks(64)) {
+        let mut used = words.iter().rev().fold(0u64, |used, &word| used << 1 | u64::from(word != 0));
+        while used != 0 {
+            let at = first + used.trailing_zeros();
+            let (mut word, row, column) = (block[at as usize], at / width as u32, at % width as u32 * 64);
+            while word != 0 {
+                cells[found] = [row as u16, (column + word.trailing_zeros()) as u16];
+                (found, word) = (found + 1, word & (word - 1));
+            }
+            used &= used - 1;
+        }
+    }
+    found
+}

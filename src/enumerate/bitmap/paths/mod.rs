@@ -1,0 +1,162 @@
+//! Sums the paths over a winning set where it lies, in the bitmap method's blocks.
+//!
+//! It shares no arithmetic with the hash method's sum, and is several times as fast. But it holds two levels in
+//! memory and writes no checkpoints, so the hash method has the jobs that need either.
+
+mod level;
+mod slab;
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use self::level::{Cell, Counted, DIGIT_BITS, value};
+use self::slab::{Rules, Scratch, Step};
+use super::Level;
+use super::block::Shape;
+use super::bundle::Bundle;
+use super::check::spot_check::SAMPLES;
+use super::geometry::jumps::Jumps;
+use super::geometry::slab::slabs;
+use super::geometry::space::Space;
+use crate::board::Problem;
+use crate::control::Status;
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::stage::Stage;
+use crate::store::{Shelf, Words, lock};
+use crate::{Error, Result};
+
+/// A position of a board that the method takes has fewer than 2^8 parents.
+const PARENT_BITS: u32 = 8;
+
+fn positions(level: &Shelf<Bundle>) -> u64 {
+    (0..level.len()).map(|page| level.items(page)).sum()
+}
+
+/// About the most memory that summing over these levels takes, given the one furthest from the start first.
+pub(super) fn memory(levels: &[Level]) -> u64 {
+    // A jump multiplies the counts by less than eight. Each thread turns a slab, and a level has twenty or more.
+    let bytes = |(jumps, level): (u32, &Level)| {
+        positions(&level.host) * u64::from(4 + 8 * (3 * jumps + PARENT_BITS).div_ceil(DIGIT_BITS))
+    };
+    let widest = (0..).zip(levels.iter().rev()).map(bytes).max().unwrap_or(0);
+    2 * widest + widest * rayon::current_num_threads().min(30) as u64 / 10
+}
+
+/// The paths to each finish. If `levels` stop at the middle, the one finish is the start's complement.
+pub(super) fn sum(
+    session: &Session,
+    space: &Space,
+    problem: &Problem,
+    mut levels: Vec<Level>,
+    finishes: &[u128],
+) -> Result<Vec<BigUint>> {
+    let _memory = session.budget.lease(memory(&levels));
+    let (whole, mut done) = (levels.iter().map(|level| positions(&level.host)).sum::<u64>(), 0);
+    let (steps, jumps) = (levels.len() - 1, Jumps::new(Direction::Forward));
+    let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
+    let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let missing = || Error::Check("the winning set lacks the start; please report this".into());
+
+    let mut newest = Counted::new(space, &levels.pop().ok_or_else(missing)?.host, 1)?;
+    let (page, digit) = newest.find(space, problem.start().bits() as u64).ok_or_else(missing)?;
+    newest.counts[page][digit] = 1;
+    let (mut before, mut bits) = (None, 1u32);
+    while let Some(level) = levels.pop() {
+        let pegs = problem.start().peg_count() - (steps - levels.len());
+        let share = done as f64 / whole as f64;
+        let status = Status { stage: Stage::WinningPaths.label(), pegs, done: share, positions: done };
+        session.options.progress.iter().for_each(|progress| progress.status(&status));
+        session.begin_level(status)?;
+        done += positions(&level.host);
+
+        drop(before.take());
+        let from = &*before.insert(newest);
+        newest = Counted::new(space, &level.host, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
+        let sums: Vec<Mutex<Words>> = newest.counts.drain(..).map(Mutex::new).collect();
+        let (digits, deadline) = (bits.div_ceil(DIGIT_BITS) as usize, session.deadline());
+        let step = Step { space, rules, deadline, from, digits, to: &newest, pegs, sums: &sums };
+        let (slabs, next) = (slabs(space, &jumps, from.directory.ids(), pegs), AtomicUsize::new(0));
+        scratch.par_iter().try_for_each(|scratch| {
+            std::iter::from_fn(|| slabs.get(next.fetch_add(1, Relaxed)))
+                .try_for_each(|slab| step.slab(slab, &mut lock(scratch)))
+        })?;
+        newest.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
+        bits = newest.carry().filter(|_| samples_agree(space, from, &newest)).ok_or_else(|| {
+            Error::Check(format!("sum check failed at {pegs} pegs: a count is not the sum of its parents'; the hardware may be faulty, so try again, or with `Method::Hash`"))
+        })?;
+    }
+    match problem.solution_length() - steps {
+        0 => Ok(finishes.iter().map(|&finish| newest.paths(space, finish as u64)).collect()),
+        rest => Ok(vec![join(
+            space,
+            session,
+            &newest,
+            before.as_ref().filter(|_| rest < steps).unwrap_or(&newest),
+        )?]),
+    }
+}
+
+/// Whether some counts are the sums of their parents', as the plain move rule finds those.
+fn samples_agree(space: &Space, from: &Counted, to: &Counted) -> bool {
+    let (ids, mut random) = (to.directory.ids(), fastrand::Rng::with_seed(0));
+    (0..SAMPLES).all(|_| {
+        let block = random.usize(..ids.len());
+        let at = random.usize(..to.cells(block).len());
+        let [row, column] = to.cells(block)[at];
+        let position = space.position(Shape::from_id(ids[block]), row.into(), column.into());
+        let undone =
+            space.board.jumps().iter().filter(|jump| u128::from(position) & jump.mask() == jump.to.bit());
+        let sum: BigUint = undone.map(|jump| from.paths(space, position ^ jump.mask() as u64)).sum();
+        sum == value(&to.counts(block)[at * to.digits..][..to.digits])
+    })
+}
+
+/// The sum, over the positions of `near`, of the paths to one times the paths to its complement in `far`.
+/// Both levels hold winning positions only, so each is the other's complement.
+fn join(space: &Space, session: &Session, near: &Counted, far: &Counted) -> Result<BigUint> {
+    let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
+    let complement = space.complement();
+    let of_block = |turned: &mut Vec<u64>, block: usize| {
+        session.deadline().check()?;
+        let shape = Shape::from_id(near.directory.ids()[block]);
+        let opposite = complement.shape(shape);
+        let (stored, symmetry) = space.stored(opposite);
+        let other = far.directory.find(stored.id()).ok_or_else(unmatched)?;
+        let [rows, columns] = [0, 1].map(|side| {
+            [
+                &complement.reorder(side, shape.groups[side]).to,
+                &symmetry.reorder(side, opposite.groups[side]).to,
+            ]
+        });
+        let image = |[first, second]: [&Vec<u16>; 2], ordinal: u16| {
+            u64::from(second[usize::from(first[usize::from(ordinal)])])
+        };
+        let (row_shift, column_shift) = (48 - 16 * symmetry.swap, 32 + 16 * symmetry.swap);
+        turned.clear();
+        turned.extend((0..).zip(near.cells(block)).map(|(at, &[row, column])| {
+            image(rows, row) << row_shift | image(columns, column) << column_shift | at
+        }));
+        turned.sort_unstable();
+        let cell = |&key: &u64| -> Cell { [(key >> 48) as u16, (key >> 32) as u16] };
+        if !turned.iter().map(cell).eq(far.cells(other).iter().copied()) {
+            return Err(unmatched());
+        }
+        // A product of digits has 96 bits, and a block has fewer than 2^32 cells.
+        let (own, theirs, mut sum) = (near.counts(block), far.counts(other), BigUint::ZERO);
+        for (a, b) in (0..near.digits).flat_map(|a| (0..far.digits).map(move |b| (a, b))) {
+            let product = |(at, &key): (usize, &u64)| {
+                u128::from(own[key as u32 as usize * near.digits + a])
+                    * u128::from(theirs[at * far.digits + b])
+            };
+            sum += BigUint::from(turned.iter().enumerate().map(product).sum::<u128>())
+                << (DIGIT_BITS as usize * (a + b));
+        }
+        Ok(sum * space.copies(shape))
+    };
+    (0..near.directory.ids().len()).into_par_iter().map_init(Vec::new, of_block).sum()
+}
