@@ -19,11 +19,12 @@ const LINE_BYTES: usize = 8 * LINE_WORDS;
 const SMALL: usize = 64;
 /// From this many words on, no gap would fit them, so they get a map of their own.
 const LARGE: usize = 1 << 19;
-/// A thread's first region is too small for a huge page, so that a small job stays small. The next ones double.
+/// A list's first region is too small for a huge page, so that a small job stays small. The next ones double.
 const FIRST_REGION_LINES: usize = (1 << 20) / LINE_BYTES;
 const DOUBLINGS: usize = 10;
 
-/// Threads seldom share a list of regions, so they seldom wait.
+/// So many threads share a list of regions: few enough that they seldom wait, and enough to fill each other's gaps.
+const SHARING: usize = 4;
 static HEAPS: [Mutex<Vec<Region>>; 32] = [const { Mutex::new(Vec::new()) }; 32];
 
 /// It is never unmapped, and only `Words` touch its memory.
@@ -102,7 +103,7 @@ impl Words {
 
     fn fitted(len: usize) -> Option<Self> {
         let lines = u32::try_from(len.div_ceil(LINE_WORDS)).ok()?;
-        let heap = rayon::current_thread_index().unwrap_or(0) % HEAPS.len();
+        let heap = rayon::current_thread_index().unwrap_or(0) / SHARING % HEAPS.len();
         let mut regions = lock(&HEAPS[heap]);
         let found =
             regions.iter_mut().enumerate().find_map(|(at, region)| Some((at, region.books.alloc(lines)?)));
@@ -222,8 +223,7 @@ mod tests {
 
     #[test]
     fn words_stay_their_own_when_other_threads_free_and_release() {
-        // More threads than lists, so that some share one.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(HEAPS.len() + 4).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(8 * SHARING).build().unwrap();
         let (held, turn) = (Mutex::new(Vec::new()), std::sync::Barrier::new(pool.current_num_threads()));
         let foreign = pool.broadcast(|thread| {
             let (own, mut foreign) = (thread.index() as u64 + 1, 0);

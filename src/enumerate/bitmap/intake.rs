@@ -37,7 +37,7 @@ impl<'a> Intake<'a> {
 
     /// Takes one finished block.
     pub fn take(&self, id: u64, block: Words) -> Result<()> {
-        self.fill(block, [id], |_, _| Ok(()))
+        self.fill(block, std::iter::once(id), |_, _| Ok(()))
     }
 
     /// Makes a page in `words`, which has room for the blocks. Their ids rise, with no other block of the level
@@ -45,12 +45,12 @@ impl<'a> Intake<'a> {
     pub fn fill(
         &self,
         mut words: Words,
-        ids: impl IntoIterator<Item = u64>,
+        ids: impl ExactSizeIterator<Item = u64>,
         mut make: impl FnMut(usize, &mut [u64]) -> Result<()>,
     ) -> Result<()> {
-        let (mut entries, mut first, mut end, mut count) = (Vec::new(), None, 0, 0);
+        let (mut entries, mut first, mut end, mut count) = (Vec::with_capacity(ids.len()), None, 0, 0);
         let (mut findings, mut mask_page) = (Findings::default(), None);
-        for (at, id) in ids.into_iter().enumerate() {
+        for (at, id) in ids.enumerate() {
             let mask = self.within.and_then(|within| Some((within.host, within.host.find(id)?)));
             // What is kept within a block on the card has been masked there.
             if mask.is_none() && self.within.is_some_and(|within| !within.has_block(id)) {

@@ -11,7 +11,7 @@ use super::session::Session;
 use super::stage::Stage;
 use crate::Result;
 use crate::control::Status;
-use crate::store::{Filler, machine};
+use crate::store::Filler;
 
 /// Ends the message of a failed level check.
 pub(crate) const ADVICE: &str =
@@ -142,9 +142,7 @@ fn make_room<L: Level>(session: &Session, levels: &mut [L]) -> Result<()> {
         let newest = newest.on_host();
         let wanted = 3 * newest.total_bytes() - newest.resident_bytes() + session.budget.limit() / 8;
         older.iter().try_for_each(|level| level.on_host().make_room(wanted))?;
-        if session.budget.used() + wanted > session.budget.limit() / 2 {
-            machine::release_freed_memory();
-        }
+        session.make_way(wanted / 2);
     }
     Ok(())
 }

@@ -107,12 +107,22 @@ impl Burnside {
 
     /// The positions on a shelf that each symmetry but the identity keeps, summed. `batch` are looked up at once.
     pub fn fixed(&self, space: &Space, level: Shelved, pegs: usize, batch: usize) -> Result<u64> {
-        let (mut candidates, mut sum) = (self.candidates(space, pegs).peekable(), 0);
-        while level.len() > 0 && candidates.peek().is_some() {
-            let (weights, some): (Vec<u8>, Vec<u64>) =
-                candidates.by_ref().take(batch).map(|(weight, position)| (weight as u8, position)).unzip();
-            let found = weights.into_iter().zip(members(space, level, &some)?);
-            sum += found.map(|(weight, member)| u64::from(weight) * u64::from(member)).sum::<u64>();
+        let rows = self.pairs(space, pegs).flat_map(|(weight, low, high)| {
+            self.unions[low].iter().map(move |&low| (weight, low, &self.unions[high.clone()]))
+        });
+        let (mut rows, mut some, mut sum) = (rows.peekable(), Vec::new(), 0);
+        while level.len() > 0 && rows.peek().is_some() {
+            let mut runs = Vec::new();
+            some.clear();
+            while let Some((weight, low, high)) = rows.next_if(|_| some.len() < batch) {
+                runs.push((weight, some.len()..some.len() + high.len()));
+                some.extend(high.iter().map(|high| low | high));
+            }
+            let found = members(space, level, &some)?;
+            let count = |(weight, run): (u64, Range<usize>)| {
+                weight * found[run].iter().filter(|&&found| found).count() as u64
+            };
+            sum += runs.into_iter().map(count).sum::<u64>();
         }
         Ok(sum)
     }

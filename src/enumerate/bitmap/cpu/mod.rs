@@ -72,7 +72,15 @@ fn in_order<'a>(job: &Advance<'a>, jumps: &'a Jumps) -> Vec<Slab<'a>> {
     let others = (0..job.space.sides[1].members.len() as u16)
         .filter(|&group| job.space.sides[1].size(group) > 0 && slab::is_worked(job.space, 0, group));
     slabs.extend(others.map(|group| Slab::new(job.space, jumps, 0, group)));
-    slabs.sort_by_key(|slab| Reverse((slab.rows, slab.column_group)));
+    // Where no symmetry exchanges the sides, side 0's slabs leave no halves. Each goes as soon as the last slab that
+    // it shares a block with, since both levels' forms of a block are held from the one to the other.
+    let (cut, is_swapped) = (&job.space.cut, job.space.symmetries.iter().any(|symmetry| symmetry.swap == 1));
+    let fewest = job.pegs.min(jumps.direction.reversed().pegs_after(job.pegs, 1));
+    let turn = |slab: &Slab| match usize::from(slab.column_group >> cut.class_bits) {
+        pegs if is_swapped || slab.rows == 1 => pegs,
+        pegs => fewest.saturating_sub(pegs + cut.middle.count_ones() as usize),
+    };
+    slabs.sort_by_key(|slab| Reverse((turn(slab), slab.rows, slab.column_group)));
     slabs.dedup_by_key(|slab| (slab.rows, slab.column_group));
     slabs
 }

@@ -34,12 +34,15 @@ pub(super) struct Work<'a> {
     waiting: Vec<Mutex<Vec<Waiting<'a>>>>,
 }
 
-/// Some halves of one page.
-struct Waiting<'a> {
-    page: Arc<Parked<Bundle>>,
+/// A page of halves.
+struct Left<'a> {
+    page: Parked<Bundle>,
     /// The id of each one's block, its words in the page, and how to turn it.
     halves: Vec<(u64, Range<usize>, Turn<'a>)>,
 }
+
+/// Some of them.
+type Waiting<'a> = (Arc<Left<'a>>, Range<u32>);
 
 /// A block to be made in place, with the half that waits for it: the place of its page in a list, and its own there.
 #[derive(Clone, Copy)]
@@ -79,12 +82,12 @@ impl<'a> Work<'a> {
 
         ticket.wait();
         let waiting = std::mem::take(&mut *lock(&self.waiting[usize::from(slab.column_group)]));
-        let others = (0..).zip(&waiting).flat_map(|(page, waiting)| {
-            (0..).zip(&waiting.halves).map(move |(at, half)| Joined { id: half.0, other: Some((page, at)) })
+        let others = (0..).zip(&waiting).flat_map(|(page, (left, own))| {
+            own.clone().map(move |at| Joined { id: left.halves[at as usize].0, other: Some((page, at)) })
         });
         let mut blocks: Vec<Joined> =
             others.chain(staying.iter().map(|half| Joined { id: half.block, other: None })).collect();
-        blocks.sort_by_key(|block| block.id);
+        blocks.sort_unstable_by_key(|block| block.id << 1 | u64::from(block.other.is_none()));
         blocks.dedup_by_key(|block| block.id);
         let size = |block: &Joined| (block.id, words_of(space.size(Shape::from_id(block.id), 0)));
         self.each(self.pages(&blocks, size, 32), |(blocks, words)| {
@@ -130,10 +133,10 @@ impl<'a> Work<'a> {
         pages
     }
 
-    /// The sources that some half reads. Where a symmetry keeps the slab, or blocks are left out, that is not all.
+    /// The sources that some half reads. Where a symmetry keeps the slab, that is not all.
     fn needed<'b>(&self, slab: &'b Slab<'a>, halves: &[Half]) -> Vec<&'b Source<'a>> {
         let is_kept = slab.sources.windows(2).any(|pair| pair[0].index == pair[1].index);
-        if !is_kept && self.job.within.is_none() {
+        if !is_kept {
             return slab.sources.iter().collect();
         }
         let mut is_read = vec![false; self.job.space.middle.patterns()];
@@ -194,7 +197,7 @@ impl<'a> Work<'a> {
     /// Makes a page of halves, and leaves them with their column groups.
     fn leave(&self, views: &Views, halves: &[Half<'a>], words: usize) -> Result<()> {
         let (mut words, mut made, mut end) = (Words::used(words), Vec::with_capacity(halves.len()), 0);
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(32);
         for Half { shape, turn, block } in halves {
             let size = self.job.space.size(*shape, views.slab.rows);
             let children = &mut words[end..][..words_of(size)];
@@ -208,10 +211,12 @@ impl<'a> Work<'a> {
         }
         if end > 0 {
             words.truncate(end);
-            let page = Arc::new(self.parking.park(Bundle::single(words, 0))?);
-            for halves in made.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
-                let waiting = Waiting { page: page.clone(), halves: halves.to_vec() };
-                lock(&self.waiting[(halves[0].0 >> 48) as usize]).push(waiting);
+            let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves: made });
+            let mut first = 0;
+            for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
+                let end = first + halves.len() as u32;
+                lock(&self.waiting[(halves[0].0 >> 48) as usize]).push((left.clone(), first..end));
+                first = end;
             }
         }
         Ok(())
@@ -219,15 +224,15 @@ impl<'a> Work<'a> {
 
     /// Makes a page of the new level.
     fn join(&self, views: &Views, waiting: &[Waiting], blocks: &[Joined], words: usize) -> Result<()> {
-        let (mut inputs, mut opened) = (Vec::new(), Vec::<(u32, _)>::new());
+        let (mut inputs, mut opened) = (Vec::with_capacity(32), Vec::<(u32, _)>::with_capacity(blocks.len()));
         for (page, _) in blocks.iter().filter_map(|block| block.other) {
             if opened.iter().rev().all(|known| known.0 != page) {
-                opened.push((page, waiting[page as usize].page.open()?));
+                opened.push((page, waiting[page as usize].0.page.open()?));
             }
         }
         let other = |block: &Joined| {
             let (page, at) = block.other?;
-            let (_, words, turn) = &waiting[page as usize].halves[at as usize];
+            let (_, words, turn) = &waiting[page as usize].0.halves[at as usize];
             Some((&opened.iter().find(|known| known.0 == page)?.1.words[words.clone()], *turn))
         };
         let mut coming = other(&blocks[0]).inspect(|(half, _)| warm(half));
