@@ -2,7 +2,7 @@
 
 use divan::Bencher;
 use divan::counter::BytesCount;
-use pegcount::internal::{PairLists, count, or_all, or_rows, transposes};
+use pegcount::internal::{Input, PairLists, count, or_all, or_rows, transposes};
 
 const SIDES: [usize; 3] = [110, 800, 3000];
 
@@ -25,9 +25,13 @@ fn shuffled(side: usize) -> Vec<u16> {
 fn rows_ored(bencher: Bencher, side: usize) {
     let (source, mut target) = (block(side), block(side));
     let pairs = PairLists::new([(0..).zip(shuffled(side)).map(|(to, from)| [to, from]).collect()]);
-    bencher
-        .counter(BytesCount::of_slice(&source))
-        .bench_local(|| or_rows(&mut target, side.div_ceil(64), &[(&source, pairs.get(0))]));
+    bencher.counter(BytesCount::of_slice(&source)).bench_local(|| {
+        or_rows(
+            &mut target,
+            side.div_ceil(64),
+            &[Input { words: &source, marks: &[true; 3000][..side], pairs: pairs.get(0) }],
+        )
+    });
 }
 
 /// By each kernel that this processor can run.

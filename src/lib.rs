@@ -70,7 +70,7 @@ pub use solve::solution::{Objective, Solution, solve};
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::enumerate::bitmap::kernels::rows::{PairLists, count, or_all, or_rows};
+    pub use crate::enumerate::bitmap::kernels::rows::{Input, PairLists, count, or_all, or_rows};
     pub use crate::enumerate::bitmap::kernels::transpose::transposes;
 }
 

@@ -4,8 +4,10 @@
 //! its own group's blocks in place, on top of the halves that were left for it. A stored block has the least column
 //! group of its images, so when the slabs go from the greatest group down, each finds all its halves there.
 
+mod crew;
 mod seeds;
 mod turnstile;
+mod views;
 mod work;
 
 use std::cmp::Reverse;

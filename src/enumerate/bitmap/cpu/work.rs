@@ -1,20 +1,20 @@
-//! One slab's work: turning its sources into place, and making its halves from them.
+//! Makes a slab's halves: those that it leaves for other column groups, and those of its own.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-
+use super::crew::Crew;
 use super::turnstile::Ticket;
+use super::views::{Held, Views};
 use crate::Result;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Shape, words_of};
 use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::geometry::halves::{self, Half};
-use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
+use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::transform::Turn;
 use crate::enumerate::bitmap::intake::Intake;
-use crate::enumerate::bitmap::kernels::rows::{Input, or_rows, warm};
+use crate::enumerate::bitmap::kernels::rows::warm;
 use crate::store::{Filler, Parked, Words, lock};
 
 /// A page takes blocks up to this many words.
@@ -26,8 +26,7 @@ const SPILLING_WORDS: usize = 1 << 10;
 pub(super) struct Work<'a> {
     job: &'a Advance<'a>,
     intake: &'a Intake<'a>,
-    /// Whether all threads work on one slab.
-    is_shared: bool,
+    crew: Crew<'a>,
     has_room: bool,
     parking: Filler<Bundle>,
     /// For each column group, the halves that have been left for it.
@@ -51,16 +50,11 @@ struct Joined {
     other: Option<(u32, u32)>,
 }
 
-/// A slab's sources as it needs them, by their middles. An absent one has no words.
-struct Views<'a> {
-    slab: &'a Slab<'a>,
-    by_middle: Vec<&'a [u64]>,
-}
-
 impl<'a> Work<'a> {
     pub fn new(job: &'a Advance<'a>, intake: &'a Intake<'a>, is_shared: bool, has_room: bool) -> Self {
         let waiting = job.space.sides[1].members.iter().map(|_| Mutex::default()).collect();
-        Self { job, intake, is_shared, has_room, parking: job.session.filler(), waiting }
+        let crew = Crew { is_shared, deadline: job.session.deadline() };
+        Self { job, intake, crew, has_room, parking: job.session.filler(), waiting }
     }
 
     /// `room` takes the turned sources.
@@ -70,12 +64,11 @@ impl<'a> Work<'a> {
         let mut halves =
             if slab.sources.is_empty() { Vec::new() } else { halves::of_slab(space, slab, pegs, wanted) };
         halves.sort_unstable_by_key(|half| (half.turn.is_none(), half.block));
-        let sources = self.needed(slab, &halves);
-        let mut pages = Vec::new();
-        let views = Views { slab, by_middle: self.views(&sources, room, &mut pages)? };
+        let mut held = Held::default();
+        let views = Views::new((space, from.host, self.crew), slab, &halves, room, &mut held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
         let size = |half: &Half| (half.block, words_of(space.size(half.shape, slab.rows)));
-        self.each(self.pages(leaving, size, 48), |(halves, words)| self.leave(&views, halves, words))?;
+        self.crew.each(self.pages(leaving, size, 48), |(halves, words)| self.leave(&views, halves, words))?;
         if slab.rows == 1 {
             return Ok(());
         }
@@ -90,7 +83,7 @@ impl<'a> Work<'a> {
         blocks.sort_unstable_by_key(|block| block.id << 1 | u64::from(block.other.is_none()));
         blocks.dedup_by_key(|block| block.id);
         let size = |block: &Joined| (block.id, words_of(space.size(Shape::from_id(block.id), 0)));
-        self.each(self.pages(&blocks, size, 32), |(blocks, words)| {
+        self.crew.each(self.pages(&blocks, size, 32), |(blocks, words)| {
             self.join(&views, &waiting, blocks, words)
         })?;
         let own = from.host.group(slab.column_group);
@@ -99,15 +92,6 @@ impl<'a> Work<'a> {
             (first..=last).for_each(|page| from.host.pages.release(page));
         }
         Ok(())
-    }
-
-    /// Does a task for each item, on as many threads as work on a slab.
-    fn each<T: Send>(&self, items: Vec<T>, task: impl Fn(T) -> Result<()> + Send + Sync) -> Result<()> {
-        let task = |item: T| self.job.session.deadline().check().and_then(|()| task(item));
-        if !self.is_shared {
-            return items.into_iter().try_for_each(task);
-        }
-        items.into_par_iter().with_max_len(4).try_for_each(task)
     }
 
     /// Divides blocks among pages, and gives each page's words too. `size` gives a block's id and words, and the
@@ -133,67 +117,6 @@ impl<'a> Work<'a> {
         pages
     }
 
-    /// The sources that some half reads. Where a symmetry keeps the slab, that is not all.
-    fn needed<'b>(&self, slab: &'b Slab<'a>, halves: &[Half]) -> Vec<&'b Source<'a>> {
-        let is_kept = slab.sources.windows(2).any(|pair| pair[0].index == pair[1].index);
-        if !is_kept {
-            return slab.sources.iter().collect();
-        }
-        let mut is_read = vec![false; self.job.space.middle.patterns()];
-        for Half { shape, turn, .. } in halves {
-            let inputs = slab.jumps.inputs(shape.middle, shape.groups[slab.rows], turn.is_none());
-            inputs.for_each(|(middle, _)| is_read[middle as usize] = true);
-        }
-        slab.sources.iter().filter(|source| is_read[source.middle as usize]).collect()
-    }
-
-    /// Turns sources into `room`, and gives them all by their middles. `pages` holds those that are used as they lie.
-    fn views<'b>(
-        &self,
-        sources: &[&Source],
-        room: &'b mut Words,
-        pages: &'b mut Vec<Option<Arc<Bundle>>>,
-    ) -> Result<Vec<&'b [u64]>> {
-        let from = self.job.from.host;
-        let turned =
-            |source: &&Source| if source.turn.changes_nothing() { 0 } else { source.turn.image_words() };
-        let words: usize = sources.iter().map(turned).sum();
-        if room.len() < words {
-            *room = Words::used(0);
-            *room = Words::used(words.next_power_of_two());
-        }
-        let runs = || sources.chunk_by(|a, b| from.place(a.index).0 == from.place(b.index).0);
-        pages.resize(runs().count(), None);
-        let mut rest = &mut room[..];
-        let share = |(run, page): (&[&Source], _)| {
-            (rest.split_off_mut(..run.iter().map(turned).sum()).unwrap_or_default(), page)
-        };
-        let tasks = runs().zip(runs().zip(pages.iter_mut()).map(share)).collect();
-        self.each(tasks, |(run, (mut room, held)): (_, (&mut [u64], &mut Option<_>))| {
-            let (page, between) = (from.pages.get(from.place(run[0].index).0)?, &mut Vec::new());
-            let stored = |source: &Source| &page.words[from.place(source.index).1];
-            warm(stored(run[0]));
-            for (at, source) in run.iter().enumerate() {
-                run.get(at + 1).inspect(|coming| warm(stored(coming)));
-                match room.split_off_mut(..turned(source)) {
-                    Some([]) | None => _ = held.get_or_insert_with(|| page.clone()),
-                    Some(view) => source.turn.write(view, stored(source), between),
-                }
-            }
-            Ok(())
-        })?;
-        let (mut by_middle, mut rest) = (vec![&[][..]; self.job.space.middle.patterns()], &room[..]);
-        for (run, page) in runs().zip(pages) {
-            for source in run {
-                by_middle[source.middle as usize] = match (turned(source), &*page) {
-                    (0, Some(page)) => &page.words[from.place(source.index).1],
-                    (words, _) => rest.split_off(..words).unwrap_or_default(),
-                };
-            }
-        }
-        Ok(by_middle)
-    }
-
     /// Makes a page of halves, and leaves them with their column groups.
     fn leave(&self, views: &Views, halves: &[Half<'a>], words: usize) -> Result<()> {
         let (mut words, mut made, mut end) = (Words::used(words), Vec::with_capacity(halves.len()), 0);
@@ -202,7 +125,7 @@ impl<'a> Work<'a> {
             let size = self.job.space.size(*shape, views.slab.rows);
             let children = &mut words[end..][..words_of(size)];
             children.fill(0);
-            views.jump(children, *shape, size.1, false, &mut inputs);
+            views.jump(children, *shape, false, &mut inputs);
             let is_empty = children.chunks(32).all(|words| words.iter().fold(0, |any, word| any | word) == 0);
             if let Some(turn) = turn.filter(|_| !is_empty) {
                 made.push((*block, end..end + children.len(), turn));
@@ -243,29 +166,8 @@ impl<'a> Work<'a> {
                 Some((half, turn)) => turn.write(block, half, &mut Vec::new()),
                 None => block.fill(0),
             }
-            let shape = Shape::from_id(blocks[at].id);
-            views.jump(block, shape, self.job.space.size(shape, 0).1, true, &mut inputs);
+            views.jump(block, Shape::from_id(blocks[at].id), true, &mut inputs);
             Ok(())
         })
-    }
-}
-
-impl<'a> Views<'a> {
-    /// ORs in the children that the slab gives a block with so many columns.
-    fn jump(
-        &self,
-        block: &mut [u64],
-        shape: Shape,
-        columns: usize,
-        of_middle: bool,
-        inputs: &mut Vec<Input<'a>>,
-    ) {
-        let all = self.slab.jumps.inputs(shape.middle, shape.groups[self.slab.rows], of_middle);
-        inputs.clear();
-        inputs.extend(
-            all.map(|(middle, pairs)| (self.by_middle[middle as usize], pairs))
-                .filter(|input| !input.0.is_empty()),
-        );
-        or_rows(block, columns.div_ceil(64), inputs);
     }
 }
