@@ -182,7 +182,7 @@ fn a_folder_that_is_not_this_run_s_is_refused_and_left_untouched() {
     is_refused(&job, "in use");
     lock.unlock().unwrap();
     for (text, words) in [
-        (original.replace("\"format\": 1", "\"format\": 2"), "newer"),
+        (original.replace("\"format\": 2", "\"format\": 3"), "newer"),
         (original.replace("start .o", "start oo"), "damaged"),
         (original[..40].to_owned(), "damaged"),
     ] {

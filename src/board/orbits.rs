@@ -14,6 +14,7 @@ pub(crate) type Images<W> = [W; MAX_IMAGES];
 type Tables<W> = Vec<[[W; 4]; 256]>;
 
 /// Makes all the images by table look-up. Nothing branches on the pegs, so positions may come in any order.
+#[derive(Clone)]
 pub(crate) struct Orbits<W> {
     fours: Vec<Tables<W>>,
     order: usize,

@@ -9,7 +9,7 @@ use super::counts::Counts;
 use super::expander::{Expander, Expansion, check_uniqueness};
 use super::gpu::{Advance, Card, Examiner, Shards};
 use super::tallier::Tallier;
-use super::{Layout, Level, Shard, Within};
+use super::{Layout, Level, Shard, Within, grain};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
@@ -89,8 +89,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
     }
 
     /// The shards of the first level, before any filter.
-    fn seeds(&self) -> Vec<(u64, Shard<W>)> {
-        let layout = self.layout;
+    fn seeds(&self, layout: &Layout<W>) -> Vec<(u64, Shard<W>)> {
         let mut keys: Vec<W> =
             self.task.seeds.iter().map(|&seed| layout.orbits.canonical(layout.key(seed))).collect();
         keys.sort_unstable();
@@ -102,10 +101,29 @@ impl<'a, W: Word> HashEngine<'a, W> {
         keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).map(shard).collect()
     }
 
-    fn make(&mut self, step: &Step<Self>, pegs: usize) -> Result<Made<W>> {
-        let (session, layout, direction, paths) =
-            (self.session, self.layout, self.task.direction, self.task.figures.paths);
-        let (seeds, tallier) = (if step.from.is_none() { self.seeds() } else { Vec::new() }, &self.tallier);
+    /// The length of a step's prefix, and those of its old level and of the one to keep within.
+    fn prefixes(&self, step: &Step<Self>) -> Result<(u32, [Option<u32>; 2])> {
+        let (session, layout) = (self.session, self.layout);
+        // A level that is partly on the card was made there, and the card's tables are for the standard prefix.
+        let own = |level: &Level<W>| match level.card {
+            Some(_) => Ok(layout.prefix_bits()),
+            None => grain::of(session, layout, &level.host),
+        };
+        let from = step.from.map(|(from, _)| own(from)).transpose()?;
+        let within = step.within.and_then(Within::shards).map(own).transpose()?;
+        let bits = match (step.from.zip(from), within) {
+            _ if session.team.gather(session.gpu.is_some())?.contains(&true) => layout.prefix_bits(),
+            (_, Some(bits)) => bits,
+            (Some(((level, _), own)), None) => grain::choose(session, layout, &level.host, own)?,
+            (None, None) => layout.prefix_bits(),
+        };
+        Ok((bits, [from, within]))
+    }
+
+    fn make(&mut self, layout: &Layout<W>, step: &Step<Self>, pegs: usize) -> Result<Made<W>> {
+        let (session, direction, paths) = (self.session, self.task.direction, self.task.figures.paths);
+        let (seeds, tallier) =
+            (if step.from.is_none() { self.seeds(layout) } else { Vec::new() }, &self.tallier);
         let (expander, pruner) = match &mut self.worker {
             Worker::Host(expander, pruner) => (expander, pruner.as_ref()),
             Worker::Card(card, examiner) => {
@@ -131,10 +149,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 return Ok((Some(shards), tally, received));
             }
         };
-        let within = step.within.map(|within| match within {
-            Within::Shards(level) => &level.host,
-            Within::Bits(..) => unreachable!("only a walk on the card is given a bitmap"),
-        });
+        let within = step.within.and_then(Within::shards).map(|level| &level.host);
         let kept_whole = paths && within.is_none() && pruner.is_none();
         let totals = Mutex::new((Tally::default(), Tally::default()));
         let settle = |prefix: u64, mut shard: Shard<W>| {
@@ -204,7 +219,25 @@ impl<W: Word> Engine for HashEngine<'_, W> {
 
     fn step(&mut self, step: Step<Self>) -> Result<(Level<W>, Tally)> {
         let pegs = self.pegs(step.index);
-        let (card, tally, received) = self.make(&step, pegs)?;
+        let (session, (bits, [own, allowed])) = (self.session, self.prefixes(&step)?);
+        let layout = &*self.layout.with_prefix(bits);
+        let divided = |level: Option<&Level<W>>, own: Option<u32>, consume: bool| {
+            let other = level.zip(own).filter(|&(_, own)| own != bits);
+            other
+                .map(|(level, own)| {
+                    grain::divide(session, layout, (&level.host, own), consume).map(Level::from)
+                })
+                .transpose()
+        };
+        let from = divided(step.from.map(|(from, _)| from), own, step.consume)?;
+        let within = divided(step.within.and_then(Within::shards), allowed, false)?
+            .map(|level| Within::Shards(level.into()));
+        let step = Step {
+            from: step.from.map(|(own, row)| (from.as_ref().unwrap_or(own), row)),
+            within: within.as_ref().or(step.within),
+            ..step
+        };
+        let (card, tally, received) = self.make(layout, &step, pegs)?;
         if let Some((_, before)) = step.from.filter(|(_, before)| before.outflow != received) {
             return Err(Error::Check(format!(
                 "conservation check failed at {pegs} pegs: {} paths left the level before, but {received} arrived; {ADVICE}",

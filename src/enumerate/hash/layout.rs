@@ -5,6 +5,7 @@
 //! shard. A shard and a jump then fix the children's shard and, but for a prefix that is itself symmetric, the
 //! one symmetry that makes them canonical. So each shard pulls its children from a few known shards.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::board::orbits::Orbits;
@@ -36,6 +37,7 @@ pub(crate) struct Feed {
 }
 
 /// The keys, jumps and symmetries of one problem.
+#[derive(Clone)]
 pub(crate) struct Layout<W> {
     /// The hole of each key bit, lowest bit first.
     pub order: Vec<Hole>,
@@ -103,6 +105,28 @@ impl<W: Word> Layout<W> {
         }
     }
 
+    /// The lengths that a prefix can have, up to this one's: those that the symmetries keep.
+    pub fn prefix_lengths(&self) -> Vec<u32> {
+        let is_kept = |&bits: &u32| {
+            let top = (low_bits(bits as usize) as u64) << (self.prefix_bits() - bits);
+            self.on_prefix.iter().all(|symmetry| symmetry.apply(top) == top)
+        };
+        (0..=self.prefix_bits()).filter(is_kept).collect()
+    }
+
+    /// The same keys, with a prefix of one of those lengths.
+    pub fn with_prefix(&self, bits: u32) -> Cow<'_, Self> {
+        let fewer = self.prefix_bits() - bits;
+        let shorter = |symmetry: &Permutation<u64>| {
+            Permutation::new(bits as usize, |bit| (symmetry.apply(1 << bit << fewer) >> fewer).into())
+        };
+        if fewer == 0 {
+            return Cow::Borrowed(self);
+        }
+        let on_prefix = self.on_prefix.iter().map(shorter).collect();
+        Cow::Owned(Self { suffix_bits: self.suffix_bits + fewer, on_prefix, ..self.clone() })
+    }
+
     /// Everything that a stored key's meaning depends on.
     pub fn identity(&self) -> String {
         let order = stored_list(self.order.iter().map(|hole| hole.index().to_string()));
@@ -149,13 +173,14 @@ impl<W: Word> Layout<W> {
     /// The shard of a canonical key.
     #[inline]
     pub fn prefix(&self, key: W) -> u64 {
-        (key >> self.suffix_bits).wide() as u64
+        key.wide().unbounded_shr(self.suffix_bits) as u64
     }
 
     /// The least and the greatest key with a prefix in the range, which is not empty.
     pub fn keys_of(&self, prefixes: Range<u64>) -> (W, W) {
-        let last = u128::from(prefixes.end - 1) << self.suffix_bits | low_bits(self.suffix_bits as usize);
-        (W::narrow(u128::from(prefixes.start) << self.suffix_bits), W::narrow(last))
+        let last = u128::from(prefixes.end - 1).unbounded_shl(self.suffix_bits)
+            | low_bits(self.suffix_bits as usize);
+        (W::narrow(u128::from(prefixes.start).unbounded_shl(self.suffix_bits)), W::narrow(last))
     }
 
     /// The shard of any key with that prefix.

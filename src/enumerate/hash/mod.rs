@@ -10,6 +10,7 @@ mod enumerator;
 mod expander;
 mod forecast;
 pub(super) mod gpu;
+mod grain;
 mod layout;
 mod perfect;
 mod ranks;
@@ -36,6 +37,15 @@ pub(crate) enum Within<W: Word> {
     /// A level of the bitmap method's that is all on the card, and its positions, all of which must be reached.
     /// Only a walk on the card is given one.
     Bits(Blocks, u64),
+}
+
+impl<W: Word> Within<W> {
+    fn shards(&self) -> Option<&Level<W>> {
+        match self {
+            Self::Shards(level) => Some(level),
+            Self::Bits(..) => None,
+        }
+    }
 }
 
 impl<W: Word> From<Arc<Level<W>>> for Within<W> {

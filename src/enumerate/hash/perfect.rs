@@ -84,6 +84,10 @@ impl PerfectHash {
         })
     }
 
+    pub fn suits<W: Word>(&self, layout: &Layout<W>) -> bool {
+        self.mask.count_ones() == layout.suffix_bits
+    }
+
     /// The suffixes that complete a prefix to a position of the start's class with so many pegs.
     pub fn group(&self, prefix: u64, pegs: usize) -> Option<&Group> {
         let which = (

@@ -1,5 +1,8 @@
 //! The positions of one level that share a prefix.
 
+use std::iter::repeat;
+use std::sync::Arc;
+
 use super::counts::{Counts, Sums};
 use crate::board::word::Word;
 
@@ -41,6 +44,19 @@ impl<W: Word> Shard<W> {
             keys: places.iter().map(|&place| self.keys[place as usize]).collect(),
             counts: self.counts.pick(places),
         }
+    }
+
+    /// One shard from several whose keys rise from each to the next.
+    pub(super) fn joined(parts: &[Arc<Self>]) -> Self {
+        let mut keys = Vec::with_capacity(parts.iter().map(|part| part.keys.len()).sum());
+        let limbs = parts.iter().map(|part| part.counts.limbs()).max().unwrap_or(0);
+        let mut words = Vec::with_capacity(keys.capacity() * limbs);
+        for part in parts {
+            keys.extend(&part.keys);
+            let padded = |at: usize| part.counts.limbs_of(at).iter().copied().chain(repeat(0)).take(limbs);
+            words.extend((0..part.keys.len()).flat_map(padded));
+        }
+        Self { keys, counts: if limbs == 0 { Counts::ONES } else { Counts::new(limbs, words) } }
     }
 
     /// Merges two parts of one shard, adding the counts of the keys that both have.

@@ -4,9 +4,9 @@
 mod probing;
 mod select;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -27,12 +27,15 @@ const SLOTS_PER_KEY: usize = 8;
 
 #[derive(Default)]
 pub(super) struct CpuExpander {
-    hash: OnceLock<Option<PerfectHash>>,
+    /// For the last job's length of suffix.
+    hash: Option<PerfectHash>,
 }
 
 impl<W: Word> Expander<W> for CpuExpander {
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
-        let hash = self.hash.get_or_init(|| PerfectHash::new(job.layout)).as_ref();
+        self.hash =
+            self.hash.take().filter(|hash| hash.suits(job.layout)).or_else(|| PerfectHash::new(job.layout));
+        let hash = self.hash.as_ref();
         let (from, threads) = (job.from, rayon::current_num_threads());
         let largest = (0..from.len()).map(|index| from.bytes(index)).max().unwrap_or(0);
         // A perfect table is bounded. A probed shard may outgrow its largest source, and costs a multiple of it.

@@ -1,0 +1,104 @@
+//! Chooses how long a prefix each level's shards have.
+//!
+//! A shard costs as much to set up as a few hundred children do to make. The standard prefix suits a board that
+//! fills its space; on a thin or broken one it would leave a position or two in each shard. Keys and canonical
+//! forms do not depend on the prefix, so shards can be joined and split between steps.
+
+use rayon::prelude::*;
+
+use super::{Layout, Shard};
+use crate::Result;
+use crate::board::word::Word;
+use crate::enumerate::walk::session::Session;
+use crate::store::Shelf;
+
+/// A level may have a shard for so many entries, and some in any case, to keep the threads busy.
+const ENTRIES_PER_SHARD: u64 = 128;
+const LEAST_SHARDS: u64 = 64;
+/// Shards are not joined past this many entries, which keeps a table in cache and within a small budget.
+const MOST_ENTRIES: u64 = 16 << 10;
+
+/// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
+pub(super) fn of<W: Word>(session: &Session, layout: &Layout<W>, level: &Shelf<Shard<W>>) -> Result<u32> {
+    let own = match level.ids().last() {
+        Some(&id @ 1..) => {
+            layout.holes() as u32 + id.ilog2() - level.get(level.len() - 1)?.keys[0].wide().ilog2()
+        }
+        _ => 0,
+    };
+    Ok(session.team.gather(own)?.into_iter().fold(0, u32::max))
+}
+
+/// The length for the step from a level whose own is `own`. It is at most the layout's.
+pub(super) fn choose<W: Word>(
+    session: &Session,
+    layout: &Layout<W>,
+    level: &Shelf<Shard<W>>,
+    own: u32,
+) -> Result<u32> {
+    // Whether a length gives too many shards, and whether it gives too large a one.
+    let judge = |bits: u32| -> Result<(bool, bool)> {
+        let sum = |a: [u64; 3], b: [u64; 3]| [a[0] + b[0], a[1] + b[1], a[2].max(b[2])];
+        let shard = |entries: u64| [1, entries, entries];
+        let mine = if bits <= own {
+            let runs = runs(level, own - bits).map(|run| shard(run.map(|index| level.items(index)).sum()));
+            runs.fold([0; 3], sum)
+        } else {
+            let split = |index: usize| {
+                let (whole, shift) = (level.get(index)?, layout.holes() as u32 - bits);
+                let parts = whole.keys.chunk_by(|&a, &b| a >> shift == b >> shift);
+                Result::<_>::Ok(parts.map(|keys| shard(keys.len() as u64)).fold([0; 3], sum))
+            };
+            (0..level.len()).into_par_iter().map(split).try_reduce(|| [0; 3], |a, b| Ok(sum(a, b)))?
+        };
+        let [shards, entries, largest] = session.team.gather(mine)?.into_iter().fold([0; 3], sum);
+        Ok((shards > (entries / ENTRIES_PER_SHARD).max(LEAST_SHARDS), largest > MOST_ENTRIES))
+    };
+    let lengths = layout.prefix_lengths();
+    let mut at = lengths.partition_point(|&bits| bits < own).min(lengths.len() - 1);
+    let (mut too_many, mut too_large) = judge(lengths[at])?;
+    while too_many && at > 0 {
+        let coarser = judge(lengths[at - 1])?;
+        if coarser.1 {
+            break;
+        }
+        (at, too_many) = (at - 1, coarser.0);
+    }
+    while lengths[at] >= own && at + 1 < lengths.len() {
+        let finer = judge(lengths[at + 1])?;
+        if finer.0 && !too_large {
+            break;
+        }
+        (at, too_large) = (at + 1, finer.1);
+    }
+    Ok(lengths[at])
+}
+
+/// The indices of the shards whose ids differ only in so many low bits.
+fn runs<W: Word>(level: &Shelf<Shard<W>>, bits: u32) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let runs = level.ids().chunk_by(move |a, b| a >> bits == b >> bits);
+    runs.scan(0, |first, run| Some(std::mem::replace(first, *first + run.len())..*first))
+}
+
+/// A level whose prefix has `own` bits, divided by the layout's. With `consume` its own shards are freed.
+pub(super) fn divide<W: Word>(
+    session: &Session,
+    layout: &Layout<W>,
+    (level, own): (&Shelf<Shard<W>>, u32),
+    consume: bool,
+) -> Result<Shelf<Shard<W>>> {
+    let (into, runs) =
+        (session.filler(), Vec::from_iter(runs(level, own.saturating_sub(layout.prefix_bits()))));
+    runs.into_par_iter().try_for_each(|run| {
+        let parts = run.clone().map(|index| level.get(index)).collect::<Result<Vec<_>>>()?;
+        run.filter(|_| consume).for_each(|index| level.release(index));
+        let [whole] = &parts[..] else {
+            return into.put(layout.prefix(parts[0].keys[0]), Shard::joined(&parts));
+        };
+        let mut places = 0..;
+        whole.keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).try_for_each(|keys| {
+            into.put(layout.prefix(keys[0]), whole.pick(&Vec::from_iter(places.by_ref().take(keys.len()))))
+        })
+    })?;
+    into.finish()
+}
