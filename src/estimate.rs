@@ -67,7 +67,17 @@ pub(crate) fn estimate_both(
 ) -> Result<Estimate> {
     let options = &options.started();
     let plan = first.plan(problem, options)?;
-    let (own, next) = (plan.estimate, second.map(|second| second.plan(problem, options)).transpose()?);
+    let check = match first {
+        Question::Count | Question::CountGames => {
+            enumerate::plan_second_count(problem, first == Question::CountGames, &plan, options)?
+        }
+        Question::Levels(columns) => {
+            enumerate::plan_second_levels(problem, columns, &plan, options)?.map(|(_, plan)| plan)
+        }
+        _ => None,
+    };
+    let (own, next) =
+        (plan.estimate, second.map(|second| second.plan(problem, options)).transpose()?.or(check));
     let next = next.map(|plan| plan.estimate).unwrap_or_default();
     let choice = enumerate::choose_backend(problem, &plan, options)?;
     options.deadline().check()?;

@@ -57,7 +57,7 @@ impl Job {
             let Count { solutions, run, .. } = enumerate::count(problem, options)?;
             return Ok(Outcome { figures: vec![solutions], positions: None, run });
         }
-        let Levels { rows, run } = enumerate::levels(problem, self.columns(), options)?;
+        let Levels { rows, run, .. } = enumerate::levels(problem, self.columns(), options)?;
         let positions = rows.iter().map(|row| row.figures[0].to_f64()).sum();
         Ok(Outcome { figures: rows.into_iter().flat_map(|row| row.figures).collect(), positions, run })
     }

@@ -7,7 +7,7 @@ use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
 use crate::estimate::estimate_both;
 use crate::report::text::table::{Cell, Table, cells};
-use crate::{Count, Finish, Problem, Question, Result, Shortest, report};
+use crate::{Count, Finish, Options, Problem, Question, Result, Shortest, report};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// Also find the fewest moves, and count the solutions that have so few
     #[arg(long)]
     pub shortest: bool,
+    /// Answer by two routes that share no expansion code, and compare them level by level
+    #[arg(long, conflicts_with = "shortest")]
+    double_check: bool,
     /// Print the plan and its estimated memory, disk and time
     #[arg(long)]
     dry_run: bool,
@@ -36,7 +39,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     let problem = args.problem.resolve()?;
-    let options = args.run.options(&args.output);
+    let options = Options { double_check: args.double_check, ..args.run.options(&args.output) };
     if args.dry_run {
         let first = if args.games { Question::CountGames } else { Question::Count };
         let second = args.shortest.then_some(Question::CountShortest);
@@ -47,7 +50,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     drop(options);
     shortest.iter().for_each(|shortest| count.run.include(&shortest.run));
     answer(&problem, &count, shortest, &args.output)?;
-    args.output.note(&report::text::run::sentence(&count.run));
+    args.output.note(&report::text::run::sentences(&count.run, &count.confirmed_by));
     Ok(())
 }
 
@@ -84,5 +87,9 @@ fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: 
         }
     }
     fields.insert("run".into(), report::text::run::json(&count.run));
+    if !count.confirmed_by.is_empty() {
+        fields
+            .insert("confirmed_by".into(), count.confirmed_by.iter().map(report::text::run::json).collect());
+    }
     output.answer(problem, &text, fields.into())
 }

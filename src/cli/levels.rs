@@ -10,7 +10,7 @@ use super::output::{Format, OutputArgs, draw, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
 use crate::report::text::table::{Cell, Table, cells};
-use crate::{Column, Error, MoveLevels, Problem, Question, Result, Run, report};
+use crate::{Column, Error, MoveLevels, Options, Problem, Question, Result, Run, report};
 
 /// Tabulate the positions reachable with each number of pegs
 #[derive(clap::Args)]
@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Draw the level profile in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Answer by two routes that share no expansion code, and compare them level by level
+    #[arg(long, conflicts_with = "by_moves")]
+    double_check: bool,
     /// Print the plan and its estimated memory, disk and time
     #[arg(long)]
     dry_run: bool,
@@ -56,7 +59,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ));
     }
     let problem = args.problem.resolve()?;
-    let options = args.run.options(&args.output);
+    let options = Options { double_check: args.double_check, ..args.run.options(&args.output) };
     if args.dry_run {
         let question = if args.by_moves { Question::LevelsByMoves } else { Question::Levels(&columns) };
         return dry_run(&problem, crate::estimate(&problem, question, &options), &args.output);
@@ -68,12 +71,12 @@ pub(super) fn run(args: Args) -> Result<()> {
             |&column: &Column| if column == Column::Positions { &positions } else { &up_to_symmetry };
         let row =
             |moves: usize| (cells![moves], columns.iter().map(|name| column(name)[moves].into()).collect());
-        return answer(&args, &problem, &columns, (0..positions.len()).map(row).collect(), &run);
+        return answer(&args, &problem, &columns, (0..positions.len()).map(row).collect(), (&run, &[]));
     }
     let levels = crate::levels(&problem, &columns, &options)?;
     drop(options);
     let rows = levels.rows.iter().map(|row| (cells![row.jumps, row.pegs], row.figures.clone()));
-    let printed = answer(&args, &problem, &columns, rows.collect(), &levels.run);
+    let printed = answer(&args, &problem, &columns, rows.collect(), (&levels.run, &levels.confirmed_by));
     let picture =
         || report::svg::profile::svg(&report::text::problem::sentence(&problem), &columns, &levels.rows);
     // Either half of a long run's result is still delivered if the other cannot be.
@@ -83,7 +86,13 @@ pub(super) fn run(args: Args) -> Result<()> {
 /// The cells that name a level, and its figures.
 type Row = (Vec<Cell>, Vec<BigUint>);
 
-fn answer(args: &Args, problem: &Problem, columns: &[Column], rows: Vec<Row>, run: &Run) -> Result<()> {
+fn answer(
+    args: &Args,
+    problem: &Problem,
+    columns: &[Column],
+    rows: Vec<Row>,
+    (run, confirmed_by): (&Run, &[Run]),
+) -> Result<()> {
     let names: &[&str] = if args.by_moves { &["moves"] } else { &["jumps", "pegs"] };
     let mut table = Table::new(names.iter().copied().chain(columns.iter().map(|column| column.name())));
     let cell = |(column, figure): (&Column, &BigUint)| match column {
@@ -99,7 +108,10 @@ fn answer(args: &Args, problem: &Problem, columns: &[Column], rows: Vec<Row>, ru
             rows.iter().map(|(name, figures)| format!("{} {}\n", name[0].json(), figures[0])),
         )),
         _ => {
-            let fields = json!({ "levels": table.json(), "run": report::text::run::json(run) });
+            let mut fields = json!({ "levels": table.json(), "run": report::text::run::json(run) });
+            if !confirmed_by.is_empty() {
+                fields["confirmed_by"] = confirmed_by.iter().map(report::text::run::json).collect();
+            }
             let total = |(at, column): (usize, &Column)| match column {
                 Column::Fingerprint => Cell::Empty,
                 _ => Cell::Count(rows.iter().map(|(_, figures)| &figures[at]).sum()),
@@ -112,7 +124,7 @@ fn answer(args: &Args, problem: &Problem, columns: &[Column], rows: Vec<Row>, ru
     if matches!(args.output.format, Format::Csv | Format::Bfile) {
         args.output.note(&report::text::problem::sentence(problem));
     }
-    args.output.note(&report::text::run::sentence(run));
+    args.output.note(&report::text::run::sentences(run, confirmed_by));
     printed
 }
 

@@ -33,6 +33,8 @@ pub enum Method {
     Hash,
     /// A bit for each pattern. Suits boards of up to 50 holes that fill their space.
     Bitmap,
+    /// A sorted list of every child. It is slow, and is for checking the other two.
+    Sort,
 }
 
 /// Where the hash method on a GPU puts children in canonical form.
@@ -83,6 +85,9 @@ pub struct Options {
     pub depth: Option<usize>,
     /// Start even if the estimate says that the job cannot fit.
     pub force: bool,
+    /// Make [`count`](crate::count), [`count_games`](crate::count_games) and [`levels`](crate::levels) answer by two
+    /// routes that share no expansion code, and fail with [`Error::Check`](crate::Error::Check) if they differ.
+    pub double_check: bool,
     /// Receives progress and notes.
     pub progress: Option<Arc<dyn Progress>>,
     /// Stop about so long after the call began. A question with no partial answer then fails with
@@ -129,7 +134,7 @@ impl fmt::Debug for Options {
             ($($name:ident)*) => { $(fields.field(stringify!($name), &self.$name);)* };
         }
         show!(backend device method canonicalize threads memory gpu_memory work_dir no_symmetry depth force);
-        show!(time_limit cancel);
+        show!(double_check time_limit cancel);
         fields.finish_non_exhaustive()
     }
 }

@@ -47,16 +47,19 @@ impl<'a> BitmapEnumerator<'a> {
     /// Whether [`Self::sum_paths`] suits this run and these winning levels.
     pub fn can_sum(&self, levels: &[Level]) -> bool {
         let Session { folder, budget, .. } = self.session;
-        self.card.is_none() && folder.is_none() && paths::memory(levels) <= budget.limit() / 2
+        self.card.is_none()
+            && folder.is_none()
+            && paths::memory(levels.iter().map(|level| &level.host)) <= budget.limit() / 2
     }
 
-    /// The paths to each finish over the winning levels, the one furthest from the start first.
+    /// The paths to each finish over the winning levels, the one furthest from the start first. For a double check it
+    /// gives the paths to each level too.
     pub fn sum_paths(
         &self,
         problem: &Problem,
-        levels: Vec<Level>,
+        levels: Vec<Shelf<Bundle>>,
         finishes: &[u128],
-    ) -> Result<Vec<BigUint>> {
+    ) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
         paths::sum(self.session, &self.space, problem, levels, finishes)
     }
 

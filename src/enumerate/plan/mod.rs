@@ -15,9 +15,10 @@ use crate::units::{duration, size};
 use crate::{Error, Result};
 
 /// Processor seconds, measured on the machine that docs/performance.md names: for each child in a perfect
-/// and in a probing table, for each bit of a bitmap, and for each byte that is spilled and read back.
+/// table, a probing table and a sorted list, for each bit of a bitmap, and for each byte that is spilled and read back.
 const PERFECT_CHILD: f64 = 6.5e-9;
 const PROBED_CHILD: f64 = 25e-9;
+const SORTED_CHILD: f64 = 60e-9;
 const BITMAP_BIT: f64 = 3.2e-10;
 const SPILLED_BYTE: f64 = 2e-9;
 /// What compression leaves of a level.
@@ -87,7 +88,10 @@ impl Plan {
         let (length, team) = (problem.solution_length(), Team::current());
         let wanted = needs.winning || needs.solutions;
         // The clock can change the plan only once the deadline has passed, and then it is not carried out.
-        let impossible = wanted.then(|| Sieve::quick(problem, options.deadline()).reason()).flatten();
+        // A double check enumerates what a proof would spare it.
+        let impossible = (wanted && !options.double_check)
+            .then(|| Sieve::quick(problem, options.deadline()).reason())
+            .flatten();
         let finishes = if impossible.is_some() { Vec::new() } else { finishes_in_class(problem) };
         let to_finish = wanted && !finishes.is_empty();
         let reach = |turn: usize| if to_finish { needs.depth.max(turn) } else { needs.depth };
@@ -110,19 +114,22 @@ impl Plan {
                 impossible,
                 work: costs.seconds.iter().map(|seconds| seconds * 1e9).collect(),
                 widest: costs.bytes.iter().copied().fold(0.0, f64::max),
-                paths: method == Method::Hash && (needs.paths || needs.solutions),
+                paths: method != Method::Bitmap && (needs.paths || needs.solutions),
                 seconds_taken: 0.0,
             }
         };
-        let hash_group = group(needs.winning);
-        let costs = Costs::of_hash(
-            problem,
-            &positions,
-            hash_group.len(),
-            needs.paths || needs.solutions,
-            to_finish && needs.winning,
-        );
-        let hash = plan(Method::Hash, hash_group, None, costs);
+        let listing = |method: Method| {
+            let (group, paths) = (group(needs.winning), needs.paths || needs.solutions);
+            let costs = Costs::of_entries(
+                problem,
+                &positions,
+                (method, group.len()),
+                paths,
+                to_finish && needs.winning,
+            );
+            plan(method, group, None, costs)
+        };
+        let hash = listing(Method::Hash);
         let bitmap = || -> Result<Self, String> {
             if let Some(figure) = needs.hash_only {
                 return Err(format!(
@@ -147,6 +154,12 @@ impl Plan {
         };
         let chosen = match method {
             Method::Hash => hash,
+            Method::Sort if team.size() > 1 => {
+                return Err(Error::input(
+                    "the sort method does not run across MPI ranks; use `Method::Hash`",
+                ));
+            }
+            Method::Sort => listing(Method::Sort),
             Method::Bitmap => bitmap().map_err(|reason| {
                 Error::input(format!("the bitmap method cannot do this job: {reason}; use `Method::Hash`"))
             })?,
@@ -200,6 +213,10 @@ fn requested(options: &Options) -> Result<(Backend, Method)> {
         (None, backend) => backend,
     };
     match (options.canonicalize, options.method) {
+        (_, Method::Sort) if backend == Backend::Gpu => Err(Error::input(
+            "the sort method runs only on the CPU; drop the GPU's options, or use `Method::Hash`",
+        )),
+        (_, Method::Sort) => Ok((Backend::Cpu, Method::Sort)),
         (Some(_), Method::Bitmap) => {
             Err(Error::input("`Options::canonicalize` is for the hash method; drop it or `Method::Bitmap`"))
         }
@@ -209,11 +226,24 @@ fn requested(options: &Options) -> Result<(Backend, Method)> {
 }
 
 impl Costs {
-    fn of_hash(problem: &Problem, positions: &[f64], symmetries: usize, paths: bool, returns: bool) -> Self {
+    /// Those of the hash or the sort method, merging so many symmetries.
+    fn of_entries(
+        problem: &Problem,
+        positions: &[f64],
+        (method, symmetries): (Method, usize),
+        paths: bool,
+        returns: bool,
+    ) -> Self {
         let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count());
-        let entry = if holes > 64 { 16.0 } else { 8.0 }
-            + if paths { 8.0 * (pegs as f64 / 38.0).max(1.0) } else { 0.0 };
-        let child = if holes <= 45 && 2 * pegs > holes { PERFECT_CHILD } else { PROBED_CHILD };
+        let (key, limbs) =
+            (if holes > 64 { 16.0 } else { 8.0 }, if paths { (pegs as f64 / 38.0).max(1.0) } else { 0.0 });
+        let (entry, child) = match method {
+            Method::Sort => ((key + 16.0) * limbs.max(1.0), SORTED_CHILD),
+            _ => (
+                key + 8.0 * limbs,
+                if holes <= 45 && 2 * pegs > holes { PERFECT_CHILD } else { PROBED_CHILD },
+            ),
+        };
         let children = (problem.board().jumps().len() as f64 / 9.0).min(pegs as f64);
         let orbits = || positions.iter().map(|positions| positions / symmetries as f64);
         let each = children * child * if returns { 1.3 } else { 1.0 };

@@ -1,26 +1,23 @@
 //! Counts solutions and games.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 
+use super::double_check::{self, Series};
+use super::levels::{Column, Levels, levels};
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
+use super::winning_paths::{Paths, Summed, over_winning_set, watched};
+use crate::Result;
 use crate::board::{Finish, Hole, Problem};
-use crate::enumerate::Options;
-use crate::enumerate::bitmap::{BitmapEnumerator, Cut};
-use crate::enumerate::hash::{self, HashEnumerator, Layout, Within};
 use crate::enumerate::plan::{Needs, Plan};
-use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
-use crate::enumerate::walk::level::Level;
-use crate::enumerate::walk::session::Session;
-use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
+use crate::enumerate::{Method, Options};
 use crate::invariant::guards::{self, Guard};
-use crate::{Error, Result};
+
+/// The most processor seconds that a double check spends on finding a winning set by a second method.
+const LONGEST_CHECK: f64 = 1800.0;
 
 /// The answer of [`count`] and [`count_games`].
 #[derive(Clone, Debug)]
@@ -34,6 +31,8 @@ pub struct Count {
     pub games: Option<BigUint>,
     /// How they were computed.
     pub run: Run,
+    /// With [`Options::double_check`], the two runs that agreed, `run` first.
+    pub confirmed_by: Vec<Run>,
 }
 
 /// Counts the solutions.
@@ -83,35 +82,111 @@ pub(crate) fn plan_count(problem: &Problem, games: bool, options: &Options) -> R
 fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
     let options = &options.started();
     let plan = plan_count(problem, games, options)?;
-    let finishes = plan.finishes.clone();
+    if !options.double_check {
+        return Ok(count_once(problem, games, (&plan, Summed::Quickest), options)?.0);
+    }
+    if plan.finishes.is_empty() && !games {
+        // No finish is in the start's class. What can be checked is that both routes list the same levels.
+        let options = &Options { depth: Some(problem.solution_length()), ..options.clone() };
+        let Levels { run, confirmed_by, .. } = levels(problem, &[Column::Positions], options)?;
+        return Ok(Count { solutions: BigUint::ZERO, by_finish: Vec::new(), games: None, run, confirmed_by });
+    }
+    let (other_options, other_plan) = second_route(problem, games, &plan, options)?;
+    other_plan.require_room(&other_options)?;
+    let shares_set = other_plan.method == plan.method;
+    if shares_set {
+        options.note("only the bitmap method can find this winning set, so both routes use it, and differ in how they sum the paths");
+    }
+    let ways = if shares_set { [Summed::InBlocks, Summed::ByHash] } else { [Summed::Quickest; 2] };
+    let (first, own) = count_once(problem, games, (&plan, ways[0]), options)?;
+    let (mut second, others) = count_once(problem, games, (&other_plan, ways[1]), &other_options)?;
+    if shares_set {
+        second.run.method = Method::Hash;
+    }
+    let names = [&first, &second].map(|count| count.run.route());
+    double_check::compare(problem, [(&names[0], &own), (&names[1], &others)], false)?;
+    Ok(Count { confirmed_by: vec![first.run.clone(), second.run], ..first })
+}
+
+/// The route that would check `first`, if one is asked for.
+pub(crate) fn plan_second_count(
+    problem: &Problem,
+    games: bool,
+    first: &Plan,
+    options: &Options,
+) -> Result<Option<Plan>> {
+    options.double_check.then(|| Ok(second_route(problem, games, first, options)?.1)).transpose()
+}
+
+/// Another method, or the bitmap method again if any other would take too long.
+fn second_route(problem: &Problem, games: bool, first: &Plan, options: &Options) -> Result<(Options, Plan)> {
+    let second = double_check::second_route(first, options, |options| plan_count(problem, games, options))?;
+    let is_out_of_reach =
+        first.method == Method::Bitmap && second.1.work.iter().sum::<f64>() > LONGEST_CHECK * 1e9;
+    Ok(if is_out_of_reach { (options.clone(), first.clone()) } else { second })
+}
+
+/// The count, and the figures by which another route can check it.
+fn count_once(
+    problem: &Problem,
+    games: bool,
+    (plan, summed): (&Plan, Summed),
+    options: &Options,
+) -> Result<(Count, Vec<Series>)> {
+    let finishes = &plan.finishes;
     if let Some(reason) = plan.impossible {
         options.note(&format!("no solutions: {reason}; `prove` shows why"));
     }
-    let ((paths, rows), run) = run::carry_out(problem, &plan, options, |session| match &plan.cut {
-        _ if finishes.is_empty() && !games => Ok((Vec::new(), Vec::new())),
-        Some(cut) => Ok((over_winning_set(session, problem, &plan, cut, &finishes)?, Vec::new())),
-        None => {
-            let depth = if games { usize::MAX } else { problem.solution_length() };
-            let guards = (!games).then(|| guards(problem, &plan, options));
-            let reachable =
-                Figures { paths: true, watched: &finishes, guards: guards.as_deref(), ..Figures::default() };
-            let survey = Survey { depth, reachable, winning: None, keep: Keep::Nothing };
-            let rows = with_enumerator!(session, problem, plan, |enumerator| survey::survey(
-                enumerator, problem, &plan, survey
-            )?
-            .reachable);
-            Ok((watched(&rows), rows))
-        }
-    })?;
+    let (Paths { to_finishes, reachable, mut series }, run) =
+        run::carry_out(problem, plan, options, |session| match &plan.cut {
+            _ if finishes.is_empty() && !games => Ok(Paths::default()),
+            Some(cut) => over_winning_set(session, problem, plan, cut, summed),
+            None => {
+                let depth = if games { usize::MAX } else { problem.solution_length() };
+                // Levels that have been pruned cannot be compared.
+                let guards = (!games && !options.double_check).then(|| guards(problem, plan, options));
+                let reachable = Figures {
+                    paths: true,
+                    watched: finishes,
+                    guards: guards.as_deref(),
+                    ..Figures::default()
+                };
+                let survey = Survey { depth, reachable, winning: None, keep: Keep::Nothing };
+                let rows = with_enumerator!(session, problem, plan, |enumerator| survey::survey(
+                    enumerator, problem, plan, survey
+                )?
+                .reachable);
+                let of = |figure: fn(&Tally) -> &BigUint| rows.iter().map(figure).cloned().collect();
+                let series =
+                    vec![("paths", of(|row| &row.paths)), ("games_ending", of(|row| &row.games_ending))];
+                Ok(Paths { to_finishes: watched(&rows), reachable: rows, series })
+            }
+        })?;
     let last_peg =
         |place: usize| Hole::new((finishes[place] ^ problem.borrowed().bits()).trailing_zeros() as usize);
     let any = *problem.finish() == Finish::Any;
-    Ok(Count {
-        solutions: paths.iter().map(|(_, paths)| paths).sum(),
-        by_finish: paths.into_iter().filter(|_| any).map(|(place, paths)| (last_peg(place), paths)).collect(),
-        games: games.then(|| rows.iter().map(|row| &row.games_ending).sum()),
+    let count = Count {
+        solutions: to_finishes.iter().map(|(_, paths)| paths).sum(),
+        by_finish: to_finishes
+            .iter()
+            .filter(|_| any)
+            .map(|(place, paths)| (last_peg(*place), paths.clone()))
+            .collect(),
+        games: games.then(|| reachable.iter().map(|row| &row.games_ending).sum()),
         run,
-    })
+        confirmed_by: Vec::new(),
+    };
+    // The answers belong to the finish's level. Each finish's share is weighted by its place, to tell them apart.
+    let at_finish = |figure: BigUint| [vec![BigUint::ZERO; problem.solution_length()], vec![figure]].concat();
+    series.extend([
+        ("positions", reachable.iter().map(|row| row.positions.into()).collect()),
+        ("the count of solutions", at_finish(count.solutions.clone())),
+        (
+            "the solutions' sum by finish",
+            at_finish(to_finishes.iter().map(|(place, paths)| paths * (place + 1)).sum()),
+        ),
+    ]);
+    Ok((count, series))
 }
 
 /// Pagodas to prune the hash method with, chosen in at most about a thirtieth of the job's processor time.
@@ -128,64 +203,5 @@ fn guards(problem: &Problem, plan: &Plan, options: &Options) -> Vec<Guard> {
             programs.min(100),
             options.deadline(),
         ),
-    }
-}
-
-/// The paths to each finish that has any, by its place in the list.
-fn watched(rows: &[Tally]) -> Vec<(usize, BigUint)> {
-    rows.iter().flat_map(|row| &row.watched).map(|watched| (watched.place, watched.paths.clone())).collect()
-}
-
-/// Finds the winning set by the bitmap method, then sums paths over it alone: in its blocks, or by the hash method.
-fn over_winning_set(
-    session: &Session,
-    problem: &Problem,
-    plan: &Plan,
-    cut: &Cut,
-    finishes: &[u128],
-) -> Result<Vec<(usize, BigUint)>> {
-    let mut bitmap = BitmapEnumerator::new(session, problem, cut.clone())?;
-    let survey = Survey {
-        depth: 0,
-        reachable: Figures::default(),
-        winning: Some(Figures::default()),
-        keep: Keep::All,
-    };
-    let survey::Surveyed { winning, mut kept, halved, .. } =
-        survey::survey(&mut bitmap, problem, plan, survey)?;
-    let Some(steps) = kept.len().checked_sub(1) else { return Ok(Vec::new()) };
-    if bitmap.can_sum(&kept) {
-        let paths = bitmap.sum_paths(problem, kept, finishes)?;
-        return Ok(paths.into_iter().enumerate().filter(|(_, paths)| *paths != BigUint::ZERO).collect());
-    }
-
-    let layout = Layout::<u64>::new(problem, &plan.group);
-    let mut within = |jumps: usize| {
-        kept.truncate(steps + 1 - jumps);
-        let mut level =
-            kept.pop().ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))?;
-        if let Some(blocks) = level.take_whole_card() {
-            return Ok(Within::Bits(blocks, winning[jumps].positions));
-        }
-        let pages = level.into_pages()?;
-        let shards = hash::gather(session, &layout, &|each| bitmap.orbits(&pages, each))?;
-        Ok(Within::Shards(Arc::new(shards.into())))
-    };
-    let work: Vec<f64> = winning.iter().map(|row| row.positions as f64).collect();
-    let keep = if halved { problem.solution_length() - steps..steps + 1 } else { 0..0 };
-    let walk = Walk { stage: Stage::WinningPaths, steps, keep, within: Some(&mut within), work: &work };
-    let mut hash = HashEnumerator::<u64>::new(session, problem, &plan.group)?;
-    let figures = Figures { paths: true, watched: finishes, ..Figures::default() };
-    let walked = hash.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), figures, walk)?;
-    // The hash method has now reached the winning set by its own means, and must have met all of it.
-    if !walked.rows.iter().map(|row| row.positions).eq(winning[..=steps].iter().map(|row| row.positions)) {
-        return Err(Error::Check("the two methods disagree on the winning set; please report this".into()));
-    }
-    match walked.kept.last().zip(walked.kept.first()) {
-        Some((near, far)) => {
-            let rows = [steps, problem.solution_length() - steps].map(|jumps| &walked.rows[jumps]);
-            Ok(vec![(0, hash.join((near, rows[0]), (far, rows[1]), problem.start().peg_count() - steps)?)])
-        }
-        None => Ok(watched(&walked.rows)),
     }
 }

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::double_check::{self, Series};
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
@@ -100,6 +101,8 @@ pub struct Levels {
     pub rows: Vec<Level>,
     /// How they were computed.
     pub run: Run,
+    /// With [`Options::double_check`], the two runs that agreed, `run` first.
+    pub confirmed_by: Vec<Run>,
 }
 
 fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Needs> {
@@ -144,7 +147,35 @@ pub(crate) fn plan_levels(problem: &Problem, columns: &[Column], options: &Optio
 /// ```
 pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
     let options = &options.started();
-    let (needs, plan) = (needs(problem, columns, options)?, plan_levels(problem, columns, options)?);
+    let plan = plan_levels(problem, columns, options)?;
+    let Some((other_options, other_plan)) = plan_second_levels(problem, columns, &plan, options)? else {
+        return tabulate(problem, columns, &plan, options);
+    };
+    other_plan.require_room(&other_options)?;
+    let first = tabulate(problem, columns, &plan, options)?;
+    let second = tabulate(problem, columns, &other_plan, &other_options)?;
+    let [own, others] = [&first, &second].map(|levels| -> Vec<Series> {
+        let series = |at: usize| levels.rows.iter().map(|row| row.figures[at].clone()).collect();
+        (0..columns.len()).map(|at| (columns[at].name(), series(at))).collect()
+    });
+    let names = [&first, &second].map(|levels| levels.run.route());
+    double_check::compare(problem, [(&names[0], &own), (&names[1], &others)], true)?;
+    Ok(Levels { confirmed_by: vec![first.run.clone(), second.run], ..first })
+}
+
+/// The route that would check `first`, if one is asked for.
+pub(crate) fn plan_second_levels(
+    problem: &Problem,
+    columns: &[Column],
+    first: &Plan,
+    options: &Options,
+) -> Result<Option<(Options, Plan)>> {
+    let plan = |options: &Options| plan_levels(problem, columns, options);
+    options.double_check.then(|| double_check::second_route(first, options, plan)).transpose()
+}
+
+fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Options) -> Result<Levels> {
+    let needs = needs(problem, columns, options)?;
     let group = |column: Column, group: Vec<_>| if columns.contains(&column) { group } else { Vec::new() };
     let (start_group, whole_group) = (
         group(Column::UpToSymmetry, problem.start_symmetries()),
@@ -162,9 +193,9 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
         winning: needs.winning.then_some(Figures { group: &whole_group, ..Figures::default() }),
         keep: Keep::Nothing,
     };
-    let ((reachable, winning), run) = run::carry_out(problem, &plan, options, |session| {
+    let ((reachable, winning), run) = run::carry_out(problem, plan, options, |session| {
         with_enumerator!(session, problem, plan, |enumerator| survey::survey(
-            enumerator, problem, &plan, survey
+            enumerator, problem, plan, survey
         )
         .map(|found| (found.reachable, found.winning)))
     })?;
@@ -179,5 +210,5 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
     };
     let count =
         if columns.iter().all(|column| column.is_winning()) { winning.len() } else { reachable.len() };
-    Ok(Levels { rows: (0..count).map(row).collect(), run })
+    Ok(Levels { rows: (0..count).map(row).collect(), run, confirmed_by: Vec::new() })
 }

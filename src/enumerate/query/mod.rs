@@ -1,6 +1,7 @@
 //! What can be asked: each question says what it needs, has that planned, and reads its answer off the walks.
 
 pub(super) mod count;
+mod double_check;
 pub(super) mod export;
 pub(super) mod levels;
 pub(super) mod run;
@@ -8,3 +9,4 @@ pub(super) mod sets;
 mod setup;
 mod survey;
 pub(super) mod trial;
+mod winning_paths;

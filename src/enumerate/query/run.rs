@@ -47,6 +47,11 @@ impl Run {
         }
     }
 
+    /// Such as `the hash method on the CPU`.
+    pub(crate) fn route(&self) -> String {
+        format!("the {} method on {}", self.method, self.place())
+    }
+
     /// Takes in the time of a run that the same answer needed.
     pub(crate) fn include(&mut self, other: &Self) {
         self.seconds += other.seconds;

@@ -22,10 +22,18 @@ pub(super) fn open(
 /// Evaluates `$body` with `$enumerator` bound to the plan's method, at the width of bitboard that the board needs.
 macro_rules! with_enumerator {
     ($session:expr, $problem:expr, $plan:expr, |$enumerator:ident| $body:expr) => {{
-        use $crate::enumerate::{bitmap::BitmapEnumerator, hash::HashEnumerator};
+        use $crate::enumerate::{bitmap::BitmapEnumerator, hash::HashEnumerator, sort::SortEnumerator};
         if let Some(cut) = &$plan.cut {
             let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut.clone())?;
             $body
+        } else if $plan.method == $crate::Method::Sort {
+            if $problem.board().hole_count() <= 64 {
+                let $enumerator = &mut SortEnumerator::<u64>::new($session, $problem, &$plan.group);
+                $body
+            } else {
+                let $enumerator = &mut SortEnumerator::<u128>::new($session, $problem, &$plan.group);
+                $body
+            }
         } else if $problem.board().hole_count() <= 64 {
             let $enumerator = &mut HashEnumerator::<u64>::new($session, $problem, &$plan.group)?;
             $body

@@ -9,6 +9,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("`Options::canonicalize`", "--canonicalize"),
     ("`Options::depth`", "--depth"),
     ("`Options::device`", "--device"),
+    ("`Options::double_check`", "--double-check"),
     ("`Options::force`", "--force"),
     ("`Options::gpu_memory`", "--gpu-memory"),
     ("`Options::memory`", "--memory"),

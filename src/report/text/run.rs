@@ -21,6 +21,14 @@ pub(crate) fn sentence(run: &Run) -> String {
     format!("{} method on {place}, {}{spilled}{}", run.method, duration(run.seconds), why(&run.reason))
 }
 
+/// The line of a run, or one for each run of a double check.
+pub(crate) fn sentences(run: &Run, confirmed_by: &[Run]) -> String {
+    match confirmed_by {
+        [first, second] => format!("{}\nconfirmed by the {}", sentence(first), sentence(second)),
+        _ => sentence(run),
+    }
+}
+
 /// Why `auto` chose as it did, to end a line with.
 fn why(reason: &Option<String>) -> String {
     reason.as_ref().map_or(String::new(), |reason| format!(" (auto: {reason})"))

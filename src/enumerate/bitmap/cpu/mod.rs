@@ -5,6 +5,7 @@
 //! group of its images, so when the slabs go from the greatest group down, each finds all its halves there.
 
 mod crew;
+mod packing;
 mod seeds;
 mod turnstile;
 mod views;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::crew::Crew;
+use super::packing;
 use super::turnstile::Ticket;
 use super::views::{Held, Views};
 use crate::Result;
@@ -67,7 +68,7 @@ impl<'a> Work<'a> {
         let mut held = Held::default();
         let views = Views::new((space, from.host, self.crew), slab, &halves, room, &mut held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
-        let size = |half: &Half| (half.block, words_of(space.size(half.shape, slab.rows)));
+        let size = |half: &Half| (half.block, half.turn.map_or(0, packing::most_words));
         self.crew.each(self.pages(leaving, size, 48), |(halves, words)| self.leave(&views, halves, words))?;
         if slab.rows == 1 {
             return Ok(());
@@ -121,16 +122,12 @@ impl<'a> Work<'a> {
     fn leave(&self, views: &Views, halves: &[Half<'a>], words: usize) -> Result<()> {
         let (mut words, mut made, mut end) = (Words::used(words), Vec::with_capacity(halves.len()), 0);
         let mut inputs = Vec::with_capacity(32);
-        for Half { shape, turn, block } in halves {
-            let size = self.job.space.size(*shape, views.slab.rows);
-            let children = &mut words[end..][..words_of(size)];
-            children.fill(0);
-            views.jump(children, *shape, false, &mut inputs);
-            let is_empty = children.chunks(32).all(|words| words.iter().fold(0, |any, word| any | word) == 0);
-            if let Some(turn) = turn.filter(|_| !is_empty) {
-                made.push((*block, end..end + children.len(), turn));
-                end += children.len();
-            }
+        for (half, turn) in halves.iter().filter_map(|half| Some((half, half.turn?))) {
+            let len = packing::pack(&mut words[end..], turn, |children| {
+                views.jump(children, half.shape, false, &mut inputs)
+            });
+            made.extend((len > 0).then_some((half.block, end..end + len, turn)));
+            end += len;
         }
         if end > 0 {
             words.truncate(end);
@@ -163,7 +160,7 @@ impl<'a> Work<'a> {
             let own = std::mem::replace(&mut coming, blocks.get(at + 1).and_then(other));
             coming.inspect(|(half, _)| warm(half));
             match own {
-                Some((half, turn)) => turn.write(block, half, &mut Vec::new()),
+                Some((half, turn)) => packing::unpack(block, half, turn),
                 None => block.fill(0),
             }
             views.jump(block, Shape::from_id(blocks[at].id), true, &mut inputs);

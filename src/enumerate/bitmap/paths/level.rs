@@ -73,6 +73,25 @@ impl Counted {
         found.map_or(BigUint::ZERO, |(page, first)| value(&self.counts[page][first..][..self.digits]))
     }
 
+    /// The paths to all its positions, their images included.
+    pub fn total(&self, space: &Space) -> BigUint {
+        let of_block = |(block, &id): (usize, &u64)| {
+            let column = |digit: usize| {
+                self.counts(block)
+                    .iter()
+                    .skip(digit)
+                    .step_by(self.digits)
+                    .map(|&word| u128::from(word))
+                    .sum::<u128>()
+            };
+            let sum = (0..self.digits)
+                .rev()
+                .fold(BigUint::ZERO, |high, digit| (high << DIGIT_BITS) + column(digit));
+            sum * space.copies(Shape::from_id(id))
+        };
+        self.directory.ids().par_iter().enumerate().map(of_block).sum()
+    }
+
     /// Passes on the carries of a step's sums. Gives the bits of the largest count, unless one is zero.
     pub fn carry(&mut self) -> Option<u32> {
         let digits = self.digits;

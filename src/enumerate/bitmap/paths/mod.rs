@@ -15,7 +15,6 @@ use rayon::prelude::*;
 
 use self::level::{Cell, Counted, DIGIT_BITS, value};
 use self::slab::{Rules, Scratch, Step};
-use super::Level;
 use super::block::Shape;
 use super::bundle::Bundle;
 use super::check::spot_check::SAMPLES;
@@ -38,45 +37,49 @@ fn positions(level: &Shelf<Bundle>) -> u64 {
 }
 
 /// About the most memory that summing over these levels takes, given the one furthest from the start first.
-pub(super) fn memory(levels: &[Level]) -> u64 {
+pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a Shelf<Bundle>>) -> u64 {
     // A jump multiplies the counts by less than eight. Each thread turns a slab, and a level has twenty or more.
-    let bytes = |(jumps, level): (u32, &Level)| {
-        positions(&level.host) * u64::from(4 + 8 * (3 * jumps + PARENT_BITS).div_ceil(DIGIT_BITS))
+    let bytes = |(jumps, level): (u32, &Shelf<Bundle>)| {
+        positions(level) * u64::from(4 + 8 * (3 * jumps + PARENT_BITS).div_ceil(DIGIT_BITS))
     };
-    let widest = (0..).zip(levels.iter().rev()).map(bytes).max().unwrap_or(0);
+    let widest = (0..).zip(levels.rev()).map(bytes).max().unwrap_or(0);
     2 * widest + widest * rayon::current_num_threads().min(30) as u64 / 10
 }
 
-/// The paths to each finish. If `levels` stop at the middle, the one finish is the start's complement.
+/// The paths to each finish, and for a double check to each level. If `levels` stop at the middle, the one finish is the start's complement.
 pub(super) fn sum(
     session: &Session,
     space: &Space,
     problem: &Problem,
-    mut levels: Vec<Level>,
+    mut levels: Vec<Shelf<Bundle>>,
     finishes: &[u128],
-) -> Result<Vec<BigUint>> {
-    let _memory = session.budget.lease(memory(&levels));
-    let (whole, mut done) = (levels.iter().map(|level| positions(&level.host)).sum::<u64>(), 0);
+) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
+    let bytes = memory(levels.iter());
+    session.allowance.require(bytes, "to sum the paths in the bitmap's blocks")?;
+    levels.iter().try_for_each(|level| level.make_room(bytes))?;
+    let _memory = session.budget.lease(bytes);
+    let (whole, mut done) = (levels.iter().map(positions).sum::<u64>(), 0);
     let (steps, jumps) = (levels.len() - 1, Jumps::new(Direction::Forward));
     let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
     let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let missing = || Error::Check("the winning set lacks the start; please report this".into());
 
-    let mut newest = Counted::new(space, &levels.pop().ok_or_else(missing)?.host, 1)?;
+    let mut newest = Counted::new(space, &levels.pop().ok_or_else(missing)?, 1)?;
     let (page, digit) = newest.find(space, problem.start().bits() as u64).ok_or_else(missing)?;
     newest.counts[page][digit] = 1;
     let (mut before, mut bits) = (None, 1u32);
+    let mut totals = vec![BigUint::from(1u8)];
     while let Some(level) = levels.pop() {
         let pegs = problem.start().peg_count() - (steps - levels.len());
         let share = done as f64 / whole as f64;
         let status = Status { stage: Stage::WinningPaths.label(), pegs, done: share, positions: done };
         session.options.progress.iter().for_each(|progress| progress.status(&status));
         session.begin_level(status)?;
-        done += positions(&level.host);
+        done += positions(&level);
 
         drop(before.take());
         let from = &*before.insert(newest);
-        newest = Counted::new(space, &level.host, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
+        newest = Counted::new(space, &level, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
         let sums: Vec<Mutex<Words>> = newest.counts.drain(..).map(Mutex::new).collect();
         let (digits, deadline) = (bits.div_ceil(DIGIT_BITS) as usize, session.deadline());
         let step = Step { space, rules, deadline, from, digits, to: &newest, pegs, sums: &sums };
@@ -89,16 +92,15 @@ pub(super) fn sum(
         bits = newest.carry().filter(|_| samples_agree(space, from, &newest)).ok_or_else(|| {
             Error::Check(format!("sum check failed at {pegs} pegs: a count is not the sum of its parents'; the hardware may be faulty, so try again, or with `Method::Hash`"))
         })?;
+        totals.extend(session.options.double_check.then(|| newest.total(space)));
     }
-    match problem.solution_length() - steps {
-        0 => Ok(finishes.iter().map(|&finish| newest.paths(space, finish as u64)).collect()),
-        rest => Ok(vec![join(
-            space,
-            session,
-            &newest,
-            before.as_ref().filter(|_| rest < steps).unwrap_or(&newest),
-        )?]),
-    }
+    let paths = match problem.solution_length() - steps {
+        0 => finishes.iter().map(|&finish| newest.paths(space, finish as u64)).collect(),
+        rest => {
+            vec![join(space, session, &newest, before.as_ref().filter(|_| rest < steps).unwrap_or(&newest))?]
+        }
+    };
+    Ok((paths, totals))
 }
 
 /// Whether some counts are the sums of their parents', as the plain move rule finds those.

@@ -1,0 +1,79 @@
+//! Answers a question by a second route that shares no expansion code with the first, and compares the two.
+
+use num_bigint::BigUint;
+
+use crate::board::Problem;
+use crate::cluster::Team;
+use crate::enumerate::plan::Plan;
+use crate::enumerate::{Backend, Method, Options};
+use crate::units::counted;
+use crate::{Error, Result};
+
+/// A figure's name, and its value at each level from the start.
+pub(super) type Series = (&'static str, Vec<BigUint>);
+
+/// The options and the plan of the quickest other method that can do the job.
+pub(super) fn second_route(
+    first: &Plan,
+    options: &Options,
+    plan: impl Fn(&Options) -> Result<Plan>,
+) -> Result<(Options, Plan)> {
+    let route = |method: Method| {
+        let mut options = Options { method, canonicalize: None, ..options.clone() };
+        if method == Method::Sort {
+            (options.backend, options.device) = (Backend::Cpu, None);
+        }
+        plan(&options).ok().map(|plan| (options, plan))
+    };
+    let others =
+        [Method::Bitmap, Method::Hash, Method::Sort].into_iter().filter(|&method| method != first.method);
+    let work = |(_, plan): &(Options, Plan)| plan.work.iter().sum::<f64>();
+    others.filter_map(route).min_by(|a, b| work(a).total_cmp(&work(b))).ok_or_else(|| {
+        let ranks = counted(Team::current().size(), "rank");
+        Error::input(format!("no second method can do this job on {ranks}; run it in one process, or drop `Options::double_check`"))
+    })
+}
+
+/// Fails at the first level where a figure that both routes have differs. Unless `whole`, one may stop before the other.
+pub(super) fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: bool) -> Result<()> {
+    let [(first, own), (second, others)] = routes;
+    let difference = |(name, own): &Series| {
+        let other = &others.iter().find(|other| other.0 == *name)?.1;
+        let levels = if whole { own.len().max(other.len()) } else { own.len().min(other.len()) };
+        let figures =
+            |jumps: usize| [own, other].map(|series| series.get(jumps).cloned().unwrap_or_default());
+        (0..levels).map(|jumps| (jumps, *name, figures(jumps))).find(|(_, _, [a, b])| a != b)
+    };
+    match own.iter().filter_map(difference).min_by_key(|difference| difference.0) {
+        None => Ok(()),
+        Some((jumps, name, [a, b])) => Err(Error::Check(format!(
+            "the double check failed at the level with {}, {} deep: {name} is {a} by {first}, but {b} by {second}; \
+             trust neither, and if it fails again in the same way please report this",
+            counted(problem.start().peg_count() - jumps, "peg"),
+            counted(jumps, "jump"),
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_level_that_differs_in_any_figure_is_named() {
+        let problem = Problem::named("triangle:5").unwrap();
+        let series = |name, figures: &[u8]| (name, figures.iter().map(|&figure| figure.into()).collect());
+        let own =
+            [series("positions", &[1, 2, 8, 30]), series("paths", &[1, 2, 8, 40]), series("winning", &[9])];
+        let outcome = |other: &[Series], whole| {
+            compare(&problem, [("this", &own), ("that", other)], whole).map_err(|error| error.to_string())
+        };
+        assert_eq!(outcome(&own, true), Ok(()));
+        let wrong = outcome(&[series("paths", &[1, 2, 9, 40]), series("positions", &[1, 2, 8, 31])], true)
+            .unwrap_err();
+        assert!(wrong.contains("12 pegs, 2 jumps deep: paths is 8 by this, but 9 by that"), "{wrong}");
+        let shorter = [series("positions", &[1, 2, 8])];
+        assert_eq!(outcome(&shorter, false), Ok(()));
+        assert!(outcome(&shorter, true).unwrap_err().contains("positions is 30 by this, but 0 by that"));
+    }
+}
