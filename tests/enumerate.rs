@@ -85,6 +85,42 @@ fn both_methods_agree_on_every_vacancy_of_dense_boards() {
 }
 
 #[test]
+fn the_sums_in_blocks_and_by_hash_agree_where_counts_take_several_digits() {
+    for problem in
+        ["rectangle:5x5 --lattice diagonal --vacate a1 --finish c3", "english --vacate c3 --finish f3"]
+    {
+        let (job, folder) = (format!("count {problem} --method bitmap"), tempfile::tempdir().unwrap());
+        let in_blocks = json(&job)["solutions"].clone();
+        assert!(in_blocks.as_str().unwrap().len() > 15, "{in_blocks}");
+        assert_eq!(json(&format!("{job} --work-dir {}", folder.path().display()))["solutions"], in_blocks);
+    }
+}
+
+#[test]
+fn a_broken_board_has_the_product_of_its_parts_in_few_shards() {
+    let (part, folder) = ("PPPPPHPPPPPH", tempfile::tempdir().unwrap());
+    let total = |job: String| -> u64 {
+        let levels = json(&format!("levels {job} --method hash"))["levels"].clone();
+        levels
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["positions"].as_str().unwrap().parse::<u64>().unwrap())
+            .sum()
+    };
+    let whole = format!("4x15:{} --work-dir {}", [part; 4].join("OOOO"), folder.path().display());
+    total(format!("{whole} --depth 14"));
+    // A level file ends with the index's offset, the number of pages and a checksum.
+    let files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().unwrap() == "level").map(|path| {
+        let bytes = std::fs::read(path).unwrap();
+        u64::from_le_bytes(bytes[bytes.len() - 16..][..8].try_into().unwrap())
+    });
+    assert!((2..10_000).contains(&pages.max().unwrap()));
+    assert_eq!(total(whole), total(format!("4x3:{part}")).pow(4));
+}
+
+#[test]
 fn export_lists_the_same_sorted_lines_on_every_route() {
     for problem in ["triangle:6 --finish a1", "triangle:5 --finish a4"] {
         let table = stdout(&format!("levels {problem} --columns {SETS} --format csv"));

@@ -207,7 +207,7 @@ impl Case {
         let (problem, (solutions, rows)) = (self.problem(), self.naive());
         let mut prints = BTreeSet::new();
         for options in
-            routes.iter().filter(|options| options.method == Method::Hash || self.holes.len() <= 30)
+            routes.iter().filter(|options| options.method != Method::Bitmap || self.holes.len() <= 30)
         {
             let columns = &COLUMNS[..if options.method == Method::Bitmap { 4 } else { 7 }];
             let levels =

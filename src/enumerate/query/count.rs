@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::double_check::{self, Series};
-use super::levels::{Column, Levels, levels};
+use super::levels::{Column, Levels, levels, plan_levels, plan_second_levels};
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
@@ -87,7 +87,7 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
     }
     if plan.finishes.is_empty() && !games {
         // No finish is in the start's class. What can be checked is that both routes list the same levels.
-        let options = &Options { depth: Some(problem.solution_length()), ..options.clone() };
+        let options = &to_the_finish(problem, options);
         let Levels { run, confirmed_by, .. } = levels(problem, &[Column::Positions], options)?;
         return Ok(Count { solutions: BigUint::ZERO, by_finish: Vec::new(), games: None, run, confirmed_by });
     }
@@ -108,6 +108,10 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
     Ok(Count { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
+fn to_the_finish(problem: &Problem, options: &Options) -> Options {
+    Options { depth: Some(problem.solution_length()), ..options.clone() }
+}
+
 /// The route that would check `first`, if one is asked for.
 pub(crate) fn plan_second_count(
     problem: &Problem,
@@ -115,6 +119,11 @@ pub(crate) fn plan_second_count(
     first: &Plan,
     options: &Options,
 ) -> Result<Option<Plan>> {
+    if options.double_check && first.finishes.is_empty() && !games {
+        let options = &to_the_finish(problem, options);
+        let first = plan_levels(problem, &[Column::Positions], options)?;
+        return Ok(plan_second_levels(problem, &[Column::Positions], &first, options)?.map(|(_, plan)| plan));
+    }
     options.double_check.then(|| Ok(second_route(problem, games, first, options)?.1)).transpose()
 }
 

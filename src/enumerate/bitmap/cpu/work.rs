@@ -130,7 +130,8 @@ impl<'a> Work<'a> {
             end += len;
         }
         if end > 0 {
-            words.truncate(end);
+            // To cut each page short would leave gaps that nothing fits.
+            let words = if end < words.len() { Words::copy_of(&words[..end]) } else { words };
             let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves: made });
             let mut first = 0;
             for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
