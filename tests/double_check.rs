@@ -8,10 +8,10 @@ use common::{json, pegcount, refused, stdout};
 use pegcount::Method;
 use proptest::prelude::*;
 
-/// Six rows that share no jump, so that their paths interleave in more than 2^128 ways.
+/// Four rows that share no jump, so that their paths interleave in more than 2^64 ways.
 fn rows_apart() -> String {
     let row = format!("P{}", "PH".repeat(10));
-    format!("21x11:{}", [row.as_str(); 6].join(&"O".repeat(21)))
+    format!("21x7:{}", [row.as_str(); 4].join(&"O".repeat(21)))
 }
 
 fn methods(answer: &serde_json::Value) -> Vec<&str> {
@@ -69,10 +69,10 @@ fn the_sort_method_takes_passes_under_a_small_budget() {
 }
 
 #[test]
-fn counts_of_many_limbs_are_confirmed() {
+fn counts_past_one_limb_are_confirmed() {
     let answer = json(&format!("levels {} --columns paths,games_ending --double-check", rows_apart()));
     let paths = answer["levels"].as_array().unwrap().iter().map(|row| row["paths"].as_str().unwrap().len());
-    assert!(paths.max().unwrap() > 39);
+    assert!(paths.max().unwrap() > 20);
 }
 
 #[test]

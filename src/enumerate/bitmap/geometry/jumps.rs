@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::side::Side;
+use super::side::{OwnJump, Side};
 use super::space::Space;
 use crate::enumerate::bitmap::kernels::rows::{BAND_ROWS, PairLists, Pairs};
 use crate::enumerate::walk::direction::Direction;
@@ -43,7 +43,7 @@ impl RowJumps {
         let mut jumps = side.own_jumps(space.board, &space.middle, direction);
         jumps.sort_by_key(|&[(mask, _), middle]| (mask == 0, middle));
         let kinds: Vec<_> = jumps.chunk_by(|a, b| a[1] == b[1]).collect();
-        let pairs = |members: &[u32], kind: &[[(u32, u32); 2]]| {
+        let pairs = |members: &[u32], kind: &[OwnJump]| {
             let mut pairs = Vec::new();
             for (band, patterns) in members.chunks(BAND_ROWS).enumerate() {
                 for &[(mask, after), _] in kind {

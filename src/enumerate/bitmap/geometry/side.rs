@@ -60,6 +60,9 @@ pub(crate) struct Side {
     pub members: Vec<Vec<u32>>,
 }
 
+/// A jump's holes and the pegs that it leaves there: in a side, and in the middle.
+pub(crate) type OwnJump = [(u32, u32); 2];
+
 impl Side {
     pub fn new(cut: &Cut, holes: u64) -> Self {
         let part = Part::new(holes);
@@ -82,8 +85,8 @@ impl Side {
         sides[0].members.len().max(sides[1].members.len())
     }
 
-    /// The jumps that stay within this side and the middle: in each of the two, its holes and the pegs that it leaves.
-    pub fn own_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<[(u32, u32); 2]> {
+    /// The jumps that stay within this side and the middle.
+    pub fn own_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<OwnJump> {
         let own =
             board.jumps().iter().filter(|jump| jump.mask() as u64 & !(self.part.holes | middle.holes) == 0);
         let packed = |&jump: &Jump| {

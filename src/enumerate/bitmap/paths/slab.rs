@@ -10,7 +10,7 @@ use crate::Result;
 use crate::control::Deadline;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::halves::{self, Half};
-use crate::enumerate::bitmap::geometry::side::Side;
+use crate::enumerate::bitmap::geometry::side::{OwnJump, Side};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
@@ -33,8 +33,8 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn all(space: &Space, side: &Side) -> Vec<Self> {
-        let rules = |jumps: &[[(u32, u32); 2]]| {
-            let bits = |has: &dyn Fn(&[(u32, u32); 2]) -> bool| {
+        let rules = |jumps: &[OwnJump]| {
+            let bits = |has: &dyn Fn(&OwnJump) -> bool| {
                 jumps.iter().rev().fold(0u64, |bits, jump| bits << 1 | u64::from(has(jump)))
             };
             let leaving = |part: usize, holes: u64| {
