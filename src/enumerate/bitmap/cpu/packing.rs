@@ -4,13 +4,16 @@
 //! read them by.
 
 use crate::enumerate::bitmap::geometry::transform::Turn;
-use crate::enumerate::bitmap::kernels::rows::{MARKED_WIDTH, mark_rows};
+use crate::enumerate::bitmap::kernels::rows::mark_rows;
 use crate::enumerate::bitmap::kernels::transpose::transpose;
+
+/// Narrower rows are left as they are.
+const PACKED_WIDTH: usize = 5;
 
 /// The rows of the half that `turn` takes, the words in each, and those of its list.
 fn size(turn: Turn) -> (usize, usize, usize) {
     let (rows, width) = (turn.rows.to.len(), turn.columns.to.len().div_ceil(64));
-    (rows, width, if width < MARKED_WIDTH { 0 } else { rows.div_ceil(4) })
+    (rows, width, if width < PACKED_WIDTH { 0 } else { rows.div_ceil(4) })
 }
 
 /// The most words that a half can take.
