@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::store::{Words, take_u64};
 use crate::{Error, Result};
 
 /// Moves bytes between ranks. Every rank must make the same calls in the same order.
@@ -21,6 +22,26 @@ pub(crate) trait Link: Send + Sync {
 
     /// Sends `outgoing[r]` to rank `r`, and returns what each rank sent here. Fails if any rank has failed.
     fn exchange(&self, outgoing: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>;
+
+    /// Moves buffers whose sizes an exchange has just announced. Each comes with the rank at its other end.
+    fn transfer(&self, outgoing: Vec<(usize, &[u8])>, incoming: Vec<(usize, &mut [u8])>);
+
+    /// The bytes that this rank has sent to others.
+    fn sent(&self) -> u64;
+}
+
+/// Words that go from one rank's memory straight into another's.
+pub(crate) struct Message {
+    /// Where it is going, or once it has arrived, where it came from.
+    pub rank: usize,
+    /// What the words are.
+    pub label: Vec<u64>,
+    pub words: Words,
+}
+
+/// For a message that no rank of this build can have sent.
+pub(crate) fn garbled() -> Error {
+    Error::Check("a message between ranks is garbled; run one build on all of them".into())
 }
 
 /// Runs `work`, as one rank of an MPI job if a launcher started the process. All ranks then `report` the same
@@ -82,17 +103,54 @@ impl Team {
         }
     }
 
+    /// Sends the messages, and gives those for this rank.
+    pub fn deliver(&self, messages: Vec<Message>) -> Result<Vec<Message>> {
+        let Some(link) = &self.0 else { return Ok(messages) };
+        let (own, outgoing): (Vec<_>, Vec<_>) =
+            messages.into_iter().partition(|message| message.rank == self.rank());
+        let mut lists = vec![Vec::new(); self.size()];
+        for Message { rank, label, words } in &outgoing {
+            let sizes = [words.len() as u64, label.len() as u64];
+            lists[*rank].extend(sizes.iter().chain(label).flat_map(|number| number.to_le_bytes()));
+        }
+        let mut incoming = Vec::new();
+        for (rank, list) in link.exchange(lists)?.iter().enumerate() {
+            let list = &mut &list[..];
+            while let Some((words, label)) = take_u64(list).zip(take_u64(list)) {
+                let label = (0..label).map_while(|_| take_u64(list)).collect();
+                incoming.push(Message { rank, label, words: Words::used(words as usize) });
+            }
+        }
+        link.transfer(
+            outgoing.iter().map(|sent| (sent.rank, bytemuck::cast_slice(&sent.words))).collect(),
+            incoming.iter_mut().map(|due| (due.rank, bytemuck::cast_slice_mut(&mut due.words))).collect(),
+        );
+        incoming.extend(own);
+        Ok(incoming)
+    }
+
+    /// The bytes that this rank has sent to others.
+    pub fn sent(&self) -> u64 {
+        self.0.as_ref().map_or(0, |link| link.sent())
+    }
+
     /// Every rank's value, in order of rank. It is also a barrier.
     pub fn gather<T: Serialize + DeserializeOwned>(&self, value: T) -> Result<Vec<T>> {
         if self.size() == 1 {
             return Ok(vec![value]);
         }
-        let garbled = |error| {
-            Error::Check(format!(
-                "a message between ranks is garbled ({error}); run one build on all of them"
-            ))
-        };
-        let messages = self.exchange(vec![serde_json::to_vec(&value).map_err(garbled)?; self.size()])?;
-        messages.iter().map(|message| serde_json::from_slice(message).map_err(garbled)).collect()
+        let messages =
+            self.exchange(vec![serde_json::to_vec(&value).map_err(|_| garbled())?; self.size()])?;
+        messages.iter().map(|message| serde_json::from_slice(message).map_err(|_| garbled())).collect()
+    }
+
+    /// The least of every rank's number.
+    pub fn least(&self, number: u64) -> Result<u64> {
+        Ok(self.gather(number)?.into_iter().fold(number, u64::min))
+    }
+
+    /// The greatest.
+    pub fn greatest(&self, number: u64) -> Result<u64> {
+        Ok(self.gather(number)?.into_iter().fold(number, u64::max))
     }
 }

@@ -5,8 +5,8 @@
 //! wherever that is, and no rank is left waiting.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use mpi::Threading;
 use mpi::environment::Universe;
@@ -32,6 +32,7 @@ struct Ranks {
     on_machine: (usize, usize),
     /// Whether some rank has announced that it is leaving.
     broken: AtomicBool,
+    sent: AtomicU64,
 }
 
 impl World {
@@ -60,6 +61,7 @@ impl World {
             size: world.size() as usize,
             on_machine,
             broken: false.into(),
+            sent: 0.into(),
         });
         let _ = JOB.set(link.clone());
         // A rank that unwound would wait for the others to leave while they waited for its messages.
@@ -81,7 +83,7 @@ impl World {
         let message = own.as_ref().map_or(Vec::new(), |error| {
             format!("{}{error}", u8::from(matches!(error, Error::Input(_)))).into_bytes()
         });
-        let messages = link.transfer(
+        let messages = link.swap(
             &vec![message.clone(); link.size],
             &link.swap_sizes(&vec![message.len() as i64; link.size]),
         );
@@ -113,20 +115,12 @@ impl Ranks {
         theirs
     }
 
-    fn transfer(&self, outgoing: &[Vec<u8>], sizes: &[i64]) -> Vec<Vec<u8>> {
-        let world = SimpleCommunicator::world();
+    fn swap(&self, outgoing: &[Vec<u8>], sizes: &[i64]) -> Vec<Vec<u8>> {
         let mut incoming: Vec<Vec<u8>> = sizes.iter().map(|&size| vec![0; size as usize]).collect();
-        mpi::request::scope(|scope| {
-            let mut requests = Vec::new();
-            for (rank, (incoming, outgoing)) in (0..).zip(incoming.iter_mut().zip(outgoing)) {
-                let peer = world.process_at_rank(rank);
-                requests.extend(
-                    incoming.chunks_mut(PIECE_BYTES).map(|piece| peer.immediate_receive_into(scope, piece)),
-                );
-                requests.extend(outgoing.chunks(PIECE_BYTES).map(|piece| peer.immediate_send(scope, piece)));
-            }
-            requests.into_iter().for_each(|request| request.wait_without_status());
-        });
+        self.transfer(
+            outgoing.iter().map(Vec::as_slice).enumerate().collect(),
+            incoming.iter_mut().map(Vec::as_mut_slice).enumerate().collect(),
+        );
         incoming
     }
 }
@@ -149,10 +143,33 @@ impl Link for Ranks {
             let sizes =
                 self.swap_sizes(&outgoing.iter().map(|message| message.len() as i64).collect::<Vec<_>>());
             if !sizes.contains(&LEAVING) {
-                return Ok(self.transfer(&outgoing, &sizes));
+                return Ok(self.swap(&outgoing, &sizes));
             }
         }
         self.broken.store(true, Relaxed);
         Err(Error::Check("another rank has stopped".into()))
+    }
+
+    fn transfer(&self, outgoing: Vec<(usize, &[u8])>, incoming: Vec<(usize, &mut [u8])>) {
+        let world = SimpleCommunicator::world();
+        mpi::request::scope(|scope| {
+            let mut requests = Vec::new();
+            for (rank, bytes) in incoming {
+                let peer = world.process_at_rank(rank as i32);
+                requests.extend(
+                    bytes.chunks_mut(PIECE_BYTES).map(|piece| peer.immediate_receive_into(scope, piece)),
+                );
+            }
+            for (rank, bytes) in outgoing {
+                let peer = world.process_at_rank(rank as i32);
+                requests.extend(bytes.chunks(PIECE_BYTES).map(|piece| peer.immediate_send(scope, piece)));
+                self.sent.fetch_add(if rank == self.rank { 0 } else { bytes.len() as u64 }, Relaxed);
+            }
+            requests.into_iter().for_each(|request| request.wait_without_status());
+        });
+    }
+
+    fn sent(&self) -> u64 {
+        self.sent.load(Relaxed)
     }
 }

@@ -11,11 +11,14 @@ pub(crate) struct Profile {
     pub host_seconds: f64,
     /// On the CPU back end it has no submissions.
     pub device: Usage,
+    /// What all the ranks sent one another.
+    pub sent_bytes: u64,
 }
 
 impl Profile {
     pub fn add(&mut self, other: &Self) {
         self.host_seconds += other.host_seconds;
+        self.sent_bytes += other.sent_bytes;
         self.device.add(&other.device);
     }
 }

@@ -1,6 +1,7 @@
 //! What a step of the bitmap method asks of a back end.
 
 use super::directory::Listed;
+use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use crate::Result;
 use crate::enumerate::walk::session::Session;
@@ -14,6 +15,8 @@ pub(super) type Emit<'a> = &'a (dyn Fn(u64, Words) -> Result<()> + Sync);
 pub(super) struct Advance<'a> {
     pub session: &'a Session<'a>,
     pub space: &'a Space<'a>,
+    pub owners: &'a Owners,
+    /// This rank's share.
     pub from: Listed<'a>,
     /// The pegs in each child.
     pub pegs: usize,

@@ -10,11 +10,13 @@ use super::check::members::members;
 use super::check::spot_check::SpotCheck;
 use super::directory::{Directory, Listed, Shelved};
 use super::geometry::jumps::Jumps;
+use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use super::gpu::{Card, Examiner};
 use super::intake::Intake;
 use super::{Cut, Level, cpu};
 use crate::board::word::low_bits;
+use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{Engine, Step};
 use crate::enumerate::walk::enumerator::{Figures, Seed};
 use crate::enumerate::walk::session::Session;
@@ -25,6 +27,7 @@ use crate::{Error, Result};
 pub(super) struct BitmapEngine<'a> {
     pub session: &'a Session<'a>,
     pub space: &'a Space<'a>,
+    pub owners: &'a Owners,
     pub card: Option<(&'a Card, Examiner<'a>)>,
     pub jumps: Jumps,
     pub rooms: cpu::Rooms,
@@ -52,7 +55,8 @@ impl BitmapEngine<'_> {
             Some(Seed::ComplementOf(level, _)) => Ok((level, Origin::Complement)),
             Some(Seed::Positions(positions)) => {
                 let shelf = self.session.filler();
-                for (id, block) in cpu::blocks_of(self.space, positions) {
+                let is_own = |(id, _): &(u64, _)| self.owners.of_block(*id) == self.session.team.rank();
+                for (id, block) in cpu::blocks_of(self.space, positions).into_iter().filter(is_own) {
                     shelf.put(id, Bundle::single(block.words, 0))?;
                 }
                 Ok((Arc::new(shelf.finish()?.into()), Origin::Copy))
@@ -86,20 +90,25 @@ impl BitmapEngine<'_> {
     }
 }
 
+/// See [`Engine::identity`].
+pub(crate) fn identity(cut: &Cut, direction: Direction, figures: Figures) -> String {
+    let Cut { sides, symmetries, class_bits, .. } = cut;
+    format!(
+        "bitmap {}, sides {}, classes {class_bits}, symmetries {}, {}",
+        direction.stored_name(),
+        stored_list(sides.map(|side| format!("{side:x}"))),
+        symmetries.len(),
+        figures.identity()
+    )
+}
+
 impl Engine for BitmapEngine<'_> {
     type Level = Level;
     type Within = Arc<Level>;
     type Row = Tally;
 
     fn identity(&self) -> String {
-        let Cut { sides, symmetries, class_bits, .. } = &self.space.cut;
-        format!(
-            "bitmap {}, sides {}, classes {class_bits}, symmetries {}, {}",
-            self.jumps.direction.stored_name(),
-            stored_list(sides.map(|side| format!("{side:x}"))),
-            symmetries.len(),
-            self.figures.identity()
-        )
+        identity(&self.space.cut, self.jumps.direction, self.figures)
     }
 
     fn step(&mut self, step: Step<Self>) -> Result<(Level, Tally)> {
@@ -122,17 +131,29 @@ impl Engine for BitmapEngine<'_> {
         let allowed = step.within.map(|within| Directory::read(&within.host)).transpose()?;
         let within =
             step.within.zip(allowed.as_ref()).map(|(level, directory)| Listed::new(level, directory));
+        let shares = (from, &session.team);
         let check = match origin {
-            Origin::Jumps => SpotCheck::of_step(space, self.jumps.direction, from, pegs as u64)?,
-            Origin::Copy => SpotCheck::of_seed(space, from, 0)?,
-            Origin::Complement => SpotCheck::of_seed(space, from, low_bits(space.board.hole_count()) as u64)?,
+            Origin::Jumps => SpotCheck::of_step(space, self.jumps.direction, shares, pegs as u64)?,
+            Origin::Copy => SpotCheck::of_seed(space, shares, 0)?,
+            Origin::Complement => {
+                SpotCheck::of_seed(space, shares, low_bits(space.board.hole_count()) as u64)?
+            }
         };
         let [parents, candidates, _] = check.lists();
         // The old level is asked first, since the step may use it up.
         let old = members(space, from.host, parents)?;
 
         let intake = Intake::new(space, within, self.figures.fingerprint, step.into);
-        let job = Advance { session, space, from, pegs, consume: step.consume, within, tick: step.tick };
+        let job = Advance {
+            session,
+            space,
+            owners: self.owners,
+            from,
+            pegs,
+            consume: step.consume,
+            within,
+            tick: step.tick,
+        };
         let (card, on_card) = self.make(&job, origin, check.lists(), &intake)?;
         let (pages, directory, findings) = intake.finish()?;
         let host = Shelved { pages: &pages, directory: &directory };
@@ -141,24 +162,32 @@ impl Engine for BitmapEngine<'_> {
             .map_or(Ok(vec![true; candidates.len()]), |within| members(space, within.host, candidates))?;
         let mut findings = Findings { found: [old, allowed, members(space, host, candidates)?], ..findings };
         findings += on_card;
-        check.verify(&findings.found, pegs)?;
-        let mut tally =
-            Tally { positions: findings.positions, fingerprint: findings.fingerprint, ..Tally::default() };
         if let Some(burnside) = self.burnside {
             // Each batch reads the spilled pages again. A look-up takes 40 bytes, and the step's scratch is free now.
             let is_spilled = pages.resident_bytes() < pages.total_bytes();
             let batch = (if is_spilled { session.budget.free() / 40 } else { 32 * pages.len() as u64 })
                 .clamp(1 << 15, 1 << 23) as usize;
             session.make_way(40 * batch as u64);
-            let fixed = findings.fixed + burnside.fixed(space, host, pegs, batch)?;
-            tally.up_to_symmetry = burnside.orbits(pegs, tally.positions, fixed)?;
+            findings.fixed += burnside.fixed(space, host, pegs, batch)?;
         }
+        let mut shares = session.team.gather(findings)?;
+        let mut whole = shares.pop().unwrap_or_default();
+        shares.into_iter().for_each(|share| whole += share);
+        let Findings { positions, fingerprint, fixed, found } = whole;
+        check.verify(&found, pegs)?;
+        let up_to_symmetry =
+            self.burnside.map_or(Ok(0), |burnside| burnside.orbits(pegs, positions, fixed))?;
+        let tally = Tally { positions, up_to_symmetry, fingerprint, ..Tally::default() };
         self.newest = Some(directory);
         Ok((Level::new(pages, card), tally))
     }
 
     fn positions(row: &Tally) -> u64 {
         row.positions
+    }
+
+    fn owner(&self, page: u64) -> Option<usize> {
+        Some(self.owners.of_block(page))
     }
 
     fn pegs(&self, steps: usize) -> usize {

@@ -10,6 +10,7 @@ use super::bundle::Bundle;
 use super::check::burnside::Burnside;
 use super::engine::BitmapEngine;
 use super::geometry::jumps::Jumps;
+use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use super::gpu::Card;
 use super::{Cut, Level, paths};
@@ -26,6 +27,7 @@ use crate::store::{Lease, Shelf};
 pub(crate) struct BitmapEnumerator<'a> {
     session: &'a Session<'a>,
     space: Space<'a>,
+    owners: Owners,
     card: Option<Card>,
     _tables: Lease,
 }
@@ -36,7 +38,7 @@ impl<'a> BitmapEnumerator<'a> {
         session.allowance.require(bytes, "for the bitmap method on this board")?;
         let (_tables, space) = (session.budget.lease(bytes), Space::new(problem, cut));
         let card = session.gpu.as_ref().map(|gpu| Card::new(gpu, &space)).transpose()?;
-        Ok(Self { session, space, card, _tables })
+        Ok(Self { session, owners: Owners::new(&space, session.team.size()), space, card, _tables })
     }
 
     /// Passes on at least one position of each of a level's orbits.
@@ -46,8 +48,9 @@ impl<'a> BitmapEnumerator<'a> {
 
     /// Whether [`Self::sum_paths`] suits this run and these winning levels.
     pub fn can_sum(&self, levels: &[Level]) -> bool {
-        let Session { folder, budget, .. } = self.session;
+        let Session { folder, budget, team, .. } = self.session;
         self.card.is_none()
+            && team.size() == 1
             && folder.is_none()
             && paths::memory(levels.iter().map(|level| &level.host)) <= budget.limit() / 2
     }
@@ -96,6 +99,7 @@ impl Enumerator for BitmapEnumerator<'_> {
         let mut engine = BitmapEngine {
             session,
             space,
+            owners: &self.owners,
             card: self.card.as_ref().map(with_examiner).transpose()?,
             jumps: Jumps::new(direction),
             burnside,

@@ -17,6 +17,7 @@ mod intake;
 pub(crate) mod kernels;
 mod paths;
 
+pub(super) use engine::identity;
 pub(super) use enumerator::BitmapEnumerator;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::Blocks;

@@ -203,18 +203,18 @@ impl<'a, W: Word> HashEngine<'a, W> {
     }
 }
 
+/// See [`Engine::identity`].
+pub(crate) fn identity<W: Word>(layout: &Layout<W>, direction: Direction, figures: Figures) -> String {
+    format!("hash {}, {}, {}", direction.stored_name(), layout.identity(), figures.identity())
+}
+
 impl<W: Word> Engine for HashEngine<'_, W> {
     type Level = Level<W>;
     type Within = Within<W>;
     type Row = Tally;
 
     fn identity(&self) -> String {
-        format!(
-            "hash {}, {}, {}",
-            self.task.direction.stored_name(),
-            self.layout.identity(),
-            self.task.figures.identity()
-        )
+        identity(self.layout, self.task.direction, self.task.figures)
     }
 
     fn step(&mut self, step: Step<Self>) -> Result<(Level<W>, Tally)> {

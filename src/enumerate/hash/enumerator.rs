@@ -54,7 +54,7 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
     /// Each comes with its row, and the nearer to the finish has so many pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
         match &self.maker {
-            Maker::Host(_) => sets::join(&self.layout, &near.0.host, &far.0.host),
+            Maker::Host(_) => sets::join(self.session, &self.layout, [&near.0.host, &far.0.host]),
             Maker::Card(card) => card.join(near, far, pegs),
         }
     }

@@ -18,6 +18,7 @@ mod sets;
 mod shard;
 mod tallier;
 
+pub(super) use engine::identity;
 pub(super) use enumerator::HashEnumerator;
 pub(crate) use layout::Layout;
 pub(super) use sets::gather;

@@ -6,16 +6,17 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Shard;
 use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
+use super::{Layout, Shard};
 use crate::board::word::Word;
+use crate::cluster::{Team, garbled};
+use crate::enumerate::walk::fingerprint::splitmix;
+use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sharing;
-use crate::store::{Page, lock, pack, take_u64, unpack};
+use crate::store::{Page, Shelf, lock, pack, take_u64, unpack};
 use crate::{Error, Result};
 
-/// The most that a round holds. Small rounds stay in cache, and keep each message far below MPI's 32-bit counts.
-const ROUND_BYTES: u64 = 64 << 20;
 /// Ranks are joined by links faster than an entropy coder, so only runs of equal bytes are worth removing.
 const EFFORT: i32 = -5;
 
@@ -38,22 +39,33 @@ struct Target {
     bytes: u64,
 }
 
-/// Every rank computes the same list.
-fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast) -> Result<Vec<Target>> {
-    let (team, from) = (&job.session.team, job.from);
-    let mine: Vec<(u64, u64)> = (0..from.len()).map(|index| (from.ids()[index], from.bytes(index))).collect();
-    let mut sources = team.gather(mine)?.concat();
-    sources.sort_unstable();
-    let prefixes =
-        job.layout.targets(&sources.iter().map(|source| source.0).collect::<Vec<_>>(), job.direction);
-    let weights = forecast.next(job, &sources, &prefixes);
-    // Few jumps change the pegs in the outermost orbit, so cutting by those, and then by the next orbit's,
-    // leaves most children on their parent's rank.
-    let orbits = job.layout.prefix_orbits();
+/// The rank for each (prefix, bytes). Few jumps change the pegs in the outermost orbit, so cutting by those, and then by
+/// the next orbit's, leaves most children on their parent's rank.
+fn owners<W: Word>(layout: &Layout<W>, weights: &[(u64, u64)], ranks: usize) -> Vec<usize> {
+    let orbits = layout.prefix_orbits();
     let pegs = |prefix: u64| {
         orbits.iter().fold(0u128, |key, orbit| key << 4 | u128::from((prefix & orbit).count_ones()))
     };
-    let mut owners = sharing::owners(&weights, team.size(), pegs);
+    sharing::owners(weights, ranks, pegs)
+}
+
+/// The (prefix, bytes) of every rank's shards, in order.
+fn all_shards<W: Word>(team: &Team, level: &Shelf<Shard<W>>) -> Result<Vec<(u64, u64)>> {
+    let mine: Vec<(u64, u64)> =
+        (0..level.len()).map(|index| (level.ids()[index], level.bytes(index))).collect();
+    let mut all = team.gather(mine)?.concat();
+    all.sort_unstable();
+    Ok(all)
+}
+
+/// Every rank computes the same list.
+fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast) -> Result<Vec<Target>> {
+    let team = &job.session.team;
+    let sources = all_shards(team, job.from)?;
+    let prefixes =
+        job.layout.targets(&sources.iter().map(|source| source.0).collect::<Vec<_>>(), job.direction);
+    let weights = forecast.next(job, &sources, &prefixes);
+    let mut owners = owners(job.layout, &weights, team.size());
     // A shard must be filtered where the level that it is kept within has it.
     if let Some(within) = job.within {
         for (rank, held) in team.gather(within.ids().to_vec())?.into_iter().enumerate() {
@@ -73,8 +85,7 @@ impl<W: Word> Expander<W> for Shared<W> {
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
         let (session, team) = (job.session, &job.session.team);
         let targets = plan(job, &mut self.forecast)?;
-        let round_bytes =
-            team.gather((session.budget.limit() / 16).min(ROUND_BYTES))?.into_iter().min().unwrap_or(0);
+        let round_bytes = team.least(session.round_bytes())?;
         let _buffers = session.reserve(4 * round_bytes, job.from, "for the messages between ranks")?;
         // Each round takes the same share of every rank's shards, so that none waits for the others.
         let mut loads = vec![0; team.size()];
@@ -90,32 +101,87 @@ impl<W: Word> Expander<W> for Shared<W> {
             (job.tick)(index as f64 / count as f64);
             let mut prefixes: Vec<u64> = round.iter().map(|target| target.prefix).collect();
             prefixes.retain(|prefix| job.targets.binary_search(prefix).is_ok());
-            let own: Mutex<BTreeMap<u64, Shard<W>>> = Mutex::default();
-            let outgoing = Mutex::new(vec![Vec::new(); team.size()]);
+            let parts = Parts::new(team);
             let sort = |prefix: u64, part: Shard<W>| {
-                let owner = round[round.partition_point(|target| target.prefix < prefix)].owner;
-                if owner == team.rank() {
-                    lock(&own).insert(prefix, part);
-                } else {
-                    let frame = pack(&part, EFFORT)
-                        .map_err(|source| Error::Io { action: "compress a message".into(), source })?;
-                    let message = &mut lock(&outgoing)[owner];
-                    message.extend([prefix, frame.len() as u64].into_iter().flat_map(u64::to_le_bytes));
-                    message.extend(frame);
-                }
-                Ok(())
+                parts.add(round[round.partition_point(|target| target.prefix < prefix)].owner, prefix, part)
             };
             self.local.expand(&Expansion { targets: &prefixes, tick: &|_| (), ..*job }, &sort)?;
-            let incoming = team.exchange(std::mem::take(&mut lock(&outgoing)))?;
-            merge(std::mem::take(&mut lock(&own)), &incoming, emit)?;
+            parts.exchange(emit)?;
         }
         Ok(())
     }
 }
 
+/// A level of which any rank may have part of any shard, made whole and shared evenly.
+pub(super) fn share_out<W: Word>(
+    session: &Session,
+    layout: &Layout<W>,
+    level: Shelf<Shard<W>>,
+) -> Result<Shelf<Shard<W>>> {
+    if session.team.size() == 1 {
+        return Ok(level);
+    }
+    let parts = all_shards(&session.team, &level)?;
+    let whole = |parts: &[(u64, u64)]| (parts[0].0, parts.iter().map(|part| part.1).sum());
+    let weights: Vec<(u64, u64)> = parts.chunk_by(|a, b| a.0 == b.0).map(whole).collect();
+    let owners = owners(layout, &weights, session.team.size());
+    deal(session, &level, |prefix| owners[weights.partition_point(|weight| weight.0 < prefix)])
+}
+
+/// Moves each shard to the rank that `owner` gives its prefix, and merges those with equal prefixes.
+pub(super) fn deal<W: Word>(
+    session: &Session,
+    level: &Shelf<Shard<W>>,
+    owner: impl Fn(u64) -> usize + Sync,
+) -> Result<Shelf<Shard<W>>> {
+    let (team, into) = (&session.team, session.filler());
+    let _buffers = session.reserve(4 * session.round_bytes(), level, "for the messages between ranks")?;
+    let rounds = team.greatest(level.total_bytes() / session.round_bytes() + 1)?;
+    for round in 0..rounds {
+        let parts = Parts::new(team);
+        let due =
+            level.ids().par_iter().enumerate().filter(|(_, prefix)| splitmix(**prefix) % rounds == round);
+        due.try_for_each(|(index, &prefix)| {
+            parts.add(owner(prefix), prefix, Shard::clone(&*level.get(index)?))
+        })?;
+        parts.exchange(&|prefix, shard| into.put(prefix, shard))?;
+    }
+    into.finish()
+}
+
+/// One round's parts of shards: this rank's own, and a message for each other rank.
+struct Parts<'a, W> {
+    team: &'a Team,
+    own: Mutex<BTreeMap<u64, Shard<W>>>,
+    outgoing: Mutex<Vec<Vec<u8>>>,
+}
+
+impl<'a, W: Word> Parts<'a, W> {
+    fn new(team: &'a Team) -> Self {
+        Self { team, own: Mutex::default(), outgoing: Mutex::new(vec![Vec::new(); team.size()]) }
+    }
+
+    fn add(&self, owner: usize, prefix: u64, part: Shard<W>) -> Result<()> {
+        if owner == self.team.rank() {
+            lock(&self.own).insert(prefix, part);
+            return Ok(());
+        }
+        let frame = pack(&part, EFFORT)
+            .map_err(|source| Error::Io { action: "compress a message".into(), source })?;
+        let message = &mut lock(&self.outgoing)[owner];
+        message.extend([prefix, frame.len() as u64].into_iter().flat_map(u64::to_le_bytes));
+        message.extend(frame);
+        Ok(())
+    }
+
+    fn exchange(self, emit: Emit<W>) -> Result<()> {
+        let incoming = self.team.exchange(std::mem::take(&mut lock(&self.outgoing)))?;
+        merge(std::mem::take(&mut lock(&self.own)), &incoming, emit)
+    }
+}
+
 /// Emits each shard whole, from this rank's part and those in the messages.
 fn merge<W: Word>(own: BTreeMap<u64, Shard<W>>, messages: &[Vec<u8>], emit: Emit<W>) -> Result<()> {
-    let garbled = || Error::Check("a message between ranks is garbled; run one build on all of them".into());
     let mut parts: BTreeMap<u64, (_, Vec<&[u8]>)> =
         own.into_iter().map(|(prefix, part)| (prefix, (Some(part), Vec::new()))).collect();
     for mut message in messages.iter().map(Vec::as_slice) {

@@ -4,10 +4,12 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::counts::Counts;
-use super::{Layout, Shard};
+use super::{Layout, Shard, ranks};
 use crate::board::word::{Word, low_bits};
+use crate::enumerate::walk::fingerprint::splitmix;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink, Source};
+use crate::enumerate::walk::tally::Tally;
 use crate::store::Shelf;
 use crate::{Error, Result};
 
@@ -35,7 +37,8 @@ pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: 
     })
 }
 
-/// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once.
+/// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once,
+/// on any rank. The counts mean nothing.
 pub(crate) fn gather<W: Word>(
     session: &Session,
     layout: &Layout<W>,
@@ -61,17 +64,32 @@ pub(crate) fn gather<W: Word>(
     if !open.is_empty() {
         shelve(&open)?;
     }
-    into.finish()
+    ranks::share_out(session, layout, into.finish()?)
 }
 
 /// The sum, over the positions of `near`, of the paths to one times the paths to its complement in `far`.
 /// Both levels hold winning positions only, so each is the other's complement.
 pub(super) fn join<W: Word>(
+    session: &Session,
     layout: &Layout<W>,
-    near: &Shelf<Shard<W>>,
-    far: &Shelf<Shard<W>>,
+    levels: [&Shelf<Shard<W>>; 2],
 ) -> Result<BigUint> {
-    let (all, whole) = (W::narrow(low_bits(layout.holes())), layout.symmetries.len());
+    let team = &session.team;
+    // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
+    let whole = layout.symmetries.len();
+    if team.size() == 1 {
+        return Ok(products(layout, levels[0], levels[1])? / whole);
+    }
+    let owner =
+        |prefix: u64| splitmix(!prefix.min(layout.complement_feed(prefix).source)) as usize % team.size();
+    let (near, far) = (ranks::deal(session, levels[0], owner)?, ranks::deal(session, levels[1], owner)?);
+    let shares = team.gather(Tally { paths: products(layout, &near, &far)?, ..Tally::default() })?;
+    Ok(shares.into_iter().map(|share| share.paths).sum::<BigUint>() / whole)
+}
+
+/// This rank's share of that sum, with each product counted once for each symmetry.
+fn products<W: Word>(layout: &Layout<W>, near: &Shelf<Shard<W>>, far: &Shelf<Shard<W>>) -> Result<BigUint> {
+    let all = W::narrow(low_bits(layout.holes()));
     let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
     let of_shard = |index: usize| {
         let shard = near.get(index)?;
@@ -96,6 +114,5 @@ pub(super) fn join<W: Word>(
         }
         Ok(sum + small)
     };
-    // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
-    Ok((0..near.len()).into_par_iter().map(of_shard).sum::<Result<BigUint>>()? / whole)
+    (0..near.len()).into_par_iter().map(of_shard).sum()
 }

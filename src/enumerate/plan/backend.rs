@@ -47,6 +47,9 @@ impl Plan {
                     reason: None,
                 });
             }
+            Backend::Auto if self.cut.is_some() && Team::current().size() > 1 => {
+                return on_cpu("across ranks the bitmap method runs only on the CPU");
+            }
             Backend::Auto => {}
         }
         // A small job loads no driver.

@@ -1,6 +1,7 @@
 //! Chooses the method and the back end, and estimates what the job will take.
 
 pub(in crate::enumerate) mod backend;
+mod begun;
 mod growth;
 
 use crate::board::{Problem, Symmetry};
@@ -34,6 +35,10 @@ pub(in crate::enumerate) struct Needs {
     /// The name of a wanted figure that only the hash method yields.
     pub hash_only: Option<&'static str>,
     pub paths: bool,
+    /// Whether the reachable levels are fingerprinted, counted up to symmetry, and all kept.
+    pub fingerprint: bool,
+    pub orbits: bool,
+    pub keeps_all: bool,
     pub winning: bool,
     /// Paths to the finish: by the hash method over all positions, by the bitmap method over the winning ones.
     pub solutions: bool,
@@ -136,8 +141,8 @@ impl Plan {
                     "it stores no paths and looks at no single position, so it cannot give {figure}"
                 ));
             }
-            if team.size() > 1 {
-                return Err("it does not run across MPI ranks".into());
+            if team.size() > 1 && backend == Backend::Gpu {
+                return Err("across MPI ranks it runs only on the CPU".into());
             }
             let group = group(needs.winning || needs.solutions);
             let cut = Cut::find(problem.board(), &group)?;
@@ -163,8 +168,16 @@ impl Plan {
             Method::Bitmap => bitmap().map_err(|reason| {
                 Error::input(format!("the bitmap method cannot do this job: {reason}; use `Method::Hash`"))
             })?,
-            Method::Auto if hash.estimate.seconds < 0.01 => hash,
-            Method::Auto => bitmap().ok().filter(|bitmap| bitmap.beats(&hash, problem)).unwrap_or(hash),
+            Method::Auto if hash.estimate.seconds < 0.01 && options.work_dir.is_none() => hash,
+            Method::Auto => {
+                let is_better = |bitmap: &Self| match [bitmap, &hash]
+                    .map(|plan| plan.is_begun(problem, needs, options))
+                {
+                    [own, other] if own != other => own,
+                    _ => hash.estimate.seconds >= 0.01 && bitmap.beats(&hash, problem),
+                };
+                bitmap().ok().filter(is_better).unwrap_or(hash)
+            }
         };
         Ok(Self { seconds_taken: thread_seconds() - before, ..chosen })
     }

@@ -74,7 +74,7 @@ pub(crate) fn plan_count(problem: &Problem, games: bool, options: &Options) -> R
         hash_only: games.then_some("games"),
         paths: games,
         solutions: true,
-        winning: false,
+        ..Needs::default()
     };
     Plan::new(problem, needs, options)
 }

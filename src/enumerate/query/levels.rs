@@ -127,8 +127,10 @@ fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Nee
         },
         hash_only: first_of(&[Column::Paths, Column::DeadEnds, Column::GamesEnding]),
         paths: first_of(&[Column::Paths, Column::GamesEnding]).is_some(),
+        fingerprint: columns.contains(&Column::Fingerprint),
+        orbits: columns.contains(&Column::UpToSymmetry),
         winning,
-        solutions: false,
+        ..Needs::default()
     })
 }
 
@@ -186,7 +188,7 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
         reachable: Figures {
             guards: None,
             paths: needs.paths,
-            fingerprint: columns.contains(&Column::Fingerprint),
+            fingerprint: needs.fingerprint,
             group: &start_group,
             watched: &[],
         },

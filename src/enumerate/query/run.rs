@@ -84,6 +84,7 @@ pub(super) fn carry_out<T: Send>(
         open(plan, options, choice.adapter.map(|adapter| plan.limits(options, adapter)).transpose()?)?;
     let (adapter, opening) = (gpu.as_ref().map(|gpu| gpu.adapter), thread_seconds() - before);
     Session::run(problem, options, (allowance, Team::current()), gpu, |session| {
+        let sent_before = session.team.sent();
         let (answer, retried) = match (work(session), &session.gpu) {
             // The levels on a lost card are gone, so the work starts again, or from its last checkpoint.
             (Err(error), Some(gpu)) if is_worth_retrying(&error, plan, session) => {
@@ -93,12 +94,13 @@ pub(super) fn carry_out<T: Send>(
             }
             (outcome, _) => (outcome?, None),
         };
+        let sent_bytes = session.team.gather(session.team.sent() - sent_before)?.iter().sum();
         let profile = options.profile.as_ref().map(|profiler| {
             let mut device = session.gpu.as_ref().map(|gpu| gpu.stream().usage()).unwrap_or_default();
             let working: f64 = rayon::broadcast(|_| thread_seconds()).iter().sum();
             let host_seconds = plan.seconds_taken + working - device.start_up_seconds;
             device.start_up_seconds += opening;
-            let profile = Profile { host_seconds, device };
+            let profile = Profile { host_seconds, device, sent_bytes };
             profiler(&profile);
             profile
         });

@@ -61,7 +61,7 @@ pub(crate) fn plan_sets(problem: &Problem, scope: Scope, options: &Options) -> R
                 problem.start().peg_count().saturating_sub(1),
                 "the end of the longest game",
             )?;
-            Needs { depth: usize::MAX, ..Needs::default() }
+            Needs { depth: usize::MAX, keeps_all: true, ..Needs::default() }
         }
         Scope::Winning => {
             run::require_depth(options, problem.solution_length(), "the finish")?;

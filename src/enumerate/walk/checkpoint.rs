@@ -1,15 +1,28 @@
 //! Saves a walk's levels in the work folder, and finds the furthest point from which it can go on.
 
 use std::ops::Range;
+use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::level::Level;
-use super::session::Session;
+use super::session::{self, Session};
 use super::sharing;
+use super::stage::Stage;
+use crate::board::Problem;
 use crate::store::{Filler, Folder, Page, Part, Shelf};
 use crate::{Error, Result};
+
+fn name(stage: Stage, engine: &str) -> String {
+    format!("{}; {engine}", stage.stored_name())
+}
+
+/// Whether a work folder has a level of the walk by the engine with that identity.
+pub(in crate::enumerate) fn exists(folder: &Path, problem: &Problem, stage: Stage, engine: &str) -> bool {
+    let folder = Folder::join(folder, &session::identity(problem));
+    folder.list(folder.series(&name(stage, engine))).is_ok_and(|parts| !parts.is_empty())
+}
 
 /// The checkpoints of one walk. Without a work folder there are none, and every method does nothing.
 pub(in crate::enumerate) struct Checkpoints<'a> {
@@ -19,7 +32,9 @@ pub(in crate::enumerate) struct Checkpoints<'a> {
 }
 
 impl<'a> Checkpoints<'a> {
-    pub fn new(session: &'a Session, walk: &str, keep: Range<usize>) -> Self {
+    /// `engine` is the engine's identity.
+    pub fn new(session: &'a Session, (stage, engine): (Stage, &str), keep: Range<usize>) -> Self {
+        let walk = &name(stage, engine);
         Self { session, place: session.folder.as_ref().map(|folder| (folder, folder.series(walk))), keep }
     }
 
@@ -66,7 +81,12 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// The rows up to the furthest sound level within `steps`, and the levels to keep up to it, then itself.
-    pub fn resume<P: Page, R: DeserializeOwned>(&self, steps: usize) -> Result<(Vec<R>, Vec<Shelf<P>>)> {
+    /// Pages with no `owner` are shared out evenly.
+    pub fn resume<P: Page, R: DeserializeOwned>(
+        &self,
+        steps: usize,
+        owner: &dyn Fn(u64) -> Option<usize>,
+    ) -> Result<(Vec<R>, Vec<Shelf<P>>)> {
         let Some((folder, series)) = self.place else { return Ok((Vec::new(), Vec::new())) };
         self.tidy()?;
         let listed = self
@@ -75,7 +95,7 @@ impl<'a> Checkpoints<'a> {
             .gather(folder.list(series)?.iter().map(|p| (p.step, p.parts, p.part)).collect::<Vec<_>>())?;
         let stored: Vec<Part> =
             listed[0].iter().map(|&(step, parts, part)| Part { series, step, parts, part }).collect();
-        let open = |step: usize| self.open::<P, R>(folder, &stored, step);
+        let open = |step: usize| self.open::<P, R>(folder, &stored, step, owner);
         let furthest = stored.last().map_or(0, |part| part.step.min(steps));
         // The kept levels must be there without a gap; only past the last of them may the walk skip ahead.
         let (mut rows, mut levels) = (Vec::new(), Vec::new());
@@ -109,12 +129,18 @@ impl<'a> Checkpoints<'a> {
         folder: &Folder,
         stored: &[Part],
         step: usize,
+        owner: &dyn Fn(u64) -> Option<usize>,
     ) -> Result<Option<(Shelf<P>, Vec<R>)>> {
         let team = &self.session.team;
         let sets = stored.chunk_by(|a, b| (a.step, a.parts) == (b.step, b.parts));
         for parts in sets.filter(|parts| parts[0].step == step && parts.len() == parts[0].parts) {
             let share = |pages: &[(u64, u64)]| {
-                sharing::owners(pages, team.size(), |id| id).iter().map(|&rank| rank == team.rank()).collect()
+                let even = sharing::owners(pages, team.size(), |id| id);
+                pages
+                    .iter()
+                    .zip(even)
+                    .map(|(page, even)| owner(page.0).unwrap_or(even) == team.rank())
+                    .collect()
             };
             let (opened, damage) = match Shelf::open(folder, parts, &self.session.budget, share) {
                 Err(Error::Damaged { path, reason }) => {

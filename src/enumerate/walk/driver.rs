@@ -35,6 +35,11 @@ pub(crate) trait Engine: Sized {
     /// How many positions the row's level has. The walk ends before the first level with none.
     fn positions(row: &Self::Row) -> u64;
 
+    /// The rank that must hold a page, if the method has a rule for it.
+    fn owner(&self, _page: u64) -> Option<usize> {
+        None
+    }
+
     /// The pegs in the level that is so many steps into the walk, for the progress bar.
     fn pegs(&self, steps: usize) -> usize;
 }
@@ -80,13 +85,9 @@ pub(crate) fn walk<E: Engine>(
     engine: &mut E,
     mut walk: Walk<E::Within>,
 ) -> Result<Walked<E::Level, E::Row>> {
-    let checkpoints = Checkpoints::new(
-        session,
-        &format!("{}; {}", walk.stage.stored_name(), engine.identity()),
-        walk.keep.clone(),
-    );
+    let checkpoints = Checkpoints::new(session, (walk.stage, &engine.identity()), walk.keep.clone());
     // `levels` holds the kept levels and, last, the newest one.
-    let (mut rows, stored): (Vec<E::Row>, _) = checkpoints.resume(walk.steps)?;
+    let (mut rows, stored): (Vec<E::Row>, _) = checkpoints.resume(walk.steps, &|page| engine.owner(page))?;
     let (mut levels, mut last_step) =
         (Vec::from_iter(stored.into_iter().map(E::Level::from)), Duration::ZERO);
     let whole: f64 = walk.work.iter().take(walk.steps.saturating_add(1)).sum();

@@ -1,6 +1,6 @@
 //! The level driver, its checkpoints and its session, and what every engine shares with it.
 
-mod checkpoint;
+pub(super) mod checkpoint;
 pub(crate) mod direction;
 pub(crate) mod driver;
 pub(super) mod enumerator;

@@ -18,6 +18,8 @@ const BASE_BYTES: u64 = 8 << 20;
 const THREAD_BYTES: u64 = 2 << 20;
 /// The least room for levels in which a run makes headway.
 const LEVEL_BYTES: u64 = 12 << 20;
+/// The most that the ranks send in a round. Small rounds stay in cache.
+const ROUND_BYTES: u64 = 64 << 20;
 
 /// The threads and the memory that a run is given.
 #[derive(Clone, Copy, Debug)]
@@ -140,6 +142,11 @@ impl<'a> Session<'a> {
         Filler::new(&self.budget, self.spill_folder.clone())
     }
 
+    /// What this rank can afford to send in one round.
+    pub fn round_bytes(&self) -> u64 {
+        (self.budget.limit() / 16).min(ROUND_BYTES)
+    }
+
     /// Sets scratch memory aside, spilling pages of `level` to make room. `purpose` completes "too little ...".
     pub fn reserve<P: Page>(&self, bytes: u64, level: &Shelf<P>, purpose: &str) -> Result<Lease> {
         self.allowance.require(bytes, purpose)?;
@@ -185,7 +192,7 @@ pub(in crate::enumerate) fn spill_folder(options: &Options) -> PathBuf {
 }
 
 /// The problem, whatever it was called. Work folders store this text, so it must never change.
-fn identity(problem: &Problem) -> String {
+pub(super) fn identity(problem: &Problem) -> String {
     let board = problem.board();
     let holes: Vec<String> = board.holes().map(|hole| board.name(hole)).collect();
     let finish = match problem.finish() {

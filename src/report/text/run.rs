@@ -35,8 +35,11 @@ fn why(reason: &Option<String>) -> String {
 }
 
 /// What `--profile` prints for people.
-pub(crate) fn profile_text(Profile { host_seconds, device }: &Profile) -> String {
+pub(crate) fn profile_text(Profile { host_seconds, device, sent_bytes }: &Profile) -> String {
     let mut lines = vec![format!("host    {} of processor time", duration(*host_seconds))];
+    if *sent_bytes > 0 {
+        lines.push(format!("ranks   {} sent in all", size(*sent_bytes as f64)));
+    }
     if device.submissions > 0 {
         lines.push(format!(
             "driver  {} of processor time, to load it and compile the kernels",
@@ -54,7 +57,7 @@ pub(crate) fn profile_text(Profile { host_seconds, device }: &Profile) -> String
     lines.join("\n")
 }
 
-pub(crate) fn profile_json(Profile { host_seconds, device }: &Profile) -> Value {
+pub(crate) fn profile_json(Profile { host_seconds, device, sent_bytes }: &Profile) -> Value {
     json!({
         "host_seconds": host_seconds,
         "driver_seconds": device.start_up_seconds,
@@ -65,6 +68,7 @@ pub(crate) fn profile_json(Profile { host_seconds, device }: &Profile) -> Value 
         "submissions": device.submissions,
         "waits": device.waits,
         "kernels": device.kernels,
+        "sent_bytes": sent_bytes,
     })
 }
 

@@ -3,6 +3,7 @@
 //! Before the step, positions are drawn in and around the coming level, and each is decided by looking for a
 //! parent. Afterwards those with a parent must be there, and those with none must not.
 
+use crate::cluster::Team;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::directory::Listed;
 use crate::enumerate::bitmap::geometry::space::Space;
@@ -21,8 +22,8 @@ pub(crate) struct SpotCheck {
     parent_counts: Vec<usize>,
 }
 
-/// Some positions of a level.
-fn samples(space: &Space, level: Listed, random: &mut fastrand::Rng) -> Result<Vec<u64>> {
+/// Some positions of a level, from every rank's share.
+fn samples(space: &Space, (level, team): (Listed, &Team), mut random: fastrand::Rng) -> Result<Vec<u64>> {
     let mut samples = level.card.map_or(Vec::new(), |card| card.samples.clone());
     for _ in 0..SAMPLES.min(level.host.len()) {
         let index = random.usize(..level.host.len());
@@ -33,12 +34,12 @@ fn samples(space: &Space, level: Listed, random: &mut fastrand::Rng) -> Result<V
         let column = set % width * 64 + words[set].trailing_zeros() as usize % 64;
         samples.push(space.position(shape, set / width, column));
     }
-    Ok(samples)
+    Ok(team.gather(samples)?.concat())
 }
 
 impl SpotCheck {
     /// For the level after `from`.
-    pub fn of_step(space: &Space, direction: Direction, from: Listed, seed: u64) -> Result<Self> {
+    pub fn of_step(space: &Space, direction: Direction, from: (Listed, &Team), seed: u64) -> Result<Self> {
         let after = |position: u64, direction: Direction| -> Vec<u64> {
             let legal = space
                 .board
@@ -48,7 +49,7 @@ impl SpotCheck {
             legal.map(|jump| position ^ jump.mask() as u64).collect()
         };
         let (mut random, mut positions) = (fastrand::Rng::with_seed(seed), Vec::new());
-        let samples = samples(space, from, &mut random)?;
+        let samples = samples(space, from, random.fork())?;
         for &sample in &samples {
             // A child of a position that is there, a cousin of that child, and a child of any pattern at all.
             let child = random.choice(after(sample, direction));
@@ -61,9 +62,9 @@ impl SpotCheck {
     }
 
     /// For a first level, whose positions are those of `from` with the holes in `flip` reversed.
-    pub fn of_seed(space: &Space, from: Listed, flip: u64) -> Result<Self> {
+    pub fn of_seed(space: &Space, from: (Listed, &Team), flip: u64) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(flip);
-        let samples = samples(space, from, &mut random)?;
+        let samples = samples(space, from, random.fork())?;
         let pair = |&sample: &u64| [sample ^ flip, stranger(space, sample, &mut random) ^ flip];
         let positions = samples.iter().flat_map(pair).collect();
         Ok(Self::new(samples, positions, |position| vec![position ^ flip]))

@@ -6,6 +6,7 @@
 
 mod crew;
 mod packing;
+mod ranks;
 mod seeds;
 mod turnstile;
 mod views;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 
 pub(super) use self::seeds::{blocks_of, seed};
 use self::turnstile::Turnstile;
+use self::views::Held;
 use self::work::Work;
 use super::advance::Advance;
 use super::geometry::jumps::Jumps;
@@ -38,6 +40,9 @@ pub(super) type Rooms = Mutex<Vec<Words>>;
 pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Intake) -> Result<()> {
     let (from, threads, budget) = (job.from.host, rayon::current_num_threads(), &job.session.budget);
     let slabs = in_order(job, jumps);
+    if job.session.team.size() > 1 {
+        return ranks::advance(job, &slabs, intake);
+    }
     let largest_slab = slabs.iter().map(|slab| slab.bytes).max().unwrap_or(0);
     let largest_page = (0..from.pages.len()).map(|page| from.pages.bytes(page)).max().unwrap_or(0);
     let private = largest_slab <= PRIVATE_BYTES && largest_slab * threads as u64 <= budget.limit() / 4;
@@ -45,7 +50,7 @@ pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Inta
     let scratch = largest_slab * workers as u64 + 6 * largest_page * threads as u64;
     let _scratch = job.reserve(scratch, from.len())?;
 
-    let has_room = budget.free() + from.pages.resident_bytes() >= 3 * from.pages.total_bytes();
+    let has_room = has_room(job);
     let (work, turnstile) = (Work::new(job, intake, !private, has_room), Turnstile::new(slabs.len()));
     let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
     let total = slabs.iter().map(|slab| slab.bytes).sum::<u64>().max(1);
@@ -61,20 +66,33 @@ pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Inta
             if !has_room && let Some(coming) = slabs.get(at + workers) {
                 coming.sources.iter().for_each(|source| from.pages.announce(from.place(source.index).0));
             }
-            work.slab(slab, &mut room, turnstile.ticket(at))
-                .inspect_err(|_| next.store(slabs.len(), Relaxed))?;
+            let (ticket, held) = (turnstile.ticket(at), &mut Held::default());
+            let wanted = |id: u64| job.within.is_none_or(|within| within.has_block(id));
+            let outcome = work.begin((slab, &[]), (&mut room, held), wanted).and_then(|begun| {
+                if slab.rows == 0 {
+                    ticket.wait();
+                }
+                work.finish(begun)
+            });
+            outcome.inspect_err(|_| next.store(slabs.len(), Relaxed))?;
             (job.tick)(done.fetch_add(slab.bytes, Relaxed) as f64 / total as f64);
         }
     };
     (0..workers).into_par_iter().try_for_each(worker)
 }
 
-/// The slabs that have sources, and one for every other column group that halves could be left for.
+/// Whether the step will surely fit in memory.
+fn has_room(job: &Advance) -> bool {
+    let pages = job.from.host.pages;
+    job.session.budget.free() + pages.resident_bytes() >= 3 * pages.total_bytes()
+}
+
+/// Every slab, with the sources that this rank has. Their order is the same on all ranks.
 fn in_order<'a>(job: &Advance<'a>, jumps: &'a Jumps) -> Vec<Slab<'a>> {
     let mut slabs = slab::slabs(job.space, jumps, job.from.host.ids(), job.pegs);
-    let others = (0..job.space.sides[1].members.len() as u16)
-        .filter(|&group| job.space.sides[1].size(group) > 0 && slab::is_worked(job.space, 0, group));
-    slabs.extend(others.map(|group| Slab::new(job.space, jumps, 0, group)));
+    for rows in 0..2 {
+        slabs.extend(job.owners.slabs(rows).map(|group| Slab::new(job.space, jumps, rows, group)));
+    }
     // Where no symmetry exchanges the sides, side 0's slabs leave no halves. Each goes as soon as the last slab that
     // it shares a block with, since both levels' forms of a block are held from the one to the other.
     let (cut, is_swapped) = (&job.space.cut, job.space.symmetries.iter().any(|symmetry| symmetry.swap == 1));

@@ -1,15 +1,17 @@
 //! A walk's first level, on the CPU.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
 use crate::Result;
+use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::intake::Intake;
-use crate::store::Words;
+use crate::store::{Words, lock};
 
 /// The blocks of a list of positions, by their ids.
 pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Block> {
@@ -24,19 +26,32 @@ pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Bloc
 
 /// Makes `job.from` itself, or the complements of its positions.
 pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake: &Intake) -> Result<()> {
-    let (space, from) = (job.space, job.from.host.pages);
-    let complement = complement.then(|| space.complement());
-    (0..from.len()).into_par_iter().try_for_each_init(Vec::new, |across, page| {
+    let (space, from, team) = (job.space, job.from.host.pages, &job.session.team);
+    let (complement, outgoing) = (complement.then(|| space.complement()), Mutex::new(Vec::new()));
+    let page = |across: &mut Vec<u64>, page: usize| {
         from.get(page)?.blocks(from.ids()[page]).try_for_each(|(id, block)| {
             let Some(complement) = complement else { return intake.take(id, Words::copy_of(block)) };
             let (shape, opposite) = (Shape::from_id(id), complement.shape(Shape::from_id(id)));
             let (stored, symmetry) = space.stored(opposite);
             let (there, back) = (complement.turn(shape, 0, 1), symmetry.turn(opposite, 1, 0));
-            let mut image = Words::used(back.image_words());
+            let mut words = Words::used(back.image_words());
             across.resize(there.image_words(), 0);
             there.write(across, block, &mut Vec::new());
-            back.write(&mut image, across, &mut Vec::new());
-            intake.take(stored.id(), image)
+            back.write(&mut words, across, &mut Vec::new());
+            match job.owners.of_block(stored.id()) {
+                rank if rank == team.rank() => intake.take(stored.id(), words)?,
+                rank => lock(&outgoing).push(Message { rank, label: vec![stored.id()], words }),
+            }
+            Ok(())
         })
-    })
+    };
+    let round_bytes = if team.size() > 1 { job.session.round_bytes() } else { u64::MAX };
+    let _messages = job.reserve(if team.size() > 1 { 3 * round_bytes } else { 0 }, 0)?;
+    let rounds = team.greatest(from.total_bytes() / round_bytes + 1)? as usize;
+    for round in 0..rounds {
+        (round..from.len()).into_par_iter().step_by(rounds).try_for_each_init(Vec::new, page)?;
+        let incoming = team.deliver(std::mem::take(&mut lock(&outgoing)))?;
+        incoming.into_par_iter().try_for_each(|message| intake.take(message.label[0], message.words))?;
+    }
+    Ok(())
 }

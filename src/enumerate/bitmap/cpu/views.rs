@@ -29,6 +29,9 @@ pub(super) struct Held {
     marks: Vec<bool>,
 }
 
+/// A source that another rank has turned: its middle and its words.
+pub(super) type Received<'a> = (u32, &'a [u64]);
+
 /// The sources that some half reads. Where a symmetry keeps the slab, that is not all.
 fn needed<'a, 'b>(space: &Space, slab: &'b Slab<'a>, halves: &[Half]) -> Vec<&'b Source<'a>> {
     if slab.sources.windows(2).all(|pair| pair[0].index != pair[1].index) {
@@ -46,7 +49,7 @@ impl<'a> Views<'a> {
     /// Turns the sources of the halves into `room`.
     pub fn new(
         (space, from, crew): (&Space, Shelved, Crew),
-        slab: &'a Slab<'a>,
+        (slab, received): (&'a Slab<'a>, &[Received<'a>]),
         halves: &[Half],
         room: &'a mut Words,
         Held { pages, marks }: &'a mut Held,
@@ -63,7 +66,9 @@ impl<'a> Views<'a> {
         }
         let runs: Vec<_> = sources.chunk_by(|a, b| from.place(a.index).0 == from.place(b.index).0).collect();
         pages.resize(runs.len(), None);
-        marks.resize(sources.iter().map(marked).sum(), false);
+        let rows = |words: &[u64]| if width < MARKED_WIDTH { 0 } else { words.len() / width };
+        let own_marks: usize = sources.iter().map(marked).sum();
+        marks.resize(own_marks + received.iter().map(|source| rows(source.1)).sum::<usize>(), false);
 
         let (mut words_left, mut marks_left) = (&mut room[..], &mut marks[..]);
         let tasks = runs.iter().zip(pages.iter_mut()).map(|(run, held)| {
@@ -90,6 +95,11 @@ impl<'a> Views<'a> {
             }
             Ok(())
         })?;
+        let tasks = received.iter().map(|source| (source.1, marks_left.split_off_mut(..rows(source.1))));
+        crew.each(tasks.collect(), |(words, marks)| {
+            mark_rows(marks.unwrap_or_default(), words, width);
+            Ok(())
+        })?;
 
         let (mut by_middle, mut room, mut marks) =
             (vec![Default::default(); space.middle.patterns()], &room[..], &marks[..]);
@@ -102,6 +112,9 @@ impl<'a> Views<'a> {
             };
             by_middle[source.middle as usize] =
                 (words, marks.split_off(..marked(source)).unwrap_or_default());
+        }
+        for &(middle, words) in received {
+            by_middle[middle as usize] = (words, marks.split_off(..rows(words)).unwrap_or_default());
         }
         Ok(Self { slab, width, by_middle })
     }

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::crew::Crew;
 use super::packing;
-use super::turnstile::Ticket;
-use super::views::{Held, Views};
+use super::views::{Held, Received, Views};
 use crate::Result;
+use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Shape, words_of};
 use crate::enumerate::bitmap::bundle::Bundle;
@@ -27,19 +27,29 @@ const SPILLING_WORDS: usize = 1 << 10;
 pub(super) struct Work<'a> {
     job: &'a Advance<'a>,
     intake: &'a Intake<'a>,
-    crew: Crew<'a>,
+    pub crew: Crew<'a>,
     has_room: bool,
     parking: Filler<Bundle>,
     /// For each column group, the halves that have been left for it.
     waiting: Vec<Mutex<Vec<Waiting<'a>>>>,
+    /// Pages of halves for other ranks.
+    outgoing: Mutex<Vec<Message>>,
+}
+
+/// A slab that has left its halves, and has yet to make its own blocks.
+pub(super) struct Begun<'b> {
+    views: Views<'b>,
+    staying: Vec<u64>,
 }
 
 /// A page of halves.
 struct Left<'a> {
     page: Parked<Bundle>,
-    /// The id of each one's block, its words in the page, and how to turn it.
-    halves: Vec<(u64, Range<usize>, Turn<'a>)>,
+    halves: Vec<Made<'a>>,
 }
+
+/// The id of a half's block, its words in the page, and how to turn it.
+type Made<'a> = (u64, Range<usize>, Turn<'a>);
 
 /// Some of them.
 type Waiting<'a> = (Arc<Left<'a>>, Range<u32>);
@@ -55,32 +65,66 @@ impl<'a> Work<'a> {
     pub fn new(job: &'a Advance<'a>, intake: &'a Intake<'a>, is_shared: bool, has_room: bool) -> Self {
         let waiting = job.space.sides[1].members.iter().map(|_| Mutex::default()).collect();
         let crew = Crew { is_shared, deadline: job.session.deadline() };
-        Self { job, intake, crew, has_room, parking: job.session.filler(), waiting }
+        Self {
+            job,
+            intake,
+            crew,
+            has_room,
+            parking: job.session.filler(),
+            waiting,
+            outgoing: Mutex::default(),
+        }
     }
 
-    /// `room` takes the turned sources.
-    pub fn slab(&self, slab: &Slab<'a>, room: &mut Words, ticket: Ticket) -> Result<()> {
-        let Advance { space, from, pegs, within, .. } = *self.job;
-        let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
-        let mut halves =
-            if slab.sources.is_empty() { Vec::new() } else { halves::of_slab(space, slab, pegs, wanted) };
-        halves.sort_unstable_by_key(|half| (half.turn.is_none(), half.block));
-        let mut held = Held::default();
-        let views = Views::new((space, from.host, self.crew), slab, &halves, room, &mut held)?;
+    /// Makes the halves that a slab leaves. `room` takes the turned sources.
+    pub fn begin<'b>(
+        &self,
+        (slab, received): (&'b Slab<'a>, &[Received<'b>]),
+        (room, held): (&'b mut Words, &'b mut Held),
+        wanted: impl Fn(u64) -> bool,
+    ) -> Result<Begun<'b>> {
+        let Advance { space, owners, from, pegs, .. } = *self.job;
+        let mut halves = Vec::new();
+        if slab.sources.len() + received.len() > 0 {
+            let mut places = slab.places(space);
+            received.iter().for_each(|&(middle, _)| places[middle as usize] = 0);
+            halves = halves::of_slab(space, (slab, &places), pegs, wanted);
+        }
+        halves.sort_unstable_by_key(|half| (half.turn.is_none(), owners.of_block(half.block), half.block));
+        let views = Views::new((space, from.host, self.crew), (slab, received), &halves, room, held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
         let size = |half: &Half| (half.block, half.turn.map_or(0, packing::most_words));
-        self.crew.each(self.pages(leaving, size, 48), |(halves, words)| self.leave(&views, halves, words))?;
+        let by_rank = leaving.chunk_by(|a, b| owners.of_block(a.block) == owners.of_block(b.block));
+        let pages = by_rank.flat_map(|halves| self.pages(halves, size, 48));
+        self.crew.each(pages.collect(), |(halves, words)| self.leave(&views, halves, words))?;
+        Ok(Begun { views, staying: staying.iter().map(|half| half.block).collect() })
+    }
+
+    /// Takes the halves that were made for other ranks to them, and theirs from them.
+    pub fn exchange(&self) -> Result<()> {
+        let (Advance { session, space, .. }, outgoing) =
+            (self.job, std::mem::take(&mut *lock(&self.outgoing)));
+        self.crew.each(session.team.deliver(outgoing)?, |Message { label, words, .. }| {
+            let half = |&[id, first, end, rows, columns]: &[u64; 5]| {
+                let [rows, columns] = [rows, columns].map(|number| space.reorder(number as u16));
+                (id, first as usize..end as usize, Turn { rows, columns, transposed: true })
+            };
+            self.park(words, label.as_chunks().0.iter().map(half).collect())
+        })
+    }
+
+    /// Makes a slab's own blocks. Every slab before it must have been begun, and their halves exchanged.
+    pub fn finish(&self, Begun { views, staying }: Begun) -> Result<()> {
+        let (Advance { space, from, .. }, slab) = (*self.job, views.slab);
         if slab.rows == 1 {
             return Ok(());
         }
-
-        ticket.wait();
         let waiting = std::mem::take(&mut *lock(&self.waiting[usize::from(slab.column_group)]));
         let others = (0..).zip(&waiting).flat_map(|(page, (left, own))| {
             own.clone().map(move |at| Joined { id: left.halves[at as usize].0, other: Some((page, at)) })
         });
         let mut blocks: Vec<Joined> =
-            others.chain(staying.iter().map(|half| Joined { id: half.block, other: None })).collect();
+            others.chain(staying.iter().map(|&id| Joined { id, other: None })).collect();
         blocks.sort_unstable_by_key(|block| block.id << 1 | u64::from(block.other.is_none()));
         blocks.dedup_by_key(|block| block.id);
         let size = |block: &Joined| (block.id, words_of(space.size(Shape::from_id(block.id), 0)));
@@ -129,16 +173,26 @@ impl<'a> Work<'a> {
             made.extend((len > 0).then_some((half.block, end..end + len, turn)));
             end += len;
         }
-        if end > 0 {
+        let Some(rank) = made.first().map(|half| self.job.owners.of_block(half.0)) else { return Ok(()) };
+        if rank == self.job.session.team.rank() {
             // To cut each page short would leave gaps that nothing fits.
-            let words = if end < words.len() { Words::copy_of(&words[..end]) } else { words };
-            let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves: made });
-            let mut first = 0;
-            for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
-                let end = first + halves.len() as u32;
-                lock(&self.waiting[(halves[0].0 >> 48) as usize]).push((left.clone(), first..end));
-                first = end;
-            }
+            return self.park(if end < words.len() { Words::copy_of(&words[..end]) } else { words }, made);
+        }
+        words.truncate(end);
+        let label = made.into_iter().flat_map(|(id, words, turn)| {
+            [id, words.start as u64, words.end as u64, turn.rows.number.into(), turn.columns.number.into()]
+        });
+        lock(&self.outgoing).push(Message { rank, label: label.collect(), words });
+        Ok(())
+    }
+
+    fn park(&self, words: Words, halves: Vec<Made<'a>>) -> Result<()> {
+        let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves });
+        let mut first = 0;
+        for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
+            let end = first + halves.len() as u32;
+            lock(&self.waiting[(halves[0].0 >> 48) as usize]).push((left.clone(), first..end));
+            first = end;
         }
         Ok(())
     }

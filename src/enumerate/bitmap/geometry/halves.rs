@@ -18,14 +18,15 @@ pub(crate) struct Half<'a> {
     pub block: u64,
 }
 
-/// The halves that have a source, of the blocks with so many pegs whose ids are `wanted`.
+/// The halves that have a source, of the blocks with so many pegs whose ids are `wanted`. `places` is what
+/// [`Slab::places`] gives.
 pub(crate) fn of_slab<'a>(
     space: &'a Space,
-    slab: &Slab,
+    (slab, places): (&Slab, &[usize]),
     pegs: usize,
     wanted: impl Fn(u64) -> bool,
 ) -> Vec<Half<'a>> {
-    let (places, mut halves) = (slab.places(space), Vec::with_capacity(slab.sources.len() * 2));
+    let mut halves = Vec::with_capacity(slab.sources.len() * 2);
     // Where the rows are side 0, a symmetry that keeps the sides and raises the column group cannot matter.
     let matters = |symmetry: &Transform| {
         slab.rows == 1
@@ -36,7 +37,7 @@ pub(crate) fn of_slab<'a>(
         space.symmetries.iter().enumerate().skip(1).filter(|(_, symmetry)| matters(symmetry)).collect();
     for middle in 0..places.len() as u32 {
         let Some(shape) = space.shape(pegs, middle, slab.rows, slab.column_group) else { continue };
-        if slab.inputs(shape, &places).next().is_none() {
+        if slab.inputs(shape, places).next().is_none() {
             continue;
         }
         // The least image, a symmetry that transposes into it, and whether no image in this slab comes earlier.

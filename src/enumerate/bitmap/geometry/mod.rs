@@ -3,6 +3,7 @@
 pub(super) mod cut;
 pub(super) mod halves;
 pub(super) mod jumps;
+pub(super) mod owners;
 pub(super) mod side;
 pub(super) mod slab;
 pub(super) mod space;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::cut::Cut;
 use super::side::{Part, Side};
-use super::transform::Transform;
+use super::transform::{Reorder, Transform};
 use crate::board::word::{Permutation, low_bits, ones};
 use crate::board::{Board, Problem};
 use crate::enumerate::bitmap::block::Shape;
@@ -74,6 +74,12 @@ impl<'a> Space<'a> {
         let new =
             || Transform::new(self.symmetries.len(), &self.sides, &self.middle, |position| position ^ all);
         self.complement.get_or_init(new)
+    }
+
+    /// The symmetry's reorder with that number.
+    pub fn reorder(&self, number: u16) -> &Reorder {
+        let (list, group) = (usize::from(number) / self.groups(), usize::from(number) % self.groups());
+        self.symmetries[list / 2].reorder(list % 2, group as u16)
     }
 
     /// The groups of the larger side.

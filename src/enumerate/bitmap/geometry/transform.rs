@@ -17,7 +17,7 @@ pub(crate) static IN_ORDER: [u16; 1 << 16] = {
 /// Where the ordinals of one group go.
 #[derive(Default)]
 pub(crate) struct Reorder {
-    /// Names it on a GPU: by its transform, its side and its group.
+    /// Names it on a GPU and to another rank: by its transform, its side and its group.
     pub number: u16,
     pub group: u16,
     /// The ordinal that each ordinal becomes, and the inverse of that.

@@ -92,8 +92,10 @@ impl Card {
         let _lists = job.reserve(job.block_bytes(), ids.len())?;
         let slabs = slab::slabs(space, jumps, &ids, pegs);
         let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
-        let mut halves: Vec<_> =
-            slabs.par_iter().map(|slab| halves::of_slab(space, slab, pegs, wanted)).collect();
+        let mut halves: Vec<_> = slabs
+            .par_iter()
+            .map(|slab| halves::of_slab(space, (slab, &slab.places(space)), pegs, wanted))
+            .collect();
         let blocks = builder::number(space, &mut halves);
         let footprints: Vec<usize> = slabs
             .iter()

@@ -132,7 +132,7 @@ impl Step<'_> {
     fn sum(&self, slab: &Slab, scratch: &mut Scratch, digits: usize) -> Result<()> {
         self.turn_sources(slab, scratch, digits)?;
         scratch.by_column.resize(self.space.sides[slab.rows ^ 1].size(slab.column_group) * digits, 0);
-        for half in halves::of_slab(self.space, slab, self.pegs, |_| true) {
+        for half in halves::of_slab(self.space, (slab, &slab.places(self.space)), self.pegs, |_| true) {
             if let Some(block) = self.to.directory.find(half.block) {
                 self.deadline.check()?;
                 self.sort_own(slab, &half, self.to.cells(block), scratch);
