@@ -50,17 +50,17 @@ thread_local! {
 }
 
 /// A page as one zstd frame.
-pub(crate) fn pack<P: Page>(page: &P, effort: i32) -> io::Result<Vec<u8>> {
+fn pack<P: Page>(page: &P) -> io::Result<Vec<u8>> {
     let mut plain = Vec::new();
     page.encode(&mut plain);
     CODERS.with_borrow_mut(|(compressor, _)| {
-        compressor.set_compression_level(effort)?;
+        compressor.set_compression_level(P::EFFORT)?;
         compressor.compress(&plain)
     })
 }
 
 /// The inverse of [`pack`].
-pub(crate) fn unpack<P: Page>(frame: &[u8]) -> Option<P> {
+fn unpack<P: Page>(frame: &[u8]) -> Option<P> {
     let size = zstd::zstd_safe::get_frame_content_size(frame).ok()??;
     let mut plain = Vec::new();
     plain.try_reserve_exact(size as usize).ok()?;
@@ -85,7 +85,7 @@ impl LevelFile {
     }
 
     pub(super) fn append<P: Page>(&self, page: &P) -> Result<Extent> {
-        let frame = pack(page, P::EFFORT).map_err(|error| self.failed("compress a page for", error))?;
+        let frame = pack(page).map_err(|error| self.failed("compress a page for", error))?;
         let length = frame.len() as u64;
         let offset = self.end.fetch_add(length, Relaxed);
         self.write_at(&frame, offset)?;

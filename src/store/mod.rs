@@ -9,7 +9,7 @@ pub(crate) mod machine;
 mod shelf;
 
 pub(crate) use budget::{Budget, Lease};
-pub(crate) use file::{LevelFile, pack, unpack};
+pub(crate) use file::LevelFile;
 pub(crate) use folder::{Folder, Part};
 pub(crate) use heap::Words;
 pub(crate) use shelf::{Filler, Parked, Shelf};

@@ -16,7 +16,15 @@ impl Counts {
 
     /// Takes counts of `limbs` limbs each, and drops the limbs that all of them leave zero.
     pub fn new(limbs: usize, mut words: Vec<u64>) -> Self {
-        let top = |limb: usize| words.iter().skip(limb).step_by(limbs).fold(0, |all, word| all | word);
+        let top = |limb: usize| match limbs {
+            1 => words.iter().fold(0, |all, word| all | word),
+            2 => words
+                .as_chunks::<2>()
+                .0
+                .iter()
+                .fold([0; 2], |all, count| [all[0] | count[0], all[1] | count[1]])[limb],
+            _ => words.chunks_exact(limbs).fold(0, |all, count| all | count[limb]),
+        };
         let highest = (0..limbs).rev().map(|limb| (limb, top(limb))).find(|(_, all)| *all != 0);
         let Some((limb, all)) = highest else {
             return Self { bits: u32::from(!words.is_empty()), words: vec![0; words.len() / limbs.max(1)] };
@@ -59,13 +67,23 @@ impl Counts {
     pub fn pick(&self, places: &[u32]) -> Self {
         match self.limbs() {
             0 => Self::ONES,
-            1 => Self::new(1, places.iter().map(|&place| self.words[place as usize]).collect()),
-            limbs => {
-                let mut words = Vec::with_capacity(places.len() * limbs);
-                places.iter().for_each(|&place| words.extend(self.limbs_of(place as usize)));
-                Self::new(limbs, words)
-            }
+            limbs => Self::picked(limbs, &self.words, places),
         }
+    }
+
+    fn picked(limbs: usize, words: &[u64], places: &[u32]) -> Self {
+        fn of_width<const N: usize>(words: &[u64], places: &[u32]) -> Vec<u64> {
+            let counts = words.as_chunks::<N>().0;
+            places.iter().map(|&place| counts[place as usize]).collect::<Vec<_>>().into_flattened()
+        }
+        let words = match limbs {
+            1 => of_width::<1>(words, places),
+            2 => of_width::<2>(words, places),
+            _ => {
+                Vec::from_iter(places.iter().map(|&place| &words[place as usize * limbs..][..limbs])).concat()
+            }
+        };
+        Self::new(limbs, words)
     }
 
     /// The sum of each count times its weight.
@@ -158,19 +176,12 @@ impl Sums {
 
     /// The sums in the given slots.
     pub fn pick(&self, slots: &[u32]) -> Counts {
-        let words = match self.limbs {
-            1 => slots.iter().map(|&slot| self.words[slot as usize]).collect(),
-            2 => {
-                let wide = self.words.as_chunks::<2>().0;
-                slots.iter().map(|&slot| wide[slot as usize]).collect::<Vec<_>>().into_flattened()
-            }
-            limbs => slots
-                .iter()
-                .flat_map(|&slot| &self.words[slot as usize * limbs..][..limbs])
-                .copied()
-                .collect(),
-        };
-        Counts::new(self.limbs, words)
+        Counts::picked(self.limbs, &self.words, slots)
+    }
+
+    /// All the sums.
+    pub fn into_counts(self) -> Counts {
+        Counts::new(self.limbs, self.words)
     }
 }
 

@@ -37,7 +37,11 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             session.options.canonicalize.unwrap_or(Canonicalize::Device),
         );
         let on_host = |local: Box<dyn Expander<W>>| {
-            Maker::Host(if session.team.size() > 1 { Box::new(Shared::new(local)) } else { local })
+            Maker::Host(if session.team.size() > 1 {
+                Box::new(Shared::new(local, session.team.size()))
+            } else {
+                local
+            })
         };
         let maker = match session.gpu.as_ref().map(|gpu| Card::new(gpu, &layout, canonicalize)).transpose()? {
             None => on_host(Box::<CpuExpander>::default()),

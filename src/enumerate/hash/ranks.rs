@@ -1,34 +1,36 @@
 //! The hash method across ranks. Each rank merges the children of its own shards, then sends what belongs
-//! to others, compressed, in rounds that fit the budget.
+//! to others in rounds that fit the budget.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
 use super::{Layout, Shard};
+use crate::Result;
 use crate::board::word::Word;
 use crate::cluster::{Team, garbled};
 use crate::enumerate::walk::fingerprint::splitmix;
 use crate::enumerate::walk::session::Session;
-use crate::enumerate::walk::sharing;
-use crate::store::{Page, Shelf, lock, pack, take_u64, unpack};
-use crate::{Error, Result};
+use crate::enumerate::walk::sharing::{self, Pace};
+use crate::store::{Page, Shelf, lock, take_u64};
 
-/// Ranks are joined by links faster than an entropy coder, so only runs of equal bytes are worth removing.
-const EFFORT: i32 = -5;
+/// A round takes so many runs of shards from all over the level, so that each rank has about its share of the work in it.
+const STRIPES: u64 = 24;
 
 /// Wraps the back end that expands this rank's shards.
 pub(super) struct Shared<W> {
     local: Box<dyn Expander<W>>,
     forecast: Forecast,
+    pace: Pace,
 }
 
 impl<W: Word> Shared<W> {
-    pub fn new(local: Box<dyn Expander<W>>) -> Self {
-        Self { local, forecast: Forecast::default() }
+    pub fn new(local: Box<dyn Expander<W>>, ranks: usize) -> Self {
+        Self { local, forecast: Forecast::default(), pace: Pace::new(ranks) }
     }
 }
 
@@ -41,12 +43,12 @@ struct Target {
 
 /// The rank for each (prefix, bytes). Few jumps change the pegs in the outermost orbit, so cutting by those, and then by
 /// the next orbit's, leaves most children on their parent's rank.
-fn owners<W: Word>(layout: &Layout<W>, weights: &[(u64, u64)], ranks: usize) -> Vec<usize> {
+fn owners<W: Word>(layout: &Layout<W>, weights: &[(u64, u64)], shares: &[u64]) -> Vec<usize> {
     let orbits = layout.prefix_orbits();
     let pegs = |prefix: u64| {
         orbits.iter().fold(0u128, |key, orbit| key << 4 | u128::from((prefix & orbit).count_ones()))
     };
-    sharing::owners(weights, ranks, pegs)
+    sharing::owners(weights, shares, pegs)
 }
 
 /// The (prefix, bytes) of every rank's shards, in order.
@@ -59,13 +61,13 @@ fn all_shards<W: Word>(team: &Team, level: &Shelf<Shard<W>>) -> Result<Vec<(u64,
 }
 
 /// Every rank computes the same list.
-fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast) -> Result<Vec<Target>> {
+fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast, shares: &[u64]) -> Result<Vec<Target>> {
     let team = &job.session.team;
     let sources = all_shards(team, job.from)?;
     let prefixes =
         job.layout.targets(&sources.iter().map(|source| source.0).collect::<Vec<_>>(), job.direction);
     let weights = forecast.next(job, &sources, &prefixes);
-    let mut owners = owners(job.layout, &weights, team.size());
+    let mut owners = owners(job.layout, &weights, shares);
     // A shard must be filtered where the level that it is kept within has it.
     if let Some(within) = job.within {
         for (rank, held) in team.gather(within.ids().to_vec())?.into_iter().enumerate() {
@@ -84,18 +86,15 @@ fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast) -> Result<Vec<Targ
 impl<W: Word> Expander<W> for Shared<W> {
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
         let (session, team) = (job.session, &job.session.team);
-        let targets = plan(job, &mut self.forecast)?;
+        let targets = plan(job, &mut self.forecast, self.pace.shares())?;
         let round_bytes = team.least(session.round_bytes())?;
         let _buffers = session.reserve(4 * round_bytes, job.from, "for the messages between ranks")?;
-        // Each round takes the same share of every rank's shards, so that none waits for the others.
-        let mut loads = vec![0; team.size()];
-        targets.iter().for_each(|target| loads[target.owner] += target.bytes);
-        let count = loads.iter().sum::<u64>() / round_bytes.max(1) + 1;
-        let (mut rounds, mut before) = (vec![Vec::new(); count as usize], vec![0u128; team.size()]);
+        let bytes = targets.iter().map(|target| target.bytes + 1).sum::<u64>();
+        let count = bytes / round_bytes.max(1) + 1;
+        let (mut rounds, mut before, mut busy) = (vec![Vec::new(); count as usize], 0, 0);
         for target in &targets {
-            rounds[(before[target.owner] * u128::from(count) / u128::from(loads[target.owner] + 1)) as usize]
-                .push(target);
-            before[target.owner] += u128::from(target.bytes);
+            rounds[(before / bytes.div_ceil(count * STRIPES) % count) as usize].push(target);
+            before += target.bytes + 1;
         }
         for (index, round) in rounds.iter().enumerate() {
             (job.tick)(index as f64 / count as f64);
@@ -105,9 +104,12 @@ impl<W: Word> Expander<W> for Shared<W> {
             let sort = |prefix: u64, part: Shard<W>| {
                 parts.add(round[round.partition_point(|target| target.prefix < prefix)].owner, prefix, part)
             };
+            let started = Instant::now();
             self.local.expand(&Expansion { targets: &prefixes, tick: &|_| (), ..*job }, &sort)?;
+            busy += started.elapsed().as_micros() as u64;
             parts.exchange(emit)?;
         }
+        self.pace.record(&team.gather(busy)?);
         Ok(())
     }
 }
@@ -124,7 +126,7 @@ pub(super) fn share_out<W: Word>(
     let parts = all_shards(&session.team, &level)?;
     let whole = |parts: &[(u64, u64)]| (parts[0].0, parts.iter().map(|part| part.1).sum());
     let weights: Vec<(u64, u64)> = parts.chunk_by(|a, b| a.0 == b.0).map(whole).collect();
-    let owners = owners(layout, &weights, session.team.size());
+    let owners = owners(layout, &weights, &vec![1; session.team.size()]);
     deal(session, &level, |prefix| owners[weights.partition_point(|weight| weight.0 < prefix)])
 }
 
@@ -166,8 +168,9 @@ impl<'a, W: Word> Parts<'a, W> {
             lock(&self.own).insert(prefix, part);
             return Ok(());
         }
-        let frame = pack(&part, EFFORT)
-            .map_err(|source| Error::Io { action: "compress a message".into(), source })?;
+        // Ranks are joined by links faster than zstd, and the plain form has no zero bytes to speak of.
+        let mut frame = Vec::new();
+        part.encode(&mut frame);
         let message = &mut lock(&self.outgoing)[owner];
         message.extend([prefix, frame.len() as u64].into_iter().flat_map(u64::to_le_bytes));
         message.extend(frame);
@@ -195,7 +198,7 @@ fn merge<W: Word>(own: BTreeMap<u64, Shard<W>>, messages: &[Vec<u8>], emit: Emit
     }
     parts.into_par_iter().try_for_each(|(prefix, (mut whole, frames))| {
         for frame in frames {
-            let part: Shard<W> = unpack(frame).ok_or_else(garbled)?;
+            let part: Shard<W> = Shard::decode(frame).ok_or_else(garbled)?;
             whole = Some(match whole {
                 Some(whole) => whole.merged(&part),
                 None => part,

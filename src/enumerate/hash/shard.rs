@@ -86,6 +86,6 @@ impl<W: Word> Shard<W> {
         sums.grow(slot);
         sums.add(&a_slots, &self.counts, &places);
         sums.add(&b_slots, &other.counts, &places);
-        Self { keys, counts: sums.pick(&places) }
+        Self { keys, counts: sums.into_counts() }
     }
 }

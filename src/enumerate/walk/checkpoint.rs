@@ -135,7 +135,7 @@ impl<'a> Checkpoints<'a> {
         let sets = stored.chunk_by(|a, b| (a.step, a.parts) == (b.step, b.parts));
         for parts in sets.filter(|parts| parts[0].step == step && parts.len() == parts[0].parts) {
             let share = |pages: &[(u64, u64)]| {
-                let even = sharing::owners(pages, team.size(), |id| id);
+                let even = sharing::owners(pages, &vec![1; team.size()], |id| id);
                 pages
                     .iter()
                     .zip(even)
