@@ -45,7 +45,8 @@ pub struct Estimate {
     pub(crate) reason: Option<String>,
 }
 
-/// Forecasts a question from its first levels. For a long job on [`Backend::Auto`] it times any hardware GPU.
+/// Forecasts a question from its first levels, and from the winning set if that takes a second or so to find.
+/// For a long job on [`Backend::Auto`] it times any hardware GPU.
 ///
 /// ```
 /// use pegcount::{Options, Problem, Question};
@@ -66,7 +67,9 @@ pub(crate) fn estimate_both(
     options: &Options,
 ) -> Result<Estimate> {
     let options = &options.started();
-    let plan = first.plan(problem, options)?;
+    let refined =
+        |question: Question| enumerate::refined(problem, options, |options| question.plan(problem, options));
+    let plan = refined(first)?;
     let check = match first {
         Question::Count | Question::CountGames => {
             enumerate::plan_second_count(problem, first == Question::CountGames, &plan, options)?
@@ -76,8 +79,7 @@ pub(crate) fn estimate_both(
         }
         _ => None,
     };
-    let (own, next) =
-        (plan.estimate, second.map(|second| second.plan(problem, options)).transpose()?.or(check));
+    let (own, next) = (plan.estimate, second.map(refined).transpose()?.or(check));
     let next = next.map(|plan| plan.estimate).unwrap_or_default();
     let choice = enumerate::choose_backend(problem, &plan, options)?;
     options.deadline().check()?;

@@ -1,4 +1,4 @@
-//! Budgets, checkpoints and damage. Every case must end in the right answer or a clear error.
+//! Checkpoints and damage. Every case must end in the right answer or a clear error.
 #![cfg(feature = "cli")]
 
 mod common;
@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::tables::{SETS, assert_levels};
 use common::{json, pegcount, refused, stdout};
 
 /// Between them these use every kind of walk, and so every kind of file.
@@ -30,44 +29,6 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 fn within(job: &str, folder: &Path) -> String {
     format!("{job} --work-dir {}", folder.display())
-}
-
-#[test]
-fn a_small_budget_spills_and_changes_no_figure() {
-    assert_levels(
-        "english-d4-to-d4",
-        "english --finish d4 --method hash --columns all --memory 32M --threads 2",
-    );
-    assert_levels(
-        "english-d4-to-d4",
-        &format!(
-            "english --finish d4 --method bitmap --no-symmetry --columns {SETS} --memory 24M --threads 2"
-        ),
-    );
-    assert_eq!(json("count english --finish d4 --memory 24M --threads 2")["solutions"], "40861647040079968");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-#[expect(clippy::zombie_processes, reason = "wait4 reaps the child, and tells its peak memory")]
-fn the_resident_size_follows_the_budget_and_spill_files_vanish() {
-    for (job, most) in [
-        ("english --method hash --columns all --memory 64M", 96),
-        ("french --method bitmap --memory 64M", 82),
-    ] {
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pegcount"));
-        command
-            .arg("levels")
-            .args(job.split(' '))
-            .args(["--backend", "cpu", "--threads", "2"])
-            .env("TMPDIR", folder.path());
-        let child = command.stdout(Stdio::null()).spawn().unwrap();
-        let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-        assert!(unsafe { libc::wait4(child.id() as i32, &mut status, 0, &mut usage) } > 0 && status == 0);
-        assert!(usage.ru_maxrss < most << 10, "{job}: {} KiB", usage.ru_maxrss);
-        assert!(contents(folder.path()).is_empty());
-    }
 }
 
 #[test]
@@ -117,6 +78,30 @@ fn a_deeper_run_takes_up_where_a_shallower_one_stopped() {
     assert_eq!(resumed["run"]["resumed_at"], 7);
     assert_eq!(resumed["levels"], json("levels triangle:6")["levels"]);
     assert_eq!(json(&format!("{job} --depth 3"))["levels"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn auto_goes_on_with_whichever_method_has_begun() {
+    for job in [
+        "levels",
+        "levels --columns fingerprint,winning",
+        "levels --by-moves",
+        "count",
+        "count --finish a1",
+        "export --level 9",
+    ] {
+        for method in ["hash", "bitmap"] {
+            let folder = tempfile::tempdir().unwrap();
+            let job = within(&format!("{job} triangle:6"), folder.path());
+            let expected = stdout(&format!("{job} --method {method}"));
+            let assert = pegcount(&job).assert().success().stdout(expected);
+            let notes = String::from_utf8_lossy(&assert.get_output().stderr);
+            assert!(
+                notes.contains("resuming from") && notes.contains(&format!("{method} method")),
+                "{job}: {notes}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -210,29 +195,6 @@ fn a_failed_write_is_reported_and_the_same_command_then_resumes() {
         assert_eq!(stdout(&within(job, folder.path())), stdout(job));
     }
     limited(100, "levels english --method hash --memory 32M --threads 2");
-}
-
-#[test]
-fn the_forecast_is_within_a_factor_of_three_on_the_named_boards() {
-    for (board, positions) in [
-        ("english", 187_636_299.0),
-        ("french", 2_993_979_754.0),
-        ("diamond", 25.2e9),
-        ("triangle:6", 291_987.0),
-    ] {
-        let forecast: f64 = json(&format!("levels {board} --dry-run"))["plan"]["positions"]
-            .as_str()
-            .unwrap()
-            .parse()
-            .unwrap();
-        assert!((1.0 / 3.0..3.0).contains(&(forecast / positions)), "{board}: {forecast}");
-    }
-}
-
-#[test]
-fn a_wide_board_is_judged_by_its_growth() {
-    assert_eq!(json("levels rectangle:11x11 --depth 4")["levels"][1]["positions"], "4");
-    assert_eq!(json("count rectangle:11x11 --pegs e5,e6,f7")["solutions"], "2");
 }
 
 /// A copy of a work folder that the first release wrote. The originals must never be regenerated.

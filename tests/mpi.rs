@@ -58,6 +58,33 @@ fn every_rank_count_and_transport_gives_the_same_tables_and_fingerprints() {
 }
 
 #[test]
+fn the_bitmap_method_across_ranks_gives_the_hash_methods_answers() {
+    let sets = "--columns positions,up_to_symmetry,winning,winning_up_to_symmetry,fingerprint";
+    for job in [
+        format!("levels triangle:6 --finish a4 {sets}"),
+        format!("levels cross:1,2,1,2 --finish complement {sets}"),
+        format!("levels rectangle:4x6 --vacate b1 {sets}"),
+        "count cross:1,2,1,2 --finish complement".into(),
+        "count triangle:6 --finish a1".into(),
+        "count rectangle:4x5 --lattice diagonal --vacate a1".into(),
+    ] {
+        let expected = stdout(&format!("{job} --method hash --format csv"));
+        for (count, transport, threads) in [(2, SHARED_MEMORY, 1), (3, TCP, 2)] {
+            let job = format!("{job} --method bitmap --threads {threads} --format csv");
+            assert_eq!(answer(ranks(count, transport, &job)), expected, "{job} on {count} ranks");
+        }
+    }
+}
+
+#[test]
+fn ranks_check_one_method_by_the_other_and_say_what_they_sent() {
+    let printed = answer(ranks(2, SHARED_MEMORY, "count triangle:6 --double-check --profile --format json"));
+    let runs = &serde_json::from_str::<serde_json::Value>(&printed).unwrap()["confirmed_by"];
+    assert_ne!(runs[0]["method"], runs[1]["method"]);
+    assert!(runs[0]["profile"]["sent_bytes"].as_u64().unwrap() > 10_000);
+}
+
+#[test]
 #[ignore = "needs a GPU adapter"]
 fn ranks_that_share_an_adapter_give_the_same_table() {
     let job = "levels triangle:6 --finish a4 --columns all,fingerprint --format csv";
@@ -74,9 +101,20 @@ fn ranks_that_spill_count_the_central_game() {
 
 #[test]
 fn a_killed_job_resumes_with_another_number_of_ranks() {
-    let job = "levels cross:1,2,2,2 --finish complement --columns all,fingerprint --format csv";
-    let expected = stdout(job);
-    for (before, after, level) in [(3, 2, "-011-"), (2, 1, "-018-"), (1, 3, "-014-")] {
+    let table = "levels cross:1,2,2,2 --finish complement --format csv --columns";
+    let (hash, bitmap) =
+        (format!("{table} all,fingerprint"), format!("{table} winning,fingerprint --method bitmap"));
+    let count = "count cross:1,2,2,2 --finish complement --format csv --method bitmap".to_owned();
+    for (job, before, after, level) in [
+        (&hash, 3, 2, "-011-"),
+        (&hash, 2, 1, "-018-"),
+        (&hash, 1, 3, "-014-"),
+        (&bitmap, 3, 2, "-011-"),
+        (&bitmap, 1, 3, "-018-"),
+        (&count, 2, 3, "-013-"),
+        (&count, 3, 2, "never: the whole job is taken up"),
+    ] {
+        let expected = stdout(job);
         let folder = tempfile::tempdir().unwrap();
         let job = format!("{job} --work-dir {}", folder.path().display());
         let mut child =

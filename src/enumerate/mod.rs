@@ -20,6 +20,7 @@ pub(crate) use query::export::plan_export;
 pub use query::export::{Selection, export};
 pub use query::levels::{Column, Level, Levels, levels};
 pub(crate) use query::levels::{plan_levels, plan_second_levels};
+pub(crate) use query::refine::refined;
 pub use query::run::Run;
 pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};
 pub(crate) use query::trial::choose_backend;

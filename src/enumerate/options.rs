@@ -98,6 +98,8 @@ pub struct Options {
     pub cancel: Option<Cancel>,
     /// Those two, once the clock has started.
     pub(crate) deadline: Option<Deadline>,
+    /// The size of the winning set, where it has been found for the sake of an estimate.
+    pub(crate) winning_positions: Option<f64>,
     pub(crate) profile: Option<super::Profiler>,
     pub(crate) tuning: crate::gpu::Tuning,
 }

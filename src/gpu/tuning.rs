@@ -10,6 +10,8 @@ pub(crate) struct Tuning {
     pub cramped: bool,
     /// Look for pagodas with so many linear programs, however short the job.
     pub pagodas: Option<usize>,
+    /// Slice the CPU's shards at so many entries, whatever the budget.
+    pub slice_entries: Option<usize>,
     pub faults: Faults,
     /// Whether the faults come back when the device is opened again.
     pub lasting: bool,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::limits::{DEFAULT_TIME, is_worth_starting};
+use super::limits::{self, DEFAULT_TIME, is_worth_starting};
 use super::prove::{Effort, Prover};
 use super::{Limits, exact, search};
 use crate::board::{Board, Finish, Hole, Position, Problem};
@@ -189,7 +189,7 @@ impl<'a> Table<'a> {
     fn enumerated<T>(
         &self,
         at: usize,
-        plan: impl FnOnce(&Problem, &Options) -> Result<Plan>,
+        plan: impl Fn(&Problem, &Options) -> Result<Plan>,
         work: impl FnOnce(&Problem, &Options) -> Result<T>,
     ) -> Result<Option<T>> {
         if self.pairs[at].solvable == Some(false) || self.options.deadline().has_passed() {
@@ -199,7 +199,10 @@ impl<'a> Table<'a> {
         let work_dir = self.options.work_dir.as_ref().map(|folder| folder.join(self.name(at, "-to-")));
         let (problem, options) = (self.problem(at)?, Options { work_dir, ..self.options.clone() });
         if options.time_limit.is_some()
-            && !is_worth_starting(plan(&problem, &options)?.estimate.seconds, &options)
+            && !is_worth_starting(
+                limits::seconds(&problem, &options, |options| plan(&problem, options))?,
+                &options,
+            )
         {
             return Ok(None);
         }

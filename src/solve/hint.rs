@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_rational::Ratio;
 use num_traits::{One, Zero};
 
-use super::limits::{DEFAULT_TIME, is_worth_resuming};
+use super::limits::{self, DEFAULT_TIME, is_worth_resuming};
 use super::replay::is_solution;
 use super::{Limits, exact, search};
 use crate::control::unless_stopped;
@@ -59,7 +59,7 @@ pub struct Prospect {
 /// ```
 pub fn hint(problem: &Problem, options: &Options) -> Result<Hint> {
     let options = &options.started_within(DEFAULT_TIME);
-    let seconds = exact::plan(problem, Scope::Winning, options)?.estimate.seconds;
+    let seconds = limits::seconds(problem, options, |options| exact::plan(problem, Scope::Winning, options))?;
     let (limits, fits) =
         (Limits::of(options), seconds < options.time_limit.unwrap_or(DEFAULT_TIME).as_secs_f64());
     let mut jumps = searched(problem, &if fits { limits.within(GLANCE) } else { limits })?;

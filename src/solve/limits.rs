@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::Options;
 use crate::control::Deadline;
+use crate::enumerate::{self, Plan};
 use crate::store::machine;
+use crate::{Options, Problem, Result};
 
 /// What a search may take if no time limit is given.
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -38,6 +39,23 @@ impl Limits {
     /// The same, with one part in `parts` of the time that is left.
     pub fn share(&self, parts: usize) -> Self {
         Self { deadline: self.deadline.share(parts), ..*self }
+    }
+}
+
+/// The seconds of a plan. If they are too many for the time left, but by less than a winning set can be misjudged,
+/// they are looked into.
+pub(super) fn seconds(
+    problem: &Problem,
+    options: &Options,
+    plan: impl Fn(&Options) -> Result<Plan>,
+) -> Result<f64> {
+    let (rough, left) = (
+        plan(options)?.estimate.seconds,
+        options.deadline().left().map_or(PATIENCE, |left| left.as_secs_f64()),
+    );
+    match (left..30.0 * left).contains(&rough) {
+        true => Ok(enumerate::refined(problem, options, plan)?.estimate.seconds),
+        false => Ok(rough),
     }
 }
 

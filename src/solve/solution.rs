@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::limits::{DEFAULT_TIME, is_worth_starting};
+use super::limits::{self, DEFAULT_TIME, is_worth_starting};
 use super::prove::{ASIDE, other_starts};
 use super::replay::is_solution;
 use super::search::{self, Fewest, Outcome};
@@ -161,7 +161,7 @@ fn enumerated(
     if problem.board().hole_count() > MAX_PACKED_HOLES {
         return given_up(Shortfall::Holes);
     }
-    let seconds = exact::plan(problem, Scope::Winning, options)?.estimate.seconds;
+    let seconds = limits::seconds(problem, options, |options| exact::plan(problem, Scope::Winning, options))?;
     if !is_worth_starting(seconds, options) {
         return given_up(Shortfall::Estimate(seconds));
     }

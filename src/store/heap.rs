@@ -6,6 +6,8 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::{MmapMut, MmapRaw};
 use orderly_allocator::{Allocation, Allocator};
@@ -135,12 +137,23 @@ impl Region {
     }
 }
 
+static HUGE_PAGES: AtomicBool = AtomicBool::new(true);
+
+/// Whether new maps are to have huge pages. One word in such a page holds two megabytes.
+pub(crate) fn use_huge_pages(wanted: bool) {
+    HUGE_PAGES.store(wanted, Relaxed);
+}
+
 /// Fresh zeros.
 fn map(lines: usize) -> Option<MmapRaw> {
     let map = MmapRaw::from(MmapMut::map_anon(lines.checked_mul(LINE_BYTES)?).ok()?);
     // Without huge pages it works the same, only slower.
     #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
+    let _ = map.advise(if HUGE_PAGES.load(Relaxed) {
+        memmap2::Advice::HugePage
+    } else {
+        memmap2::Advice::NoHugePage
+    });
     Some(map)
 }
 

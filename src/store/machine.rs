@@ -1,6 +1,8 @@
 //! What the operating system says about memory, disks and processor time.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The memory that this process can use without swapping or being killed.
 pub(crate) fn available_memory() -> u64 {
@@ -57,15 +59,27 @@ pub(crate) fn thread_seconds() -> f64 {
     cpu_time::ThreadTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64())
 }
 
+/// Whether the allocator is the binary's own, to be tuned at will.
+static OWNS_ALLOCATOR: AtomicBool = AtomicBool::new(false);
+
 /// Makes glibc keep freed pages for the next level. Otherwise each level is mapped, faulted in and
 /// unmapped anew. This changes the whole process, so only the binary calls it.
 pub(crate) fn keep_freed_memory() {
+    OWNS_ALLOCATOR.store(true, Relaxed);
+    set_thrift(false);
+}
+
+/// Stops that, or starts it again. What a thread has freed last cannot be handed back in any other way.
+pub(crate) fn set_thrift(_is_thrifty: bool) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: mallopt only sets the allocator's thresholds.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
-        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
+    if OWNS_ALLOCATOR.load(Relaxed) {
+        let (kept, ahead) = if _is_thrifty { (1 << 20, 256 << 10) } else { (i32::MAX, 64 << 20) };
+        // SAFETY: mallopt only sets the allocator's thresholds.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, kept);
+            libc::mallopt(libc::M_TOP_PAD, ahead);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod shelf;
 pub(crate) use budget::{Budget, Lease};
 pub(crate) use file::LevelFile;
 pub(crate) use folder::{Folder, Part};
-pub(crate) use heap::Words;
+pub(crate) use heap::{Words, use_huge_pages};
 pub(crate) use shelf::{Filler, Parked, Shelf};
 
 /// The version of everything written to a work folder.

@@ -111,11 +111,6 @@ impl<P: Page> Shelf<P> {
         Ok(Arc::new(file.read(extent)?))
     }
 
-    /// The page with that id, if there is one.
-    pub fn get_by_id(&self, id: u64) -> Result<Option<Arc<P>>> {
-        self.find(id).map(|index| self.get(index)).transpose()
-    }
-
     /// Brings a page into memory. The caller has made room.
     pub fn load(&self, index: usize) -> Result<()> {
         let page = self.get(index)?;

@@ -1,6 +1,7 @@
 //! What a step of the bitmap method asks of a back end.
 
 use super::directory::Listed;
+use super::geometry::census::LISTED_BYTES;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use crate::Result;
@@ -28,14 +29,17 @@ pub(super) struct Advance<'a> {
 }
 
 impl Advance<'_> {
-    /// Sets `scratch` bytes aside, and what a step takes for each of so many blocks, spilled or not: its places in
-    /// two slabs, among the waiting halves, and in the new level's index while that is sorted.
+    /// Sets `scratch` bytes aside, and the lists of so many blocks. The plan has found that the least of this fits.
     pub fn reserve(&self, scratch: u64, blocks: usize) -> Result<Lease> {
-        self.session.reserve(
-            scratch + 320 * blocks as u64,
-            self.from.host.pages,
-            "for the bitmap method on this board",
-        )
+        let (Self { session, space, .. }, wanted) = (self, scratch + LISTED_BYTES * blocks as u64);
+        let purpose = "for the bitmap method on this board";
+        // Unless a level has far more blocks than were forecast. Then only the fullest level's needs are sure to do.
+        if wanted / 2 > session.budget.limit() {
+            let levels = space.cut.census(space.start_class).into_iter();
+            let most = levels.map(|full| full.least_memory(session.team.size())).fold(wanted / 2, u64::max);
+            session.allowance.require(most + space.cut.table_bytes(space.board), purpose)?;
+        }
+        session.reserve(wanted.min(session.budget.limit()), self.from.host.pages, purpose)
     }
 
     /// Room for two of the largest blocks for each thread.

@@ -19,6 +19,7 @@ mod paths;
 
 pub(super) use engine::identity;
 pub(super) use enumerator::BitmapEnumerator;
+pub(super) use geometry::census::Full;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::Blocks;
 

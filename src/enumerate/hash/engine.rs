@@ -9,7 +9,7 @@ use super::counts::Counts;
 use super::expander::{Expander, Expansion, check_uniqueness};
 use super::gpu::{Advance, Card, Examiner, Shards};
 use super::tallier::Tallier;
-use super::{Layout, Level, Shard, Within, grain};
+use super::{Layout, Level, Shard, Within, grain, slices};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
@@ -152,7 +152,8 @@ impl<'a, W: Word> HashEngine<'a, W> {
         let within = step.within.and_then(Within::shards).map(|level| &level.host);
         let kept_whole = paths && within.is_none() && pruner.is_none();
         let totals = Mutex::new((Tally::default(), Tally::default()));
-        let settle = |prefix: u64, mut shard: Shard<W>| {
+        let settle = |id: u64, mut shard: Shard<W>| {
+            let prefix = slices::prefix(id);
             check_uniqueness(layout, prefix, &shard.keys, pegs)?;
             // Unfiltered paths are summed by the tally, so only a level that loses some sums them beforehand.
             let received = (!kept_whole).then(|| shard.counts.dot(repeat_n(1, shard.keys.len())));
@@ -160,7 +161,10 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 shard.counts = Counts::ONES;
             }
             if let Some(within) = within {
-                shard = shard.within(within.get_by_id(prefix)?.as_ref().map_or(&[], |allowed| &allowed.keys));
+                let kept = slices::of(within, prefix).map(|index| Ok(shard.within(&within.get(index)?.keys)));
+                let mut kept = kept.collect::<Result<Vec<_>>>()?;
+                kept.retain(|part| !part.keys.is_empty());
+                shard = if kept.len() == 1 { kept.remove(0) } else { Shard::joined(&kept) };
             }
             if let Some(pruner) = pruner {
                 shard = shard.filtered(|key| pruner.keeps(key));
@@ -170,19 +174,20 @@ impl<'a, W: Word> HashEngine<'a, W> {
             totals.0.paths += received.as_ref().unwrap_or(&tally.paths);
             totals.1 += tally;
             drop(totals);
-            if shard.keys.is_empty() { Ok(()) } else { step.into.put(prefix, shard) }
+            if shard.keys.is_empty() { Ok(()) } else { step.into.put(id, shard) }
         };
         match step.from {
             // A rank has the seeds that it must filter, or else the first has them all.
             None if within.is_none() && !session.team.is_first() => {}
             None => seeds.into_iter().try_for_each(|(prefix, shard)| settle(prefix, shard))?,
             Some((from, before)) => {
+                let prefixes = Vec::from_iter(from.host.ids().iter().map(|&id| slices::prefix(id)));
                 let job = Expansion {
                     session,
                     layout,
                     direction,
                     from: &from.host,
-                    targets: &layout.targets(from.host.ids(), direction),
+                    targets: &layout.targets(&prefixes, direction),
                     pegs,
                     count_bits: before.count_bits,
                     total: &before.outflow,
@@ -222,12 +227,10 @@ impl<W: Word> Engine for HashEngine<'_, W> {
         let (session, (bits, [own, allowed])) = (self.session, self.prefixes(&step)?);
         let layout = &*self.layout.with_prefix(bits);
         let divided = |level: Option<&Level<W>>, own: Option<u32>, consume: bool| {
-            let other = level.zip(own).filter(|&(_, own)| own != bits);
-            other
-                .map(|(level, own)| {
-                    grain::divide(session, layout, (&level.host, own), consume).map(Level::from)
-                })
-                .transpose()
+            let Some((level, own)) = level.zip(own).filter(|(level, _)| level.card.is_none()) else {
+                return Ok(None);
+            };
+            grain::divide(session, layout, (&level.host, own), consume).map(|level| level.map(Level::from))
         };
         let from = divided(step.from.map(|(from, _)| from), own, step.consume)?;
         let within = divided(step.within.and_then(Within::shards), allowed, false)?

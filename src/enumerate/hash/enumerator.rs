@@ -9,7 +9,7 @@ use super::engine::{HashEngine, Maker, Task};
 use super::expander::Expander;
 use super::gpu::{Card, GpuExpander};
 use super::ranks::Shared;
-use super::{Layout, Level, Shard, Within, sets};
+use super::{Layout, Level, Shard, Within, sets, slices};
 use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
@@ -57,9 +57,10 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
     /// The solutions of a complement problem, from the paths to the two middle levels of its winning set.
     /// Each comes with its row, and the nearer to the finish has so many pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
+        let hosts = [&near.0.host, &far.0.host];
         match &self.maker {
-            Maker::Host(_) => sets::join(self.session, &self.layout, [&near.0.host, &far.0.host]),
-            Maker::Card(card) => card.join(near, far, pegs),
+            Maker::Card(card) if !hosts.into_iter().any(slices::is_sliced) => card.join(near, far, pegs),
+            _ => sets::join(self.session, &self.layout, hosts),
         }
     }
 }

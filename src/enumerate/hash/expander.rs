@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Layout, Shard};
+use super::{Layout, Shard, slices};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::ADVICE;
@@ -12,12 +12,12 @@ use crate::{Error, Result};
 
 /// Makes the children of a level, puts them in canonical form and merges the equal ones.
 pub(crate) trait Expander<W>: Send + Sync {
-    /// Emits each of `job.targets` that has a child exactly once, whole and sorted, from any thread.
+    /// Emits each of `job.targets` that has a child exactly once, sorted and whole or in [`slices`], from any thread.
     /// A child's count is the sum of its parents', a parent in a plain set counting 1.
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()>;
 }
 
-/// Takes a finished shard and its prefix.
+/// Takes a finished shard or slice, and its id.
 pub(crate) type Emit<'a, W> = &'a (dyn Fn(u64, Shard<W>) -> Result<()> + Sync);
 
 /// A level to expand.
@@ -48,7 +48,7 @@ impl<W: Word> Expansion<'_, W> {
         let mut sources: Vec<u64> = self.layout.neighbours(target, self.direction.reversed()).collect();
         sources.sort_unstable();
         sources.dedup();
-        sources.into_iter().filter_map(|source| self.from.find(source)).collect()
+        sources.into_iter().flat_map(|source| slices::of(self.from, source)).collect()
     }
 }
 

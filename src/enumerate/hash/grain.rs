@@ -6,7 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::{Layout, Shard};
+use super::slices::{self, Slicer};
+use super::{Layout, Shard, ranks};
 use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::walk::session::Session;
@@ -20,13 +21,14 @@ const MOST_ENTRIES: u64 = 16 << 10;
 
 /// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
 pub(super) fn of<W: Word>(session: &Session, layout: &Layout<W>, level: &Shelf<Shard<W>>) -> Result<u32> {
-    let own = match level.ids().last() {
-        Some(&id @ 1..) => {
-            layout.holes() as u32 + id.ilog2() - level.get(level.len() - 1)?.keys[0].wide().ilog2()
+    let last = level.ids().iter().map(|&id| slices::prefix(id)).zip(0..).max();
+    let own = match last {
+        Some((prefix @ 1.., index)) => {
+            layout.holes() as u32 + prefix.ilog2() - level.get(index)?.keys[0].wide().ilog2()
         }
         _ => 0,
     };
-    Ok(session.team.gather(own)?.into_iter().fold(0, u32::max))
+    Ok(session.team.greatest(own.into())? as u32)
 }
 
 /// The length for the step from a level whose own is `own`. It is at most the layout's.
@@ -36,6 +38,9 @@ pub(super) fn choose<W: Word>(
     level: &Shelf<Shard<W>>,
     own: u32,
 ) -> Result<u32> {
+    if is_sliced(session, level)? {
+        return Ok(layout.prefix_bits());
+    }
     // Whether a length gives too many shards, and whether it gives too large a one.
     let judge = |bits: u32| -> Result<(bool, bool)> {
         let sum = |a: [u64; 3], b: [u64; 3]| [a[0] + b[0], a[1] + b[1], a[2].max(b[2])];
@@ -74,31 +79,51 @@ pub(super) fn choose<W: Word>(
     Ok(lengths[at])
 }
 
+/// Whether any rank has a slice of a shard.
+fn is_sliced<W: Word>(session: &Session, level: &Shelf<Shard<W>>) -> Result<bool> {
+    Ok(session.team.gather(slices::is_sliced(level))?.contains(&true))
+}
+
 /// The indices of the shards whose ids differ only in so many low bits.
 fn runs<W: Word>(level: &Shelf<Shard<W>>, bits: u32) -> impl Iterator<Item = std::ops::Range<usize>> {
     let runs = level.ids().chunk_by(move |a, b| a >> bits == b >> bits);
     runs.scan(0, |first, run| Some(std::mem::replace(first, *first + run.len())..*first))
 }
 
-/// A level whose prefix has `own` bits, divided by the layout's. With `consume` its own shards are freed.
+/// A level whose prefix has `own` bits, divided as the layout and this run need it, unless it is so already. With
+/// `consume` its own shards are freed.
 pub(super) fn divide<W: Word>(
     session: &Session,
     layout: &Layout<W>,
     (level, own): (&Shelf<Shard<W>>, u32),
     consume: bool,
-) -> Result<Shelf<Shard<W>>> {
-    let (into, runs) =
-        (session.filler(), Vec::from_iter(runs(level, own.saturating_sub(layout.prefix_bits()))));
-    runs.into_par_iter().try_for_each(|run| {
-        let parts = run.clone().map(|index| level.get(index)).collect::<Result<Vec<_>>>()?;
-        run.filter(|_| consume).for_each(|index| level.release(index));
-        let [whole] = &parts[..] else {
-            return into.put(layout.prefix(parts[0].keys[0]), Shard::joined(&parts));
-        };
-        let mut places = 0..;
-        whole.keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).try_for_each(|keys| {
-            into.put(layout.prefix(keys[0]), whole.pick(&Vec::from_iter(places.by_ref().take(keys.len()))))
-        })
+) -> Result<Option<Shelf<Shard<W>>>> {
+    let most = slices::most_entries::<W>(session, 128);
+    let must_be_whole =
+        is_sliced(session, level)? && session.team.greatest(most as u64)? == usize::MAX as u64;
+    if own == layout.prefix_bits() && !must_be_whole {
+        return Ok(None);
+    }
+    let (into, order) = (session.filler(), slices::in_order(level));
+    let shorter =
+        |index: usize| slices::prefix(level.ids()[index]) >> own.saturating_sub(layout.prefix_bits());
+    order.par_chunk_by(|&a, &b| shorter(a) == shorter(b)).try_for_each(|run| {
+        let mut slicer = Slicer::new(most);
+        for &index in run {
+            let (page, mut places) = (level.get(index)?, 0..);
+            if consume {
+                level.release(index);
+            }
+            let pieces = page.keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b));
+            for keys in pieces.flat_map(|keys| keys.chunks(most)) {
+                let piece = page.pick(&Vec::from_iter(places.by_ref().take(keys.len())));
+                slicer
+                    .push(layout.prefix(keys[0]), piece)
+                    .map_or(Ok(()), |(id, slice)| into.put(id, slice))?;
+            }
+        }
+        slicer.close().map_or(Ok(()), |(id, slice)| into.put(id, slice))
     })?;
-    into.finish()
+    // Two ranks may each have made part of one shard.
+    ranks::share_out(session, layout, into.finish()?).map(Some)
 }

@@ -16,6 +16,9 @@ mod perfect;
 mod ranks;
 mod sets;
 mod shard;
+#[cfg(test)]
+mod slice_tests;
+mod slices;
 mod tallier;
 
 pub(super) use engine::identity;

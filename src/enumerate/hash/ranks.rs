@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
-use super::{Layout, Shard};
+use super::{Layout, Shard, slices};
 use crate::Result;
 use crate::board::word::Word;
 use crate::cluster::{Team, garbled};
@@ -130,7 +130,7 @@ pub(super) fn share_out<W: Word>(
     deal(session, &level, |prefix| owners[weights.partition_point(|weight| weight.0 < prefix)])
 }
 
-/// Moves each shard to the rank that `owner` gives its prefix, and merges those with equal prefixes.
+/// Moves each page to the rank that `owner` gives its prefix, and merges those with equal ids.
 pub(super) fn deal<W: Word>(
     session: &Session,
     level: &Shelf<Shard<W>>,
@@ -144,7 +144,7 @@ pub(super) fn deal<W: Word>(
         let due =
             level.ids().par_iter().enumerate().filter(|(_, prefix)| splitmix(**prefix) % rounds == round);
         due.try_for_each(|(index, &prefix)| {
-            parts.add(owner(prefix), prefix, Shard::clone(&*level.get(index)?))
+            parts.add(owner(slices::prefix(prefix)), prefix, Shard::clone(&*level.get(index)?))
         })?;
         parts.exchange(&|prefix, shard| into.put(prefix, shard))?;
     }

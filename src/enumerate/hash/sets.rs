@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::counts::Counts;
+use super::slices::{self, Slicer};
 use super::{Layout, Shard, ranks};
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::walk::fingerprint::splitmix;
@@ -38,7 +39,7 @@ pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: 
 }
 
 /// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once,
-/// on any rank. The counts mean nothing.
+/// on any rank.
 pub(crate) fn gather<W: Word>(
     session: &Session,
     layout: &Layout<W>,
@@ -47,23 +48,16 @@ pub(crate) fn gather<W: Word>(
     let into = session.filler();
     let orbits = layout.orbits_of_positions();
     let key = |position: u128| Some(orbits.canonical(W::narrow(position)));
-    // The last shard of a run may go on in the next.
-    let mut open: Vec<W> = Vec::new();
-    let shelve =
-        |keys: &[W]| into.put(layout.prefix(keys[0]), Shard { keys: keys.to_vec(), counts: Counts::ONES });
+    let most = slices::most_entries::<W>(session, 0);
+    let (mut slicer, shelve) = (Slicer::new(most), |(id, slice)| into.put(id, slice));
     sorted::in_order(session, source, key, |run| {
-        for keys in run.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)) {
-            if open.first().is_some_and(|&first| layout.prefix(first) != layout.prefix(keys[0])) {
-                shelve(&open)?;
-                open.clear();
-            }
-            open.extend(keys);
-        }
-        Ok(())
+        let shards = run.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b));
+        shards.flat_map(|keys| keys.chunks(most)).try_for_each(|keys| {
+            let piece = Shard { keys: keys.to_vec(), counts: Counts::ONES };
+            slicer.push(layout.prefix(keys[0]), piece).map_or(Ok(()), shelve)
+        })
     })?;
-    if !open.is_empty() {
-        shelve(&open)?;
-    }
+    slicer.close().map_or(Ok(()), shelve)?;
     ranks::share_out(session, layout, into.finish()?)
 }
 
@@ -90,27 +84,33 @@ pub(super) fn join<W: Word>(
 /// This rank's share of that sum, with each product counted once for each symmetry.
 fn products<W: Word>(layout: &Layout<W>, near: &Shelf<Shard<W>>, far: &Shelf<Shard<W>>) -> Result<BigUint> {
     let all = W::narrow(low_bits(layout.holes()));
-    let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
     let of_shard = |index: usize| {
-        let shard = near.get(index)?;
-        let other = far
-            .get_by_id(layout.prefix(layout.orbits.canonical(shard.keys[0] ^ all)))?
-            .ok_or_else(unmatched)?;
-        let stabilizer = layout.stabilizer(near.ids()[index]);
+        let (shard, prefix) = (near.get(index)?, slices::prefix(near.ids()[index]));
+        let (stabilizer, mut matched) = (layout.stabilizer(prefix), 0);
         let (mut sum, mut small) = (BigUint::ZERO, 0u128);
-        for (place, &key) in shard.keys.iter().enumerate() {
-            let found =
-                other.keys.binary_search(&layout.orbits.canonical(key ^ all)).map_err(|_| unmatched())?;
-            let fixing =
-                1 + stabilizer.iter().filter(|&&other| layout.symmetries[other].apply(key) == key).count();
-            let quick = match (shard.counts.limbs_of(place), other.counts.limbs_of(found)) {
-                (&[a], &[b]) => (u128::from(a) * u128::from(b)).checked_mul(fixing as u128),
-                _ => None,
-            };
-            match quick.and_then(|term| term.checked_add(small)) {
-                Some(more) => small = more,
-                None => sum += shard.counts.get(place) * other.counts.get(found) * fixing,
+        for other in slices::of(far, layout.complement_feed(prefix).source) {
+            let other = far.get(other)?;
+            for (place, &key) in shard.keys.iter().enumerate() {
+                let Ok(found) = other.keys.binary_search(&layout.orbits.canonical(key ^ all)) else {
+                    continue;
+                };
+                let fixing = 1 + stabilizer
+                    .iter()
+                    .filter(|&&other| layout.symmetries[other].apply(key) == key)
+                    .count();
+                let quick = match (shard.counts.limbs_of(place), other.counts.limbs_of(found)) {
+                    (&[a], &[b]) => (u128::from(a) * u128::from(b)).checked_mul(fixing as u128),
+                    _ => None,
+                };
+                match quick.and_then(|term| term.checked_add(small)) {
+                    Some(more) => small = more,
+                    None => sum += shard.counts.get(place) * other.counts.get(found) * fixing,
+                }
+                matched += 1;
             }
+        }
+        if matched < shard.keys.len() {
+            return Err(Error::Check("the two halves of the search do not meet; please report this".into()));
         }
         Ok(sum + small)
     };

@@ -1,7 +1,6 @@
 //! The positions of one level that share a prefix.
 
 use std::iter::repeat;
-use std::sync::Arc;
 
 use super::counts::{Counts, Sums};
 use crate::board::word::Word;
@@ -47,7 +46,7 @@ impl<W: Word> Shard<W> {
     }
 
     /// One shard from several whose keys rise from each to the next.
-    pub(super) fn joined(parts: &[Arc<Self>]) -> Self {
+    pub(super) fn joined(parts: &[Self]) -> Self {
         let mut keys = Vec::with_capacity(parts.iter().map(|part| part.keys.len()).sum());
         let limbs = parts.iter().map(|part| part.counts.limbs()).max().unwrap_or(0);
         let mut words = Vec::with_capacity(keys.capacity() * limbs);
@@ -59,7 +58,7 @@ impl<W: Word> Shard<W> {
         Self { keys, counts: if limbs == 0 { Counts::ONES } else { Counts::new(limbs, words) } }
     }
 
-    /// Merges two parts of one shard, adding the counts of the keys that both have.
+    /// Merges two parts of one shard, adding the counts of the keys that both have. Plain sets stay so.
     pub(super) fn merged(&self, other: &Self) -> Self {
         let (a, b) = (&self.keys, &other.keys);
         let mut keys = vec![W::ZERO; a.len() + b.len()];
@@ -80,6 +79,9 @@ impl<W: Word> Shard<W> {
         }
         keys.truncate(slot);
         keys.shrink_to_fit();
+        if self.counts.bits().max(other.counts.bits()) == 0 {
+            return Self { keys, counts: Counts::ONES };
+        }
         let places: Vec<u32> = (0..slot as u32).collect();
         let mut sums = Sums::default();
         sums.reset(self.counts.bits().max(other.counts.bits()), 2);

@@ -2,80 +2,104 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::board::Problem;
 use crate::board::word::Word;
+use crate::board::{Lattice, Problem};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::direction::Direction;
-use crate::invariant::class::Classes;
 
-/// A first look lists this many orbits of a level, which takes about a millisecond.
-const FIRST_LOOK: usize = 1_000;
-/// A job that then seems to have more positions than `LARGE` is worth a longer look.
-const LONG_LOOK: usize = 40_000;
-const LARGE: f64 = 1e9;
-/// The share of the patterns in its class that a wide level reaches. It is 0.40 on the English board and 0.20 on the Diamond.
-const FILL: f64 = 0.3;
+/// A first look lists this many orbits of a level, which takes about a millisecond. No look lists more than the second.
+const LOOK: (usize, usize) = (1_000, 100_000);
+/// Between those, it goes on until it has listed this share of the job's orbits, or of what a bitmap's patterns cost.
+const SHARE: f64 = 0.03;
+const PATTERNS_AN_ORBIT: f64 = 500.0;
 
-/// The positions of each level up to `depth` jumps: exact at first, then extrapolated.
-pub(in crate::enumerate) fn forecast(problem: &Problem, depth: usize) -> Vec<f64> {
-    match problem.board().hole_count() {
-        ..=64 => forecast_in::<u64>(problem, depth),
-        _ => forecast_in::<u128>(problem, depth),
-    }
+/// About how many positions each level has, by its jumps from the start.
+#[derive(Clone, Debug)]
+pub(crate) struct Forecast {
+    pub reachable: Vec<f64>,
+    /// The share of them from which the finish can be reached, if any can. It is the roughest figure.
+    pub winning_share: f64,
 }
 
-fn forecast_in<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
+/// The levels up to `depth` jumps: exact at first, then extrapolated.
+pub(in crate::enumerate) fn forecast(problem: &Problem, depth: usize) -> Forecast {
+    let mut reachable = match problem.board().hole_count() {
+        ..=64 => look::<u64>(problem, depth),
+        _ => look::<u128>(problem, depth),
+    };
+    let space: f64 = (0..reachable.len()).map(|jumps| patterns(problem, jumps)).sum();
+    // It falls with the share of its space that the game fills, and the faster the longer the game is.
+    let (fill, pegs) = (reachable.iter().sum::<f64>() / space, problem.start().peg_count() as f64);
+    let winning_share = fill.max(0.2).powf(1.45 * (pegs / 32.0).powi(2)).min(0.6);
+    reachable.truncate(depth.saturating_add(1));
+    Forecast { reachable, winning_share }
+}
+
+fn look<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
     let layout = Layout::<W>::new(problem, &problem.start_symmetries());
-    let mut level = vec![layout.key(problem.start().bits())];
-    let mut observed = vec![1.0];
-    let depth = depth.min(problem.start().peg_count());
-    let mut sizes = Vec::new();
-    for limit in [FIRST_LOOK, LONG_LOOK] {
-        while !level.is_empty() && level.len() < limit && observed.len() <= depth {
-            let mut children = FxHashSet::default();
-            for &key in &level {
-                let legal =
-                    layout.rules(Direction::Forward).iter().filter(|rule| key & rule.mask == rule.needs);
-                children.extend(legal.map(|rule| layout.orbits.canonical(key ^ rule.mask)));
-                if children.len() > 5 * limit {
-                    break;
-                }
+    let (mut level, mut observed, mut listed) = (vec![layout.key(problem.start().bits())], vec![1.0], 1);
+    let (depth, symmetries) = (depth.min(problem.start().peg_count()), layout.symmetries.len() as f64);
+    let space: f64 = (0..=depth).map(|jumps| patterns(problem, jumps)).sum();
+    while !level.is_empty() && observed.len() <= depth {
+        if level.len() >= LOOK.0 {
+            let sizes = extrapolate(problem, observed.clone());
+            let work = sizes.iter().take(depth + 1).sum::<f64>().min(space / PATTERNS_AN_ORBIT) / symmetries;
+            let next = sizes.get(observed.len()).map_or(0.0, |positions| positions / symmetries);
+            if listed as f64 > SHARE * work || next > LOOK.1 as f64 {
+                return sizes;
             }
-            if children.len() > 5 * limit && observed.len() > 2 {
-                break;
-            }
-            level = children.into_iter().collect();
-            observed.push(level.iter().map(|&key| layout.orbits.size(key) as f64).sum());
         }
-        sizes = extrapolate(problem, observed.clone(), depth);
-        if sizes.iter().sum::<f64>() < LARGE {
+        let mut children = FxHashSet::default();
+        for &key in &level {
+            let legal = layout.rules(Direction::Forward).iter().filter(|rule| key & rule.mask == rule.needs);
+            children.extend(legal.map(|rule| layout.orbits.canonical(key ^ rule.mask)));
+            if children.len() > 2 * LOOK.1 {
+                return extrapolate(problem, observed);
+            }
+        }
+        level = children.into_iter().collect();
+        listed += level.len();
+        observed.push(level.iter().map(|&key| layout.orbits.size(key) as f64).sum());
+    }
+    extrapolate(problem, observed)
+}
+
+/// A level's growth times its number is about the independent jumps that a position has. That goes on with its slope,
+/// then bends to 2 at the last peg, while the levels near a share of their patterns that grows with the jumps a hole has.
+/// The constants were fitted to 64 tables of full, thin and scattered starts on all three lattices.
+fn extrapolate(problem: &Problem, mut sizes: Vec<f64>) -> Vec<f64> {
+    let paces =
+        Vec::from_iter(sizes.windows(2).zip(1..).map(|(pair, level)| pair[1] / pair[0] * f64::from(level)));
+    let (pace, slope) = match paces[..] {
+        [.., before, _, last] => (last, (last - before) / 2.0),
+        [.., last] => (last, 0.0),
+        [] => return sizes,
+    };
+    let (board, seen, pegs) = (problem.board(), paces.len(), problem.start().peg_count());
+    let mobility = board.jumps().len() as f64 / board.hole_count() as f64;
+    let (fill, mut free) = ((1.0 - (0.85 * (1.63 - mobility)).exp()).max(0.1), sizes[seen]);
+    for jumps in seen + 1..pegs {
+        let (since, way) = ((jumps - seen) as f64, (jumps - seen) as f64 / (pegs - seen) as f64);
+        let pace = 2.0
+            + (pace - 2.0) * (1.0 - way.powf(1.43)).powf(1.2)
+            + 0.73 * slope * since * (1.0 - way).powf(0.4);
+        free *= pace / jumps as f64;
+        if free < 1.0 {
             break;
         }
-    }
-    sizes
-}
-
-/// On every board measured, the factor from one level to the next itself falls by a nearly constant factor.
-fn extrapolate(problem: &Problem, mut sizes: Vec<f64>, depth: usize) -> Vec<f64> {
-    let ratios: Vec<f64> = sizes.windows(2).map(|pair| pair[1] / pair[0]).collect();
-    let (mut ratio, decay) = match ratios[..] {
-        [.., a, _, b] if b > 0.0 => (b, (b / a).sqrt().clamp(0.5, 0.97)),
-        [.., b] => (b, 0.9),
-        [] => (0.0, 0.0),
-    };
-    let mut free = sizes.last().copied().unwrap_or(0.0);
-    while sizes.len() <= depth && free >= 1.0 {
-        ratio *= decay;
-        free *= ratio;
-        sizes.push(free.min(FILL * patterns(problem, sizes.len())).max(1.0));
+        sizes.push((free.recip() + (fill * patterns(problem, jumps)).recip()).recip().max(1.0));
     }
     sizes
 }
 
 /// About how many patterns of the start's class have the pegs that are left after so many jumps.
-pub(in crate::enumerate) fn patterns(problem: &Problem, jumps: usize) -> f64 {
+pub(super) fn patterns(problem: &Problem, jumps: usize) -> f64 {
     let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count().saturating_sub(jumps));
     let all: f64 = (0..pegs).map(|peg| (holes - peg) as f64 / (peg + 1) as f64).product();
-    // On a board with stranded holes most classes have no pattern, so only the usual 16 are counted.
-    all / f64::from(1 << Classes::new(problem.board()).bits().min(4))
+    // A board with stranded holes has more classes, but most of those have no pattern.
+    all / match problem.board().lattice() {
+        Lattice::Square => 16.0,
+        Lattice::Triangular => 4.0,
+        Lattice::Diagonal => 1.0,
+    }
 }

@@ -2,8 +2,11 @@
 
 pub(in crate::enumerate) mod backend;
 mod begun;
+mod costs;
 mod growth;
 
+use self::costs::{Costs, Demand, Use};
+use self::growth::Forecast;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::enumerate::bitmap::Cut;
@@ -15,15 +18,6 @@ use crate::store::machine::{self, thread_seconds};
 use crate::units::{duration, size};
 use crate::{Error, Result};
 
-/// Processor seconds, measured on the machine that docs/performance.md names: for each child in a perfect
-/// table, a probing table and a sorted list, for each bit of a bitmap, and for each byte that is spilled and read back.
-const PERFECT_CHILD: f64 = 6.5e-9;
-const PROBED_CHILD: f64 = 25e-9;
-const SORTED_CHILD: f64 = 60e-9;
-const BITMAP_BIT: f64 = 3.2e-10;
-const SPILLED_BYTE: f64 = 2e-9;
-/// What compression leaves of a level.
-const PACKED: f64 = 0.35;
 /// The estimates are good to about this factor, so a job is refused only if it misses by more.
 const DOUBT: f64 = 3.0;
 
@@ -51,6 +45,11 @@ pub(crate) struct Plan {
     pub method: Method,
     pub allowance: Allowance,
     pub estimate: Demand,
+    pub forecast: Forecast,
+    /// Whether it finds the winning set.
+    pub(in crate::enumerate) finds_winning: bool,
+    /// The memory that the method cannot spill.
+    least_memory: u64,
     /// The symmetries that may be merged.
     pub(in crate::enumerate) group: Vec<Symmetry>,
     pub(in crate::enumerate) cut: Option<Cut>,
@@ -65,23 +64,6 @@ pub(crate) struct Plan {
     pub(in crate::enumerate) paths: bool,
     /// The processor time that planning took.
     pub(in crate::enumerate) seconds_taken: f64,
-}
-
-/// For each process: positions met, peak bytes of memory and of disk, and seconds on the CPU back end.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Demand {
-    pub positions: f64,
-    pub memory: f64,
-    pub disk: f64,
-    pub seconds: f64,
-}
-
-/// One method's bytes and processor seconds for each level that it walks forwards.
-struct Costs {
-    bytes: Vec<f64>,
-    seconds: Vec<f64>,
-    /// Whether the levels are kept and walked back.
-    returns: bool,
 }
 
 impl Plan {
@@ -100,19 +82,25 @@ impl Plan {
         let finishes = if impossible.is_some() { Vec::new() } else { finishes_in_class(problem) };
         let to_finish = wanted && !finishes.is_empty();
         let reach = |turn: usize| if to_finish { needs.depth.max(turn) } else { needs.depth };
-        let positions = growth::forecast(problem, reach(length));
+        let mut forecast = growth::forecast(problem, reach(length));
+        if let Some(positions) = options.winning_positions {
+            forecast.winning_share = positions / forecast.reachable.iter().sum::<f64>();
+        }
         let group = |winning: bool| {
             let mut group = if winning { problem.symmetries() } else { problem.start_symmetries() };
             group.truncate(if options.no_symmetry { 1 } else { usize::MAX });
             group
         };
         let plan = |method: Method, group: Vec<Symmetry>, cut: Option<Cut>, costs: Costs| {
-            let estimate = costs.estimate(&positions, allowance, team.size(), options.work_dir.is_some());
+            let estimate = costs.estimate(&forecast, allowance, team.size(), options.work_dir.is_some());
             Self {
                 backend,
                 method,
                 allowance,
                 estimate,
+                forecast: forecast.clone(),
+                finds_winning: to_finish && (needs.winning || method == Method::Bitmap),
+                least_memory: costs.least,
                 group,
                 cut,
                 finishes: finishes.clone(),
@@ -127,12 +115,12 @@ impl Plan {
             let (group, paths) = (group(needs.winning), needs.paths || needs.solutions);
             let costs = Costs::of_entries(
                 problem,
-                &positions,
+                &forecast,
                 (method, group.len()),
                 paths,
                 to_finish && needs.winning,
             );
-            plan(method, group, None, costs)
+            plan(method, group, None, Costs { keeps: costs.keeps || needs.keeps_all, ..costs })
         };
         let hash = listing(Method::Hash);
         let bitmap = || -> Result<Self, String> {
@@ -148,14 +136,20 @@ impl Plan {
             let cut = Cut::find(problem.board(), &group)?;
             let levels =
                 reach(if is_complement(problem) { length.div_ceil(2) } else { length }).saturating_add(1);
-            let costs = Costs::of_bitmap(
-                problem,
-                &positions[..levels.min(positions.len())],
-                &cut,
-                to_finish,
-                needs.solutions,
-            );
-            Ok(plan(Method::Bitmap, group, Some(cut), costs))
+            let winning = match (to_finish, needs.solutions) {
+                (false, _) => Use::NotFound,
+                (_, false) => Use::Found,
+                _ if team.size() == 1 && options.work_dir.is_none() => Use::SummedInBlocks,
+                _ => Use::SummedByHash,
+            };
+            let levels = (&forecast, levels.min(forecast.reachable.len()));
+            let costs = Costs::of_bitmap(problem, levels, &cut, winning, team.size());
+            Ok(plan(
+                Method::Bitmap,
+                group,
+                Some(cut),
+                Costs { keeps: costs.keeps || needs.keeps_all, ..costs },
+            ))
         };
         let chosen = match method {
             Method::Hash => hash,
@@ -174,7 +168,7 @@ impl Plan {
                     .map(|plan| plan.is_begun(problem, needs, options))
                 {
                     [own, other] if own != other => own,
-                    _ => hash.estimate.seconds >= 0.01 && bitmap.beats(&hash, problem),
+                    _ => hash.estimate.seconds >= 0.01 && bitmap.beats(&hash),
                 };
                 bitmap().ok().filter(is_better).unwrap_or(hash)
             }
@@ -183,13 +177,25 @@ impl Plan {
     }
 
     /// Compares work, not time, so that the choice and so the checkpoints do not depend on the threads.
-    fn beats(&self, hash: &Self, problem: &Problem) -> bool {
-        let least = self.cut.as_ref().map_or(0, |cut| cut.least_memory(problem.board()));
-        self.work.iter().sum::<f64>() < hash.work.iter().sum() && self.allowance.require(least, "").is_ok()
+    fn beats(&self, hash: &Self) -> bool {
+        self.work.iter().sum::<f64>() < hash.work.iter().sum() && self.require_memory().is_ok()
+    }
+
+    fn require_memory(&self) -> Result<()> {
+        self.allowance.require(self.least_memory, "for the bitmap method on this board")
+    }
+
+    /// Adds work on the levels that it finds: seconds on one thread and on all, and bytes that can be spilled.
+    pub fn add_work(&mut self, (serial, parallel): (f64, f64), bytes: f64) {
+        let memory = self.estimate.memory + bytes;
+        self.estimate.seconds += serial + parallel / self.allowance.threads as f64;
+        self.estimate.memory = memory.min(self.allowance.memory as f64);
+        self.estimate.disk += memory - self.estimate.memory;
     }
 
     /// Refuses a job that plainly cannot fit.
     pub(in crate::enumerate) fn require_room(&self, options: &Options) -> Result<()> {
+        self.require_memory()?;
         let Demand { positions, disk, seconds, .. } = self.estimate;
         let folder = session::spill_folder(options);
         match machine::available_disk(&folder).filter(|&free| !options.force && disk > DOUBT * free as f64) {
@@ -235,75 +241,5 @@ fn requested(options: &Options) -> Result<(Backend, Method)> {
         }
         (Some(_), _) => Ok((backend, Method::Hash)),
         (None, method) => Ok((backend, method)),
-    }
-}
-
-impl Costs {
-    /// Those of the hash or the sort method, merging so many symmetries.
-    fn of_entries(
-        problem: &Problem,
-        positions: &[f64],
-        (method, symmetries): (Method, usize),
-        paths: bool,
-        returns: bool,
-    ) -> Self {
-        let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count());
-        let (key, limbs) =
-            (if holes > 64 { 16.0 } else { 8.0 }, if paths { (pegs as f64 / 38.0).max(1.0) } else { 0.0 });
-        let (entry, child) = match method {
-            Method::Sort => ((key + 16.0) * limbs.max(1.0), SORTED_CHILD),
-            _ => (
-                key + 8.0 * limbs,
-                if holes <= 45 && 2 * pegs > holes { PERFECT_CHILD } else { PROBED_CHILD },
-            ),
-        };
-        let children = (problem.board().jumps().len() as f64 / 9.0).min(pegs as f64);
-        let orbits = || positions.iter().map(|positions| positions / symmetries as f64);
-        let each = children * child * if returns { 1.3 } else { 1.0 };
-        Self {
-            bytes: orbits().map(|orbits| orbits * entry).collect(),
-            seconds: orbits().map(|orbits| orbits * each).collect(),
-            returns,
-        }
-    }
-
-    fn of_bitmap(problem: &Problem, positions: &[f64], cut: &Cut, returns: bool, solutions: bool) -> Self {
-        // A thin level touches few blocks, but fills them thinly.
-        let bits = || {
-            positions
-                .iter()
-                .enumerate()
-                .map(|(jumps, positions)| growth::patterns(problem, jumps).min(positions * 300.0))
-        };
-        let each =
-            cut.cost() * BITMAP_BIT * (1.0 + f64::from(u8::from(returns)) + f64::from(u8::from(solutions)));
-        let tables = cut.least_memory(problem.board()) as f64 * 1e-10 / positions.len() as f64;
-        Self {
-            bytes: bits().map(|bits| bits * cut.bits_per_pattern() / 8.0).collect(),
-            seconds: bits().map(|bits| bits * each + tables).collect(),
-            returns,
-        }
-    }
-
-    fn estimate(&self, positions: &[f64], allowance: Allowance, ranks: usize, checkpoints: bool) -> Demand {
-        let bytes = || self.bytes.iter().map(|bytes| bytes / ranks as f64);
-        let (widest, all) = (bytes().fold(0.0, f64::max), bytes().sum::<f64>());
-        let held = if self.returns { all + widest } else { 2.0 * widest };
-        let room = (allowance.memory - allowance.overhead()) as f64;
-        let written = if checkpoints || (self.returns && held > room) {
-            all
-        } else {
-            bytes().filter(|bytes| 2.0 * bytes > room).sum()
-        };
-        let disk = PACKED * if checkpoints { held + widest } else { (held - room).max(0.0) };
-        let seconds = (self.seconds.iter().sum::<f64>() / ranks as f64 + written * SPILLED_BYTE)
-            / allowance.threads as f64;
-        let positions = positions.iter().take(self.bytes.len()).sum();
-        Demand {
-            positions,
-            memory: held.min(room) + allowance.overhead() as f64,
-            disk,
-            seconds: seconds + 0.005,
-        }
     }
 }

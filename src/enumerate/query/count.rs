@@ -10,6 +10,7 @@ use super::survey::{self, Keep, Survey};
 use super::winning_paths::{Paths, Summed, over_winning_set, watched};
 use crate::Result;
 use crate::board::{Finish, Hole, Problem};
+use crate::cluster::Team;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
@@ -130,8 +131,10 @@ pub(crate) fn plan_second_count(
 /// Another method, or the bitmap method again if any other would take too long.
 fn second_route(problem: &Problem, games: bool, first: &Plan, options: &Options) -> Result<(Options, Plan)> {
     let second = double_check::second_route(first, options, |options| plan_count(problem, games, options))?;
-    let is_out_of_reach =
-        first.method == Method::Bitmap && second.1.work.iter().sum::<f64>() > LONGEST_CHECK * 1e9;
+    // The sum in blocks needs the whole winning set in one process.
+    let is_out_of_reach = first.method == Method::Bitmap
+        && Team::current().size() == 1
+        && second.1.work.iter().sum::<f64>() > LONGEST_CHECK * 1e9;
     Ok(if is_out_of_reach { (options.clone(), first.clone()) } else { second })
 }
 

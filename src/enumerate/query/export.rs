@@ -16,6 +16,11 @@ use crate::enumerate::walk::sorted;
 use crate::units::counted;
 use crate::{Error, Result};
 
+/// Processor seconds to take a position from its level, to sort it, and to print one of its holes.
+const SCANNED: f64 = 15e-9;
+const SORTED: f64 = 60e-9;
+const PRINTED: f64 = 1.5e-9;
+
 /// Which positions [`export`] lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,7 +57,7 @@ pub(crate) fn plan_export(problem: &Problem, selection: Selection, options: &Opt
             "the finish, which `Selection::winning` needs,",
         )?;
     }
-    Plan::new(
+    let mut plan = Plan::new(
         problem,
         Needs {
             depth: if selection.winning { 0 } else { jumps },
@@ -60,7 +65,17 @@ pub(crate) fn plan_export(problem: &Problem, selection: Selection, options: &Opt
             ..Needs::default()
         },
         options,
-    )
+    )?;
+    let share = if selection.winning { plan.forecast.winning_share } else { 1.0 };
+    let positions = plan.forecast.reachable.get(jumps).map_or(0.0, |positions| positions * share);
+    let listed =
+        positions / if selection.up_to_symmetry { problem.start_symmetries().len() as f64 } else { 1.0 };
+    // A level that cannot be sorted at once is scanned again for each run.
+    let (bytes, room) = (16.0 * listed, plan.allowance.memory as f64 / 5.0);
+    let scans = positions * SCANNED * (bytes / room).ceil();
+    let printing = listed * PRINTED * problem.board().hole_count() as f64;
+    plan.add_work((printing, scans + listed * SORTED), (1.5 * bytes).min(room));
+    Ok(plan)
 }
 
 /// Passes a level's positions to `each`, sorted as their printed lines would be, until it breaks off.

@@ -4,6 +4,7 @@ pub(super) mod count;
 mod double_check;
 pub(super) mod export;
 pub(super) mod levels;
+pub(super) mod refine;
 pub(super) mod run;
 pub(super) mod sets;
 mod setup;

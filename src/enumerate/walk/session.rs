@@ -8,7 +8,7 @@ use crate::cluster::Team;
 use crate::control::{Deadline, Status};
 use crate::enumerate::Options;
 use crate::gpu::Gpu;
-use crate::store::{Budget, Filler, Folder, Lease, Page, Shelf, lock, machine};
+use crate::store::{self, Budget, Filler, Folder, Lease, Page, Shelf, lock, machine};
 use crate::units::{counted, size, size_option};
 use crate::{Error, Result};
 
@@ -18,6 +18,8 @@ const BASE_BYTES: u64 = 8 << 20;
 const THREAD_BYTES: u64 = 2 << 20;
 /// The least room for levels in which a run makes headway.
 const LEVEL_BYTES: u64 = 12 << 20;
+/// A budget below this has no room for what the allocators keep in hand to save time.
+const SMALL_BYTES: u64 = 256 << 20;
 /// The most that the ranks send in a round. Small rounds stay in cache.
 const ROUND_BYTES: u64 = 64 << 20;
 
@@ -111,6 +113,8 @@ impl<'a> Session<'a> {
             resumed_at: Mutex::default(),
             level: Mutex::default(),
         };
+        machine::set_thrift(allowance.memory < SMALL_BYTES);
+        store::use_huge_pages(allowance.memory >= SMALL_BYTES);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build().map_err(|error| {
                 Error::Resources(format!(
@@ -159,6 +163,7 @@ impl<'a> Session<'a> {
     /// free, but the heap of blocks and the allocator cannot use each other's.
     pub fn make_way(&self, bytes: u64) {
         if machine::resident_memory().is_some_and(|resident| resident + bytes > self.allowance.memory) {
+            machine::set_thrift(true);
             machine::release_freed_memory();
         }
     }

@@ -18,24 +18,25 @@ pub use shortest::{Shortest, count_shortest};
 use crate::enumerate::{self, Options, Plan, Scope};
 use crate::{Problem, Result};
 
-/// Processor seconds and bytes to give one orbit its value.
-const SECONDS_AN_ORBIT: f64 = 2e-7;
-const BYTES_AN_ORBIT: f64 = 16.0;
-/// The share of the reachable positions that win: 0.07 on the English board from the centre.
-const WINNING_SHARE: f64 = 0.1;
+/// Processor seconds to give an orbit its value: to sort it, and for each of the board's jumps.
+const SECONDS_AN_ORBIT: f64 = 3e-7;
+const SECONDS_A_JUMP: f64 = 4e-9;
+/// The bytes of an orbit with its value, and more in the widest level, which is sorted and indexed.
+const BYTES_AN_ORBIT: (f64, f64) = (16.0, 48.0);
 
 /// The enumerator's plan, with the work on the values added to its estimate.
 pub(crate) fn plan(problem: &Problem, scope: Scope, options: &Options) -> Result<Plan> {
     let mut plan = enumerate::plan_sets(problem, scope, options)?;
-    let (share, symmetries) = match scope {
-        Scope::Reachable => (1.0, problem.start_symmetries().len()),
-        Scope::Winning => (WINNING_SHARE, problem.symmetries().len()),
+    // Only the values of a winning set are all kept.
+    let (share, symmetries, kept) = match scope {
+        Scope::Reachable => (1.0, problem.start_symmetries().len(), 0.0),
+        Scope::Winning => (plan.forecast.winning_share, problem.symmetries().len(), BYTES_AN_ORBIT.0),
     };
-    let orbits = plan.estimate.positions * share / if options.no_symmetry { 1.0 } else { symmetries as f64 };
-    let memory = plan.estimate.memory + orbits * BYTES_AN_ORBIT;
-    plan.estimate.seconds += orbits * SECONDS_AN_ORBIT / plan.allowance.threads as f64;
-    plan.estimate.memory = memory.min(plan.allowance.memory as f64);
-    plan.estimate.disk += memory - plan.estimate.memory;
+    let share = share / if options.no_symmetry { 1.0 } else { symmetries as f64 };
+    let levels = || plan.forecast.reachable.iter().map(|positions| positions * share);
+    let (orbits, widest) = (levels().sum::<f64>(), levels().fold(0.0, f64::max));
+    let seconds = orbits * (SECONDS_AN_ORBIT + SECONDS_A_JUMP * problem.board().jumps().len() as f64);
+    plan.add_work((0.0, seconds), orbits * kept + widest * BYTES_AN_ORBIT.1);
     Ok(plan)
 }
 

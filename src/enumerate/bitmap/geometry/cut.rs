@@ -1,5 +1,6 @@
 //! Finds two large sets of holes that no jump joins, kept by as many symmetries as possible.
 
+use super::census;
 use crate::board::word::{low_bits, ones};
 use crate::board::{Board, Symmetry};
 use crate::enumerate::walk::fingerprint::splitmix;
@@ -62,39 +63,15 @@ impl Cut {
         patterns * (12 + 4 * self.symmetries.len() + board.jumps().len() / 3) as u64
     }
 
-    /// About the memory that the method cannot spill: its tables, and the widest slab.
-    pub fn least_memory(&self, board: &Board) -> u64 {
-        let slab = |rows: usize| {
-            let columns = 1.5 * typical_group(self.sides[rows ^ 1], self.class_bits);
-            1.5 * typical_group(self.sides[rows] | self.middle, self.class_bits)
-                * (columns / 64.0).ceil()
-                * 8.0
-        };
-        self.table_bytes(board) + (1.2 * slab(0).max(slab(1))) as u64
-    }
-
     /// The work for each pattern of the board, against that of long rows with no symmetry.
     pub fn cost(&self) -> f64 {
         overhead(self.sides, self.class_bits) / self.symmetries.len() as f64
-    }
-
-    /// The stored bits for each pattern of the board: rows are padded to whole words, and the heap has gaps.
-    pub fn bits_per_pattern(&self) -> f64 {
-        let [rows, columns] = self.sides.map(|side| typical_group(side, self.class_bits));
-        (1.25 + 40.0 / columns + 1500.0 / (rows * columns)) / self.symmetries.len() as f64
     }
 }
 
 /// The most patterns of a side that share their pegs and class.
 fn largest_group(side: u64, class: impl Fn(usize) -> u8, class_bits: u32) -> u64 {
-    let mut sizes = vec![0u64; (side.count_ones() as usize + 1) << class_bits];
-    sizes[0] = 1;
-    for hole in ones(side.into()) {
-        for group in (1 << class_bits..sizes.len()).rev() {
-            sizes[group] += sizes[(group - (1 << class_bits)) ^ usize::from(class(hole))];
-        }
-    }
-    sizes.into_iter().fold(0, u64::max)
+    census::groups(side, class, class_bits).into_iter().fold(0, u64::max)
 }
 
 fn keeps(symmetry: &Symmetry, [a, b]: [u64; 2]) -> bool {

@@ -1,5 +1,6 @@
 //! Where a position's bit lies, and which blocks lead to which.
 
+pub(super) mod census;
 pub(super) mod cut;
 pub(super) mod halves;
 pub(super) mod jumps;

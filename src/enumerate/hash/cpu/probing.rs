@@ -23,7 +23,7 @@ impl<W: Word> Probing<W> {
     }
 
     /// Writes each key's slot, giving new keys the next free ones.
-    pub fn slots(&mut self, keys: impl ExactSizeIterator<Item = W>, slots: &mut [u32]) {
+    pub fn slots(&mut self, keys: &[W], slots: &mut [u32]) {
         let needed = 2 * (self.keys.len() + keys.len());
         if needed > self.buckets.len() {
             self.buckets.clear();
@@ -33,7 +33,7 @@ impl<W: Word> Probing<W> {
                 self.buckets[bucket] = slot as u32 + 1;
             }
         }
-        for (key, slot) in keys.zip(slots) {
+        for (&key, slot) in keys.iter().zip(slots) {
             let bucket = self.bucket(key);
             if self.buckets[bucket] == 0 {
                 self.keys.push(key);
