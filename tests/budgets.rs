@@ -60,7 +60,7 @@ fn the_resident_size_keeps_to_the_budget_and_spill_files_vanish() {
 
 #[test]
 fn a_budget_is_refused_at_once_with_a_minimum_that_will_do() {
-    for job in ["levels diamond --method bitmap --depth 13", "levels english --threads 9"] {
+    for job in ["levels diamond --method bitmap --depth 16", "levels english --threads 9"] {
         let refusal = pegcount(&format!("{job} --memory 26M")).assert().failure();
         let message = String::from_utf8_lossy(&refusal.get_output().stderr).into_owned();
         let least = message.split("--memory ").nth(1).unwrap().trim();
