@@ -11,7 +11,7 @@ use crate::enumerate::walk::direction::Direction;
 const LOOK: (usize, usize) = (1_000, 100_000);
 /// Between those, it goes on until it has listed this share of the job's orbits, or of what a bitmap's patterns cost.
 const SHARE: f64 = 0.03;
-const PATTERNS_AN_ORBIT: f64 = 500.0;
+const PATTERNS_AN_ORBIT: f64 = 2000.0;
 
 /// About how many positions each level has, by its jumps from the start.
 #[derive(Clone, Debug)]

@@ -2,6 +2,9 @@
 //!
 //! In a round each rank turns the sources that it holds for other ranks' slabs, and sends them. It begins its own slabs,
 //! and sends the halves that belong to others. Then it finishes its slabs.
+//!
+//! Every exchange waits for the slowest rank, so one with nothing to carry is left out, and halves that no slab of the
+//! round needs go with the next round's sources.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -9,7 +12,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::views::{Held, Received};
-use super::work::Work;
+use super::work::{HALVES, Work};
 use super::{PRIVATE_BYTES, has_room};
 use crate::Result;
 use crate::cluster::Message;
@@ -44,15 +47,25 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
     let work = Work::new(job, intake, !private, has_room(job));
     let owner = |at: usize| job.owners.of_slab(slabs[at].rows, slabs[at].column_group);
     let (mut rooms, total) = (Vec::new(), bytes.iter().sum::<u64>().max(1));
+    // Whether any rank may have halves to send.
+    let mut is_owing = false;
     for round in rounds(&bytes, owner, team.size(), enough) {
         (job.tick)(bytes[..round.start].iter().sum::<u64>() as f64 / total as f64);
+        let is_foreign = |at: usize| shares[owner(at)][at] < bytes[at];
+        let leaves = |at: usize| bytes[at] > 0 && (slabs[at].rows == 1 || job.space.symmetries.len() > 1);
+        let (sends, leaves) = (round.clone().any(is_foreign), round.clone().any(leaves));
+        let joins = slabs[round.clone()].iter().any(|slab| slab.rows == 0);
         let (own, others): (Vec<usize>, Vec<usize>) = round.partition(|&at| owner(at) == team.rank());
         let lists = others.iter().flat_map(|&at| in_messages(&slabs[at].sources).map(move |list| (at, list)));
-        let outgoing = Mutex::new(Vec::new());
+        let outgoing = Mutex::new(work.outgoing());
         lists.collect::<Vec<_>>().into_par_iter().try_for_each(|(at, sources)| {
             turned(job, (at, owner(at)), sources).map(|message| lock(&outgoing).push(message))
         })?;
-        let incoming = team.deliver(std::mem::take(&mut lock(&outgoing)))?;
+        let outgoing = std::mem::take(&mut *lock(&outgoing));
+        let incoming = if sends || is_owing { team.deliver(outgoing)? } else { outgoing };
+        let (halves, incoming): (_, Vec<_>) =
+            incoming.into_iter().partition(|message| message.label[0] == HALVES);
+        work.receive(halves)?;
 
         rooms.resize_with(own.len(), || Words::used(0));
         let mut held: Vec<Held> = own.iter().map(|_| Held::default()).collect();
@@ -61,7 +74,10 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
             work.begin((&slabs[at], &Vec::from_iter(messages.flat_map(received))), room, wanted)
         });
         let begun = begun.collect::<Result<Vec<_>>>()?;
-        work.exchange()?;
+        is_owing = leaves && !joins;
+        if leaves && joins {
+            work.receive(team.deliver(work.outgoing())?)?;
+        }
         begun.into_par_iter().try_for_each(|begun| work.finish(begun))?;
     }
     Ok(())

@@ -24,10 +24,13 @@ const PAGE_WORDS: usize = 4 << 10;
 /// many words takes no further row group.
 const SPILLING_WORDS: usize = 1 << 10;
 
+/// Tells a message of halves from one of sources.
+pub(super) const HALVES: u64 = u64::MAX;
+
 pub(super) struct Work<'a> {
     job: &'a Advance<'a>,
     intake: &'a Intake<'a>,
-    pub crew: Crew<'a>,
+    crew: Crew<'a>,
     has_room: bool,
     parking: Filler<Bundle>,
     /// For each column group, the halves that have been left for it.
@@ -100,16 +103,20 @@ impl<'a> Work<'a> {
         Ok(Begun { views, staying: staying.iter().map(|half| half.block).collect() })
     }
 
-    /// Takes the halves that were made for other ranks to them, and theirs from them.
-    pub fn exchange(&self) -> Result<()> {
-        let (Advance { session, space, .. }, outgoing) =
-            (self.job, std::mem::take(&mut *lock(&self.outgoing)));
-        self.crew.each(session.team.deliver(outgoing)?, |Message { label, words, .. }| {
+    /// The halves that have been made for other ranks since the last call. Each label begins with [`HALVES`].
+    pub fn outgoing(&self) -> Vec<Message> {
+        std::mem::take(&mut *lock(&self.outgoing))
+    }
+
+    /// Takes the halves that other ranks have made for this one.
+    pub fn receive(&self, messages: Vec<Message>) -> Result<()> {
+        let space = self.job.space;
+        self.crew.each(messages, |Message { label, words, .. }| {
             let half = |&[id, first, end, rows, columns]: &[u64; 5]| {
                 let [rows, columns] = [rows, columns].map(|number| space.reorder(number as u16));
                 (id, first as usize..end as usize, Turn { rows, columns, transposed: true })
             };
-            self.park(words, label.as_chunks().0.iter().map(half).collect())
+            self.park(words, label[1..].as_chunks().0.iter().map(half).collect())
         })
     }
 
@@ -182,7 +189,11 @@ impl<'a> Work<'a> {
         let label = made.into_iter().flat_map(|(id, words, turn)| {
             [id, words.start as u64, words.end as u64, turn.rows.number.into(), turn.columns.number.into()]
         });
-        lock(&self.outgoing).push(Message { rank, label: label.collect(), words });
+        lock(&self.outgoing).push(Message {
+            rank,
+            label: std::iter::once(HALVES).chain(label).collect(),
+            words,
+        });
         Ok(())
     }
 
