@@ -66,7 +66,9 @@ fn quick_results_are_what_their_commands_print() {
 
 #[test]
 fn every_result_begins_as_its_command_does() {
-    for board in ["english", "french", "asymmetric", "diamond", "6x6", "triangle7", "wiegleb"] {
+    for board in
+        ["english", "french", "asymmetric", "diamond", "6x6", "triangle7", "triangle8", "hexagon4", "wiegleb"]
+    {
         for path in files(&format!("results/{board}"), "csv") {
             let (command, table) = result(&path);
             let Some(stored) = column(&table, "positions") else { continue };
