@@ -68,6 +68,14 @@ fn a_budget_is_refused_at_once_with_a_minimum_that_will_do() {
     }
 }
 
+#[test]
+fn a_budget_with_which_the_first_release_finished_is_not_refused() {
+    for (job, budget) in [("diamond --depth 13", "26M"), ("wiegleb --depth 12", "62M")] {
+        let job = format!("levels {job} --method bitmap --threads 2");
+        assert_eq!(stdout(&format!("{job} --memory {budget}")), stdout(&job));
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_forecast_of_memory_is_within_a_factor_of_three() {

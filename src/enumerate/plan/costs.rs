@@ -137,7 +137,8 @@ impl Costs {
             costs.afterwards = costs.afterwards.max(if summed > 0.0 { 40.0 * won } else { 0.0 });
             costs.least = costs.least.max(if share < 1.0 { 0 } else { full.least_memory(ranks) });
         }
-        Self { least: costs.least + tables, ..costs }
+        // Each must fit by itself. To ask for their sum would refuse budgets that the first release worked with.
+        Self { least: costs.least.max(tables), ..costs }
     }
 
     pub fn estimate(
