@@ -131,7 +131,7 @@ pub(crate) fn unless_full<T>(outcome: Result<T>) -> Result<Option<T>> {
 pub struct Status {
     /// What is being walked, such as `reachable positions`.
     pub stage: &'static str,
-    /// The pegs in the level being computed.
+    /// The pegs in the level being computed, or 0 for work on all levels at once.
     pub pegs: usize,
     /// The estimated share of the stage that is done, from 0 to 1.
     pub done: f64,

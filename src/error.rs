@@ -27,13 +27,15 @@ pub enum Error {
     #[error("{0}")]
     Stopped(String),
     /// A stored file does not match its checksum.
-    #[error("{} is damaged ({reason}); run the same command again to recompute it", path.display())]
+    #[error("{} is damaged ({reason}); {remedy}", path.display())]
     #[non_exhaustive]
     Damaged {
         /// The file.
         path: PathBuf,
         /// What was wrong with it.
         reason: String,
+        /// What to do about it.
+        remedy: &'static str,
     },
     /// The operating system refused a read or a write.
     #[error("cannot {action}: {source}{}", remedy(source))]

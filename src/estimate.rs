@@ -1,9 +1,9 @@
 //! What a question would take, before it is asked.
 
 use crate::enumerate::walk::session::Allowance;
-use crate::enumerate::{self, Backend, Column, Method, Plan, Scope, Selection};
+use crate::enumerate::{self, Backend, Column, Detail, Method, Plan, Scope, Selection};
 use crate::solve::{by_moves, exact};
-use crate::{Options, Problem, Result};
+use crate::{Options, Problem, Result, tablebase};
 
 /// A question that enumerates, named after its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,14 @@ pub enum Question<'a> {
     LevelsByMoves,
     /// [`export`](crate::export), of these positions.
     Export(Selection),
+    /// [`export_columns`](crate::export_columns).
+    ExportColumns(Selection, &'a [Detail]),
+    /// [`levels_backward`](crate::levels_backward), with these columns.
+    LevelsBackward(&'a [Column]),
+    /// [`levels_backward_by_moves`](crate::levels_backward_by_moves).
+    LevelsBackwardByMoves,
+    /// [`Tablebase::build`](crate::Tablebase::build). The file itself is not in the disk space.
+    Tablebase,
 }
 
 /// The answer of [`estimate`]. The route is the one that would be taken, and the figures are rough.
@@ -42,6 +50,8 @@ pub struct Estimate {
     /// The time on the CPU back end.
     pub seconds: f64,
     pub(crate) budget: u64,
+    /// Whether the question is about every start.
+    pub(crate) is_backward: bool,
     /// Why `auto` took that back end.
     pub(crate) reason: Option<String>,
 }
@@ -68,8 +78,9 @@ pub(crate) fn estimate_both(
     options: &Options,
 ) -> Result<Estimate> {
     let options = &options.started();
-    if first == Question::LevelsByMoves
-        && let Some(walk) = by_moves::forecast(problem, options)?
+    let walked = &if first.is_backward() { problem.backward()? } else { problem.clone() };
+    if matches!(first, Question::LevelsByMoves | Question::LevelsBackwardByMoves)
+        && let Some(walk) = by_moves::forecast(walked, options)?
     {
         let Allowance { threads, memory: budget, .. } = Allowance::new(options)?;
         let (backend, method, memory) = (Backend::Cpu, Method::Hash, walk.bytes);
@@ -83,24 +94,26 @@ pub(crate) fn estimate_both(
             disk: 0.0,
             seconds,
             budget,
+            is_backward: first.is_backward(),
             reason: None,
         });
     }
-    let refined =
-        |question: Question| enumerate::refined(problem, options, |options| question.plan(problem, options));
+    let refined = |question: Question| {
+        enumerate::refined(problem, options, |options| question.plan(problem, walked, options))
+    };
     let plan = refined(first)?;
     let check = match first {
         Question::Count | Question::CountGames => {
             enumerate::plan_second_count(problem, first == Question::CountGames, &plan, options)?
         }
-        Question::Levels(columns) => {
-            enumerate::plan_second_levels(problem, columns, &plan, options)?.map(|(_, plan)| plan)
+        Question::Levels(columns) | Question::LevelsBackward(columns) => {
+            enumerate::plan_second_levels(walked, columns, &plan, options)?.map(|(_, plan)| plan)
         }
         _ => None,
     };
     let (own, next) = (plan.estimate, second.map(refined).transpose()?.or(check));
     let next = next.map(|plan| plan.estimate).unwrap_or_default();
-    let choice = enumerate::choose_backend(problem, &plan, options)?;
+    let choice = enumerate::choose_backend(walked, &plan, options)?;
     options.deadline().check()?;
     Ok(Estimate {
         backend: choice.adapter.map_or(Backend::Cpu, |_| Backend::Gpu),
@@ -111,22 +124,37 @@ pub(crate) fn estimate_both(
         disk: own.disk.max(next.disk),
         seconds: own.seconds + next.seconds,
         budget: plan.allowance.memory,
+        is_backward: first.is_backward(),
         reason: choice.reason,
     })
 }
 
 impl Question<'_> {
-    fn plan(self, problem: &Problem, options: &Options) -> Result<Plan> {
+    fn is_backward(self) -> bool {
+        match self {
+            Self::Export(selection) | Self::ExportColumns(selection, _) => selection.backward,
+            _ => matches!(self, Self::LevelsBackward(_) | Self::LevelsBackwardByMoves | Self::Tablebase),
+        }
+    }
+
+    /// `walked` is the problem, or for a backward question its `Problem::backward`.
+    fn plan(self, problem: &Problem, walked: &Problem, options: &Options) -> Result<Plan> {
         match self {
             Self::Count | Self::CountGames => {
                 enumerate::plan_count(problem, self == Self::CountGames, options)
             }
             Self::CountShortest => exact::plan(problem, Scope::Winning, options),
-            Self::Levels(columns) => enumerate::plan_levels(problem, columns, options),
-            Self::LevelsByMoves => {
-                exact::plan(problem, Scope::Reachable, &Options { depth: None, ..options.clone() })
+            Self::Levels(columns) | Self::LevelsBackward(columns) => {
+                enumerate::plan_levels(walked, columns, options)
             }
-            Self::Export(selection) => enumerate::plan_export(problem, selection, options),
+            Self::LevelsByMoves | Self::LevelsBackwardByMoves => {
+                exact::plan(walked, Scope::Reachable, &Options { depth: None, ..options.clone() })
+            }
+            Self::Export(selection) => enumerate::plan_export(problem, selection, &[], options),
+            Self::ExportColumns(selection, columns) => {
+                enumerate::plan_export(problem, selection, columns, options)
+            }
+            Self::Tablebase => tablebase::plan(walked, options),
         }
     }
 }

@@ -6,7 +6,9 @@
 //! | to | call |
 //! |---|---|
 //! | count solutions, games, or the solutions with the fewest moves | [`count`], [`count_games`], [`count_shortest`], [`count_distinct_shortest`] |
-//! | tabulate or list positions | [`levels`], [`levels_by_moves`], [`export`] |
+//! | tabulate or list positions | [`levels`], [`levels_by_moves`], [`export`], [`export_columns`] |
+//! | do so from the finish up | [`levels_backward`], [`levels_backward_by_moves`], [`Selection::backward`] |
+//! | store whether each position can still be won | [`Tablebase`] |
 //! | know what those would take | [`estimate()`] |
 //! | find a solution, or a proof that there is none | [`solve()`], [`prove`] |
 //! | follow a game | [`Problem::legal_jumps`], [`Problem::after`], [`replay`], [`hint`] |
@@ -30,6 +32,8 @@
 
 #[cfg(feature = "cli")]
 mod audit;
+#[cfg(feature = "cli")]
+mod binding;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
@@ -46,29 +50,33 @@ mod proof;
 mod report;
 mod solve;
 mod store;
+mod tablebase;
 mod units;
 
-pub use board::{Board, Finish, Hole, Jump, Lattice, Position, Problem};
+pub use board::{Board, Finish, Hole, Jump, Lattice, Position, Problem, SymmetryKind};
 pub use control::{Cancel, Progress, Status};
 pub use enumerate::{
-    Backend, Canonicalize, Column, Count, Level, Levels, Method, Options, Run, Selection, count, count_games,
-    export, levels,
+    Backend, Canonicalize, Column, Count, Detail, Level, Levels, Method, Options, Run, Selection, count,
+    count_games, export, export_columns, levels, levels_backward,
 };
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Question, estimate};
 pub use num_bigint::BigUint;
 pub use num_rational::Ratio;
-pub use solve::by_moves::{MoveLevels, levels_by_moves};
+pub use solve::by_moves::{MoveLevels, levels_backward_by_moves, levels_by_moves};
 pub use solve::finishes::{FinishQuery, Pair, finishes};
 pub use solve::hint::{Hint, Prospect, hint};
 pub use solve::prove::{Proof, prove};
 pub use solve::replay::{Illegal, Replay, replay};
 pub use solve::shortest::{Shortest, count_distinct_shortest, count_shortest};
 pub use solve::solution::{Objective, Solution, solve};
+pub use tablebase::Tablebase;
 
-/// For this package's own binary and benchmarks. Not part of the supported interface.
+/// For this package's own binary, benchmarks and Python binding. Not part of the supported interface.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::binding::*;
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::enumerate::bitmap::kernels::rows::{Input, PairLists, count, or_all, or_rows};

@@ -88,6 +88,25 @@ fn levels_on_the_card_are_exported_and_lent_to_other_questions() {
 
 #[test]
 #[ignore = "needs a GPU adapter"]
+fn backward_levels_and_tablebases_are_the_same_on_the_card() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a").display().to_string();
+    for board in ["triangle:6", "rectangle:4x5"] {
+        let answers = |route: &str| {
+            stdout(&format!("tablebase build {board} --output {file} {route}"));
+            (stdout(&format!("levels {board} --backward {route}")), std::fs::read(&file).unwrap())
+        };
+        let expected = answers("--backend cpu");
+        for route in ["--backend gpu --method hash", "--backend gpu --method bitmap", "--canonicalize host"] {
+            assert!(answers(route) == expected, "{board} {route}");
+        }
+    }
+    let job = "export triangle:6 --level 9 --columns all";
+    assert!(stdout(&format!("{job} --backend gpu")) == stdout(&format!("{job} --backend cpu")));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
 fn the_small_tables_match_when_the_device_canonicalizes() {
     assert_hash_tables("--canonicalize device");
 }

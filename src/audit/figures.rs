@@ -13,6 +13,7 @@ macro_rules! built_in {
 /// Compiled in, so that an installed binary can verify itself.
 const BUILT_IN: &[(&str, &str)] = built_in!(
     "figures.csv",
+    "english-backward-by-moves.csv",
     "english-by-moves.csv",
     "english-d4-to-d4.csv",
     "french-d3.csv",

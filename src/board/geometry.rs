@@ -76,11 +76,15 @@ impl Board {
     fn find_symmetries(&self) -> Vec<Symmetry> {
         let mut found = Vec::new();
         for motion in 0..self.lattice.motions() {
-            let moved = to_origin(self.cells.iter().map(|&cell| self.lattice.moved(motion, cell)).collect());
-            let symmetry = moved.into_iter().map(|cell| self.at(cell)).collect::<Option<_>>().map(Symmetry);
-            found.extend(symmetry.filter(|symmetry| !found.contains(symmetry)));
+            found.extend(self.symmetry(motion).filter(|symmetry| !found.contains(symmetry)));
         }
         found
+    }
+
+    /// One of the lattice's motions, if it keeps the board.
+    pub(super) fn symmetry(&self, motion: usize) -> Option<Symmetry> {
+        let moved = to_origin(self.cells.iter().map(|&cell| self.lattice.moved(motion, cell)).collect());
+        moved.into_iter().map(|cell| self.at(cell)).collect::<Option<_>>().map(Symmetry)
     }
 
     /// The directions in which pegs jump.

@@ -11,6 +11,7 @@ pub(crate) mod orbits;
 mod position;
 mod problem;
 pub(crate) mod request;
+mod symmetry_kind;
 pub(crate) mod word;
 
 pub use geometry::Board;
@@ -20,3 +21,4 @@ pub(crate) use lattice::Cell;
 pub use lattice::Lattice;
 pub use position::Position;
 pub use problem::{Finish, Problem};
+pub use symmetry_kind::SymmetryKind;

@@ -24,14 +24,14 @@ pub(crate) struct Orbits<W> {
 
 impl<W: Word> Orbits<W> {
     /// `image(symmetry, bit)` is the bitboard that one of so many `bits` becomes under a member of `group`.
-    /// It may number the holes in another way, and the least image is then the least in that numbering.
+    /// It may go on to any map that is linear under XOR and loses nothing, and the least image is then the least under that.
     pub fn new<S>(bits: usize, group: &[S], image: impl Fn(&S, usize) -> u128) -> Self {
         let table = |first: usize, byte: usize| {
             let mut table = [[W::ZERO; 4]; 256];
             for (place, bit) in (8 * byte..bits).take(8).enumerate() {
                 let own: [W; 4] = from_fn(|lane| W::narrow(image(&group[(first + lane) % group.len()], bit)));
                 for value in 0..1 << place {
-                    table[1 << place | value] = from_fn(|lane| table[value][lane] | own[lane]);
+                    table[1 << place | value] = from_fn(|lane| table[value][lane] ^ own[lane]);
                 }
             }
             table
@@ -54,7 +54,7 @@ impl<W: Word> Orbits<W> {
         let mut images = [W::ZERO; 4];
         for table in tables {
             let part = &table[usize::from(word.wide() as u8)];
-            images = from_fn(|lane| images[lane] | part[lane]);
+            images = from_fn(|lane| images[lane] ^ part[lane]);
             word = word >> 8;
         }
         images

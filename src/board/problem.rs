@@ -1,5 +1,6 @@
 //! A board with a start and a finish.
 
+use super::word::low_bits;
 use super::{Board, Jump, Lattice, Position, Symmetry, catalogue, drawing};
 use crate::units::counted;
 use crate::{Error, Result};
@@ -23,6 +24,8 @@ pub struct Problem {
     start: Position,
     finish: Finish,
     borrowed: Position,
+    /// Empty unless this comes from [`Self::backward`]. Then it has all the starts, in order.
+    backward_starts: Vec<u128>,
 }
 
 impl Problem {
@@ -47,7 +50,34 @@ impl Problem {
 
     pub(crate) fn new(name: impl Into<String>, board: Board, start: Position) -> Self {
         let borrowed = Position::of(board.hole_count(), []);
-        Self { name: name.into(), board, start, finish: Finish::Any, borrowed }
+        Self { name: name.into(), board, start, finish: Finish::Any, borrowed, backward_starts: Vec::new() }
+    }
+
+    /// The problem whose reachable positions are the complements of all those that can reach this one's finish: undoing
+    /// a jump is making it on the complement. It starts from the complement of every finish at once, so it is only for
+    /// walking levels.
+    pub(crate) fn backward(&self) -> Result<Self> {
+        self.board.require_packed("enumerate")?;
+        let holes = self.board.hole_count();
+        let mut starts = Vec::from_iter(self.finishes().iter().map(|finish| finish ^ low_bits(holes)));
+        starts.sort_unstable();
+        let start = Position::from_bits(holes, starts[0]);
+        Ok(Self { backward_starts: starts, ..Self::new(&self.name, self.board.clone(), start) })
+    }
+
+    pub(crate) fn is_backward(&self) -> bool {
+        !self.backward_starts.is_empty()
+    }
+
+    /// The first level, as bitboards. The caller has passed `Board::require_packed`.
+    pub(crate) fn starts(&self) -> Vec<u128> {
+        if self.is_backward() { self.backward_starts.clone() } else { vec![self.start.bits()] }
+    }
+
+    /// The pegs of the level so many jumps deep, as the question that was asked has them.
+    pub(crate) fn pegs_at(&self, jumps: usize) -> usize {
+        let pegs = self.start.peg_count() - jumps;
+        if self.is_backward() { self.board.hole_count() - pegs } else { pegs }
     }
 
     /// Starts full but for the holes of a comma-separated list.
@@ -192,7 +222,12 @@ impl Problem {
 
     /// The symmetries that keep the start, the identity first.
     pub(crate) fn start_symmetries(&self) -> Vec<Symmetry> {
-        self.board.symmetries().iter().filter(|symmetry| symmetry.keeps(&self.start)).cloned().collect()
+        let starts = &self.backward_starts;
+        let keeps = |symmetry: &&Symmetry| match self.is_backward() {
+            true => starts.iter().all(|&start| starts.binary_search(&symmetry.bits(start)).is_ok()),
+            false => symmetry.keeps(&self.start),
+        };
+        self.board.symmetries().iter().filter(keeps).cloned().collect()
     }
 
     /// The symmetries that keep both the start and the finish, the identity first.

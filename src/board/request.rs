@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::drawing::{self, Drawing, Symbols};
-use super::{Finish, Lattice, Problem, catalogue, file};
+use super::{Finish, Lattice, Position, Problem, catalogue, file};
 use crate::{Error, Result};
 
 /// docs/boards.md gives the meaning of each field, under its option.
@@ -34,8 +34,8 @@ impl Request<'_> {
         let text = drawing_text(self.board)?;
         let drawing = drawing::read(&text, self.lattice, &self.symbols()?).map_err(within(self.board))?;
         (self.tell)(self.board, &drawing);
-        let entry =
-            catalogue::Entry { name: self.board.into(), board: drawing.board, start: Some(drawing.position) };
+        let name = if is_text(self.board) { source_name(self.board) } else { self.board.into() };
+        let entry = catalogue::Entry { name, board: drawing.board, start: Some(drawing.position) };
         Ok((entry, Some(drawing.symbols)))
     }
 
@@ -44,19 +44,59 @@ impl Request<'_> {
     }
 
     pub fn resolve(&self) -> Result<Problem> {
-        let (catalogue::Entry { name, board, start }, symbols) = self.load()?;
-        let start = match (self.vacate, self.pegs, self.position) {
-            (Some(holes), _, _) => board.position(holes)?.complement(),
-            (_, Some(holes), _) => board.position(holes)?,
-            (_, _, Some(line)) => board.position_from_line(line)?,
-            _ => start
-                .ok_or_else(|| Error::input(format!("{name} has no centre; vacate a hole, such as a1")))?,
-        };
-        let borrowed = self.borrow.map(|holes| board.position(holes)).transpose()?;
-        let mut problem = Problem::new(name, board, start.clone()).with_start(start)?;
-        if let Some(borrowed) = borrowed {
-            problem = problem.borrow(borrowed)?;
+        let (entry, symbols) = self.load()?;
+        self.pose(entry, symbols)
+    }
+
+    /// The same for a question about every start. The board is full unless it has a start with pegs enough.
+    pub fn resolve_finish(&self) -> Result<Problem> {
+        let (mut entry, symbols) = self.load()?;
+        let full = Position::of(entry.board.hole_count(), entry.board.holes());
+        let start = self.start(&entry)?;
+        if self.finish.trim().eq_ignore_ascii_case("complement") {
+            let finish = start.as_ref().ok_or_else(|| no_centre(&entry.name))?.complement();
+            let problem = self.lend(Problem::new(entry.name, entry.board, full))?;
+            return Ok(with_start_if_any(problem.with_finish(Finish::Exactly(finish))?, start));
         }
+        entry.start = Some(full);
+        let problem = Request { vacate: None, pegs: None, position: None, ..*self }.pose(entry, symbols)?;
+        Ok(with_start_if_any(problem, start))
+    }
+
+    /// The same on the board of `usual`, whose start and finish stand unless others are given.
+    pub fn resolve_on(&self, usual: &Problem, has_finish: bool) -> Result<Problem> {
+        let (name, board) = (usual.name().into(), usual.board().clone());
+        let entry = catalogue::Entry { name, board, start: Some(usual.start().clone()) };
+        if has_finish || self.borrow.is_some() {
+            let lent = Some(usual.board().names(usual.borrowed()).join(",")).filter(|lent| !lent.is_empty());
+            let problem = Request { borrow: self.borrow.or(lent.as_deref()), ..*self }.pose(entry, None)?;
+            return if has_finish { Ok(problem) } else { problem.with_finish(usual.finish().clone()) };
+        }
+        match self.start(&entry)?.filter(|start| start != usual.start()) {
+            Some(start) => usual.clone().with_start(start),
+            None => Ok(usual.clone()),
+        }
+    }
+
+    fn start(&self, entry: &catalogue::Entry) -> Result<Option<Position>> {
+        match (self.vacate, self.pegs, self.position) {
+            (Some(holes), _, _) => Ok(Some(entry.board.position(holes)?.complement())),
+            (_, Some(holes), _) => entry.board.position(holes).map(Some),
+            (_, _, Some(line)) => entry.board.position_from_line(line).map(Some),
+            _ => Ok(entry.start.clone()),
+        }
+    }
+
+    fn lend(&self, problem: Problem) -> Result<Problem> {
+        match self.borrow.map(|holes| problem.board().position(holes)).transpose()? {
+            Some(borrowed) => problem.borrow(borrowed),
+            None => Ok(problem),
+        }
+    }
+
+    fn pose(&self, entry: catalogue::Entry, symbols: Option<Symbols>) -> Result<Problem> {
+        let start = self.start(&entry)?.ok_or_else(|| no_centre(&entry.name))?;
+        let problem = self.lend(Problem::new(entry.name, entry.board, start.clone()).with_start(start)?)?;
         match problem.clone().finish_on(self.finish) {
             Err(_) if is_drawing(self.finish) => self.with_drawn_finish(problem, symbols),
             result => result,
@@ -89,12 +129,30 @@ impl Request<'_> {
     }
 }
 
+fn no_centre(name: &str) -> Error {
+    Error::input(format!("{name} has no centre; vacate a hole, such as a1"))
+}
+
+fn with_start_if_any(problem: Problem, start: Option<Position>) -> Problem {
+    start.and_then(|start| problem.clone().with_start(start).ok()).unwrap_or(problem)
+}
+
 fn is_drawing(source: &str) -> bool {
-    source == "-" || Path::new(source).exists() || drawing::is_pegs_id(source)
+    source == "-" || Path::new(source).exists() || drawing::is_pegs_id(source) || is_text(source)
+}
+
+/// Whether the source is itself a drawing of several lines.
+fn is_text(source: &str) -> bool {
+    source.contains('\n') && !Path::new(source).exists()
+}
+
+/// What messages call a source.
+pub(crate) fn source_name(source: &str) -> String {
+    if is_text(source) { "drawing".into() } else { file::name(source) }
 }
 
 fn drawing_text(source: &str) -> Result<String> {
-    if drawing::is_pegs_id(source) && !Path::new(source).exists() {
+    if is_text(source) || drawing::is_pegs_id(source) && !Path::new(source).exists() {
         return Ok(source.into());
     }
     file::read(source, drawing::MAX_BYTES)?.ok_or_else(|| within(source)(drawing::too_large()))
@@ -102,6 +160,6 @@ fn drawing_text(source: &str) -> Result<String> {
 
 /// For `map_err`: says which input is at fault.
 fn within(source: &str) -> impl Fn(Error) -> Error {
-    let name = file::name(source);
+    let name = source_name(source);
     move |error| Error::input(format!("{name}: {error}"))
 }

@@ -1,5 +1,7 @@
 //! `pegcount hint`.
 
+use std::path::PathBuf;
+
 use num_traits::{One, ToPrimitive, Zero};
 use serde_json::json;
 
@@ -10,7 +12,7 @@ use super::run::RunArgs;
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Table, cells};
 use crate::units::{counted, grouped};
-use crate::{BigUint, Hint, Prospect, Ratio, Result};
+use crate::{BigUint, Hint, Prospect, Ratio, Result, Tablebase};
 
 const TIME_LIMIT: &str =
     "If counting would take longer than this, only search for which jumps win [default: 60]";
@@ -26,6 +28,9 @@ pub(super) struct Args {
     /// Make these moves first; a list or a file, as for `replay`
     #[arg(long, value_name = "LIST|FILE")]
     moves: Option<String>,
+    /// Answer from this file, which `tablebase build` wrote; with no board named, for the file's own problem
+    #[arg(long, value_name = "FILE")]
+    tablebase: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -38,11 +43,20 @@ type Chance = Ratio<BigUint>;
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
-    let mut problem = args.problem.resolve()?;
+    let tablebase = args.tablebase.as_ref().map(Tablebase::open).transpose()?;
+    let mut problem = args.problem.resolve_with(tablebase.as_ref())?;
     if let Some(moves) = &args.moves {
         problem = problem.after_moves(&move_text(moves)?)?;
     }
-    let hint = crate::hint(&problem, &args.run.options(&args.output))?;
+    let (hint, uncounted) = match tablebase {
+        Some(tablebase) => {
+            (tablebase.hint(&problem)?, "from the file; leave out --tablebase to count the solutions")
+        }
+        None => (
+            crate::hint(&problem, &args.run.options(&args.output))?,
+            "in the time; give a larger --time-limit",
+        ),
+    };
 
     let mut rows = Table::new(["jump", "winning", "solutions", "chance"]);
     let mut shown = Table::new(["jump", "verdict", "solutions", "random play wins"]);
@@ -58,7 +72,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let text = match hint.solvable {
         Some(true) if problem.solution_length() == 0 => "This is the finish.\n".into(),
         _ if hint.jumps.is_empty() => "No jump is left, and this is not the finish.\n".into(),
-        _ => format!("{}\n{}", shown.text(), wrap(&summary(&hint))),
+        _ => format!("{}\n{}", shown.text(), wrap(&summary(&hint, uncounted))),
     };
     let fields = json!({
         "solvable": hint.solvable,
@@ -69,9 +83,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.answer(&problem, &text, fields)
 }
 
-fn summary(hint: &Hint) -> String {
+fn summary(hint: &Hint, uncounted: &str) -> String {
     match hint.solutions.as_ref().zip(hint.chance.as_ref()) {
-        None => "There are too many positions to count in the time; give a larger --time-limit.".into(),
+        None => format!("There are too many positions to count {uncounted}."),
         Some((solutions, _)) if solutions.is_zero() => "No jump wins.".into(),
         Some((solutions, chance)) => {
             let exactly =

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use num_bigint::BigUint;
 use serde_json::json;
 
 use super::output::{Format, OutputArgs, draw, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
+use super::values;
 use crate::report::text::table::{Cell, Table, cells};
 use crate::{Column, Error, MoveLevels, Options, Problem, Question, Result, Run, report};
 
@@ -18,6 +18,7 @@ use crate::{Column, Error, MoveLevels, Options, Problem, Question, Result, Run, 
   pegcount levels english
   pegcount levels triangle:5 --finish a1 --columns all --format csv
   pegcount levels triangle:5 --by-moves
+  pegcount levels english --finish d4 --backward
   pegcount levels rectangle:9x9 --depth 5 --columns up_to_symmetry --format bfile")]
 pub(super) struct Args {
     /// Any of positions, up_to_symmetry, paths, dead_ends, games_ending, winning and winning_up_to_symmetry, or all; and fingerprint
@@ -27,6 +28,9 @@ pub(super) struct Args {
     /// Give a row to each number of moves, with every position at the fewest moves that reach it; --depth then counts moves
     #[arg(long, conflicts_with = "svg")]
     pub by_moves: bool,
+    /// List all the positions that can reach the finish, whatever the start, from the finish up
+    #[arg(long)]
+    backward: bool,
     /// Draw the level profile in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -45,7 +49,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let columns = parse_columns(args.columns.as_deref().unwrap_or("positions,up_to_symmetry"))?;
+    let list = args.columns.as_deref().unwrap_or("positions,up_to_symmetry");
+    let columns = values::columns(list.split(','), Column::all(args.backward))?;
     if args.output.format == Format::Bfile && (columns.len() != 1 || columns == [Column::Fingerprint]) {
         return Err(Error::input(
             "a b-file has one column of counts; choose it, as with --columns up_to_symmetry",
@@ -58,14 +63,20 @@ pub(super) fn run(args: Args) -> Result<()> {
             "--by-moves has only the columns positions and up_to_symmetry; choose from those",
         ));
     }
-    let problem = args.problem.resolve()?;
+    let problem = args.problem.resolve_unless(args.backward)?;
     let options = Options { double_check: args.double_check, ..args.run.options(&args.output) };
     if args.dry_run {
-        let question = if args.by_moves { Question::LevelsByMoves } else { Question::Levels(&columns) };
+        let question = match (args.backward, args.by_moves) {
+            (false, false) => Question::Levels(&columns),
+            (false, true) => Question::LevelsByMoves,
+            (true, false) => Question::LevelsBackward(&columns),
+            (true, true) => Question::LevelsBackwardByMoves,
+        };
         return dry_run(&problem, crate::estimate(&problem, question, &options), &args.output);
     }
     if args.by_moves {
-        let MoveLevels { positions, up_to_symmetry, run } = crate::levels_by_moves(&problem, &options)?;
+        let by_moves = if args.backward { crate::levels_backward_by_moves } else { crate::levels_by_moves };
+        let MoveLevels { positions, up_to_symmetry, run } = by_moves(&problem, &options)?;
         drop(options);
         let column =
             |&column: &Column| if column == Column::Positions { &positions } else { &up_to_symmetry };
@@ -73,14 +84,21 @@ pub(super) fn run(args: Args) -> Result<()> {
             |moves: usize| (cells![moves], columns.iter().map(|name| column(name)[moves].into()).collect());
         return answer(&args, &problem, &columns, (0..positions.len()).map(row).collect(), (&run, &[]));
     }
-    let levels = crate::levels(&problem, &columns, &options)?;
+    let levels =
+        if args.backward { crate::levels_backward } else { crate::levels }(&problem, &columns, &options)?;
     drop(options);
     let rows = levels.rows.iter().map(|row| (cells![row.jumps, row.pegs], row.figures.clone()));
     let printed = answer(&args, &problem, &columns, rows.collect(), (&levels.run, &levels.confirmed_by));
-    let picture =
-        || report::svg::profile::svg(&report::text::problem::sentence(&problem), &columns, &levels.rows);
+    let picture = || report::svg::profile::svg(&args.sentence(&problem), &columns, &levels.rows);
     // Either half of a long run's result is still delivered if the other cannot be.
     draw(&args.svg, picture).and(printed)
+}
+
+impl Args {
+    fn sentence(&self, problem: &Problem) -> String {
+        use report::text::problem::{backward_sentence, sentence};
+        if self.backward { backward_sentence(problem) } else { sentence(problem) }
+    }
 }
 
 /// The cells that name a level, and its figures.
@@ -118,36 +136,13 @@ fn answer(
             };
             let name = cells!["total", Cell::Empty].into_iter().take(names.len());
             table.push(name.chain(columns.iter().enumerate().map(total)));
-            args.output.answer(problem, &table.text(), fields)
+            let answer = if args.backward { OutputArgs::backward_answer } else { OutputArgs::answer };
+            answer(&args.output, problem, &table.text(), fields)
         }
     };
     if matches!(args.output.format, Format::Csv | Format::Bfile) {
-        args.output.note(&report::text::problem::sentence(problem));
+        args.output.note(&args.sentence(problem));
     }
     args.output.note(&report::text::run::sentences(run, confirmed_by));
     printed
-}
-
-fn parse_columns(list: &str) -> Result<Vec<Column>> {
-    let mut columns = Vec::new();
-    for name in list.split(',').map(str::trim) {
-        let named = match Column::from_str(&name.replace('-', "_"), true) {
-            Ok(column) => vec![column],
-            Err(_) if name.eq_ignore_ascii_case("all") => Column::ALL.to_vec(),
-            Err(_) => {
-                let names: Vec<&str> = Column::value_variants().iter().map(|column| column.name()).collect();
-                return Err(Error::input(format!(
-                    "no column is called `{}`; choose from {}, or all",
-                    name.escape_debug(),
-                    names.join(", ")
-                )));
-            }
-        };
-        for column in named {
-            if !columns.contains(&column) {
-                columns.push(column);
-            }
-        }
-    }
-    Ok(columns)
 }

@@ -26,10 +26,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     root.build();
     if let Some(folder) = &args.dir {
         std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        for command in
-            std::iter::once(&root).chain(root.get_subcommands().filter(|command| !command.is_hide_set()))
-        {
+        let mut commands = vec![&root];
+        while let Some(command) = commands.pop() {
             write_file(&folder.join(Man::new(command.clone()).get_filename()), &page(command)?)?;
+            commands.extend(command.get_subcommands().filter(|command| !command.is_hide_set()));
         }
         return Ok(());
     }
@@ -54,5 +54,6 @@ fn page(command: &clap::Command) -> Result<String> {
     let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     let line = |line: &str| format!("\\&{}\n", line.trim().replace('\\', "\\e").replace('-', "\\-"));
     let examples: String = examples.lines().skip(1).map(line).collect();
-    Ok(format!("{}.SH EXAMPLES\n.nf\n{examples}.fi\n", String::from_utf8_lossy(&roff)))
+    let examples = if examples.is_empty() { examples } else { format!(".SH EXAMPLES\n.nf\n{examples}.fi\n") };
+    Ok(String::from_utf8_lossy(&roff).into_owned() + &examples)
 }

@@ -15,6 +15,7 @@ mod levels;
 mod man;
 mod output;
 mod pennies;
+mod positions;
 mod problem;
 mod prove;
 mod replay;
@@ -23,7 +24,8 @@ mod show;
 mod solve;
 mod stream;
 mod survivor;
-mod values;
+mod tablebase;
+pub(crate) mod values;
 mod verify;
 
 use std::io::ErrorKind;
@@ -59,6 +61,7 @@ enum Command {
     Hint(hint::Args),
     Replay(replay::Args),
     Finishes(finishes::Args),
+    Tablebase(tablebase::Args),
     Army(army::Args),
     Pennies(pennies::Args),
     Survivor(survivor::Args),
@@ -95,6 +98,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man(args) => man::run(args),
+            Self::Tablebase(args) => tablebase::run(args),
             Self::Army(args) => army::run(args),
             Self::Pennies(args) => pennies::run(args),
             Self::Survivor(args) => survivor::run(args),

@@ -59,6 +59,14 @@ impl OutputArgs {
         }
     }
 
+    /// The same for a question about every start.
+    pub fn backward_answer(&self, problem: &Problem, text: &str, fields: Value) -> Result<()> {
+        match self.format {
+            Format::Json => self.answer(problem, text, fields),
+            _ => print(&format!("{}\n\n{text}", report::text::problem::backward_sentence(problem))),
+        }
+    }
+
     /// Prints a table that concerns no one problem; in JSON it is the field `key`.
     pub fn listing(&self, key: &str, table: &Table) -> Result<()> {
         match self.format {

@@ -2,18 +2,17 @@
 
 use super::output::Format;
 use crate::board::drawing::Drawing;
-use crate::board::request::Request;
-use crate::board::{Lattice, Problem, catalogue, file};
+use crate::board::request::{Request, source_name};
+use crate::board::{Lattice, Problem, catalogue};
 use crate::cluster::Team;
 use crate::report::text::{diagram, progress};
-use crate::{Error, Result};
+use crate::{Error, Result, Tablebase};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemArgs {
-    /// A name from `pegcount boards`, a file with a drawing, a Pegs game ID, or - for standard input
-    #[arg(default_value = "english")]
-    pub board: String,
+    /// A name from `pegcount boards`, a file with a drawing, a Pegs game ID, or - for standard input [default: english]
+    board: Option<String>,
     /// Start full but for these holes
     #[arg(long, value_name = "HOLES", group = "start")]
     vacate: Option<String>,
@@ -23,9 +22,9 @@ pub(super) struct ProblemArgs {
     /// Start from a line that `export` printed
     #[arg(long, value_name = "LINE", group = "start")]
     position: Option<String>,
-    /// any (one peg anywhere), complement, a list of holes, or a file with a drawing
-    #[arg(long, value_name = "FINISH", default_value = "any")]
-    finish: String,
+    /// any (one peg anywhere), complement, a list of holes, or a file with a drawing [default: any]
+    #[arg(long, value_name = "FINISH")]
+    finish: Option<String>,
     /// Holes that hold pegs at the start and at the finish
     #[arg(long, value_name = "HOLES")]
     borrow: Option<String>,
@@ -80,10 +79,33 @@ impl ProblemArgs {
         self.request(|request| request.resolve())
     }
 
+    /// For a question that is `backward`, and so needs no start.
+    pub fn resolve_unless(&self, backward: bool) -> Result<Problem> {
+        self.request(|request| if backward { request.resolve_finish() } else { request.resolve() })
+    }
+
+    /// With no board named, it is the tablebase's problem.
+    pub fn resolve_with(&self, tablebase: Option<&Tablebase>) -> Result<Problem> {
+        match tablebase.filter(|_| self.board.is_none() && self.lattice.is_none()) {
+            Some(tablebase) => {
+                self.request(|request| request.resolve_on(tablebase.problem(), self.finish.is_some()))
+            }
+            None => self.resolve(),
+        }
+    }
+
+    pub fn board(&self) -> &str {
+        self.board.as_deref().unwrap_or("english")
+    }
+
+    fn finish(&self) -> &str {
+        self.finish.as_deref().unwrap_or("any")
+    }
+
     /// The board and its name, for a command that tries every start and finish.
     pub fn board_alone(&self) -> Result<catalogue::Entry> {
         if [&self.vacate, &self.pegs, &self.position, &self.borrow].iter().any(|option| option.is_some())
-            || self.finish != "any"
+            || self.finish() != "any"
         {
             return Err(Error::input(
                 "this command tries every start and finish; give only the board, and narrow its table with --from or --complement",
@@ -93,15 +115,15 @@ impl ProblemArgs {
     }
 
     fn request<T>(&self, read: impl FnOnce(Request) -> Result<T>) -> Result<T> {
-        if Team::current().size() > 1 && (self.board == "-" || self.finish == "-") {
+        if Team::current().size() > 1 && (self.board() == "-" || self.finish() == "-") {
             return Err(Error::input("only one MPI rank has standard input; put the drawing in a file"));
         }
         read(Request {
-            board: &self.board,
+            board: self.board(),
             vacate: self.vacate.as_deref(),
             pegs: self.pegs.as_deref(),
             position: self.position.as_deref(),
-            finish: &self.finish,
+            finish: self.finish(),
             borrow: self.borrow.as_deref(),
             lattice: self.lattice,
             peg_char: self.peg_char.as_deref(),
@@ -115,10 +137,10 @@ impl ProblemArgs {
         if self.audience.quiet {
             return;
         }
-        drawing.notes.iter().for_each(|note| progress::note(&format!("{}: {note}", file::name(source))));
+        drawing.notes.iter().for_each(|note| progress::note(&format!("{}: {note}", source_name(source))));
         if self.audience.bare_rows {
             let board = diagram::plain(&drawing.board, &drawing.position);
-            progress::note(&format!("{}, as understood:\n{board}", file::name(source)));
+            progress::note(&format!("{}, as understood:\n{board}", source_name(source)));
         }
     }
 }

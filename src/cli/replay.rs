@@ -38,7 +38,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[])?;
-    if args.moves == "-" && args.problem.board == "-" {
+    if args.moves == "-" && args.problem.board() == "-" {
         return Err(Error::input(
             "standard input can hold the board or the moves; put one of them in a file",
         ));

@@ -90,7 +90,9 @@ pub(super) const SEARCH_FIRST: &str =
 pub(super) fn dry_run(problem: &Problem, estimate: Result<Estimate>, output: &OutputArgs) -> Result<()> {
     output.allow(&[])?;
     let estimate = estimate?;
-    output.answer(
+    let answer = if estimate.is_backward { OutputArgs::backward_answer } else { OutputArgs::answer };
+    answer(
+        output,
         problem,
         &run::plan_text(&estimate),
         serde_json::json!({ "plan": run::plan_json(&estimate) }),

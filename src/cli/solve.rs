@@ -1,5 +1,7 @@
 //! `pegcount solve`.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use super::drawn_play::PictureArgs;
@@ -8,7 +10,7 @@ use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::{RunArgs, SEARCH_FIRST, dry_run};
 use crate::report::text::play;
-use crate::{Column, Objective, Question, Result};
+use crate::{Column, Objective, Question, Result, Tablebase};
 
 const TIME_LIMIT: &str =
     "Give up after this long, with the best play so far [default: 60, unless a proof is within reach]";
@@ -53,8 +55,11 @@ pub(super) struct Args {
     /// Make these moves first; a list or a file, as for `replay`
     #[arg(long, value_name = "LIST|FILE")]
     moves: Option<String>,
+    /// Answer from this file, which `tablebase build` wrote; with no board named, for the file's own problem
+    #[arg(long, value_name = "FILE")]
+    tablebase: Option<PathBuf>,
     /// Print the plan and the estimates of the enumeration that the search would fall back on
-    #[arg(long)]
+    #[arg(long, conflicts_with = "tablebase")]
     dry_run: bool,
     /// Draw the board after each move
     #[arg(long)]
@@ -71,7 +76,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[])?;
-    let mut problem = args.problem.resolve()?;
+    let tablebase = args.tablebase.as_ref().map(Tablebase::open).transpose()?;
+    let mut problem = args.problem.resolve_with(tablebase.as_ref())?;
     if let Some(moves) = &args.moves {
         problem = problem.after_moves(&move_text(moves)?)?;
     }
@@ -94,7 +100,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         return Ok(());
     }
-    let solution = crate::solve(&problem, objective, &args.run.options(&args.output))?;
+    let options = args.run.options(&args.output);
+    let solution = match tablebase {
+        Some(tablebase) => tablebase.solve(&problem, objective, &options)?,
+        None => crate::solve(&problem, objective, &options)?,
+    };
+    drop(options);
     let jumps = solution.jumps.as_deref().unwrap_or_default();
     args.picture.write(&problem, jumps)?;
 

@@ -13,10 +13,20 @@ pub(crate) struct Classes {
 
 impl Classes {
     pub fn new(board: &Board) -> Self {
+        Self::merging(board, &[])
+    }
+
+    /// The finest classes that have all of a problem's starts in one.
+    pub fn of_starts(problem: &Problem) -> Self {
+        Self::merging(problem.board(), &problem.starts())
+    }
+
+    fn merging(board: &Board, positions: &[u128]) -> Self {
         let reduce = |basis: &[u128], word: u128| basis.iter().fold(word, |word, row| word.min(word ^ row));
         let mut basis: Vec<u128> = Vec::new();
-        for jump in board.jumps() {
-            let row = reduce(&basis, jump.mask());
+        let differences = positions.windows(2).map(|pair| pair[0] ^ pair[1]);
+        for change in board.jumps().iter().map(|jump| jump.mask()).chain(differences) {
+            let row = reduce(&basis, change);
             if row != 0 {
                 basis.insert(basis.partition_point(|&other| other > row), row);
             }

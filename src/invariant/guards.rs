@@ -64,13 +64,7 @@ pub(crate) fn choose(
     let finishes: Vec<u128> =
         group.iter().flat_map(|symmetry| finishes.iter().map(|&finish| symmetry.bits(finish))).collect();
     let position = |bits: u128| Position::from_bits(board.hole_count(), bits);
-    let (in_all, in_some) =
-        finishes.iter().fold((!0, 0), |(all, some), finish| (all & finish, some | finish));
-    let goal = Goal {
-        required: position(in_all),
-        free: position(in_some & !in_all).pegs().collect(),
-        spare: problem.finish_pegs().saturating_sub(in_all.count_ones() as usize),
-    };
+    let goal = Goal::covering(board.hole_count(), &finishes);
     let mut sample = sample(problem, work, &mut random);
     let whole: f64 = sample.iter().map(|(_, share)| share).sum();
     let mut pool: Vec<Guard> = Vec::new();

@@ -18,6 +18,20 @@ pub(crate) fn recheck(text: &str, cap: Cap) -> Result<(Certificate, Problem, Opt
 impl Statement {
     /// The problem, for showing. A board that bears a catalogue name must be that board.
     fn restate(&self) -> Result<Problem, String> {
+        let problem = self.problem()?;
+        let named = catalogue::find(&self.board, Some(problem.board().lattice())).ok().flatten();
+        if named.is_some_and(|named| named.board != *problem.board()) {
+            return Err(self.other_holes());
+        }
+        Ok(problem)
+    }
+
+    fn other_holes(&self) -> String {
+        format!("its holes are not those of {:?}", self.board)
+    }
+
+    /// The inverse of [`Self::of`].
+    pub fn problem(&self) -> Result<Problem, String> {
         let mut lattices = [Lattice::Square, Lattice::Diagonal, Lattice::Triangular].into_iter();
         let lattice =
             lattices.find(|lattice| lattice.to_string() == self.lattice).ok_or("the lattice is unknown")?;
@@ -36,12 +50,6 @@ impl Statement {
             Problem::new(&self.board, board, start).borrow(borrowed)?.with_finish(finish)
         });
         let problem = problem.map_err(|error| error.to_string())?;
-        let named = catalogue::find(&self.board, Some(lattice)).ok().flatten();
-        if Self::of(&problem).holes != self.holes
-            || named.is_some_and(|named| named.board != *problem.board())
-        {
-            return Err(format!("its holes are not those of {:?}", self.board));
-        }
-        Ok(problem)
+        if Self::of(&problem).holes == self.holes { Ok(problem) } else { Err(self.other_holes()) }
     }
 }

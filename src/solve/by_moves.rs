@@ -10,7 +10,7 @@ use crate::control::unless_full;
 use crate::enumerate::Scope;
 use crate::{Error, Options, Problem, Result, Run};
 
-/// The answer of [`levels_by_moves`]. Both lists begin at no moves.
+/// The answer of [`levels_by_moves`] and [`levels_backward_by_moves`]. Both lists begin at no moves.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MoveLevels {
@@ -34,8 +34,13 @@ pub fn levels_by_moves(problem: &Problem, options: &Options) -> Result<MoveLevel
     let (depth, options) = (options.depth.unwrap_or(usize::MAX), &options.started());
     let began = Instant::now();
     let (rows, run) = match forecast(problem, options)? {
-        Some(_) => {
-            let rows = Room::run(options, |room| bounded::by_moves(problem, depth, options.force, room))?;
+        Some(forecast) => {
+            let rows = Room::run(options, |room| {
+                if !options.force {
+                    forecast.require_room(depth, room)?;
+                }
+                bounded::by_moves(problem, depth, room)
+            })?;
             (rows, Run::hashed_since(began))
         }
         None => exact::by_moves(problem, &Options { depth: None, ..options.clone() })?,
@@ -43,6 +48,21 @@ pub fn levels_by_moves(problem: &Problem, options: &Options) -> Result<MoveLevel
     let (positions, up_to_symmetry) =
         rows.into_iter().take(depth.saturating_add(1)).map(<(u64, u64)>::from).unzip();
     Ok(MoveLevels { positions, up_to_symmetry, run })
+}
+
+/// Tabulates all the positions from which the finish can be reached by the fewest moves that they need, up to
+/// [`Options::depth`] moves. Orbits are under the symmetries that keep the finish.
+///
+/// ```
+/// # use pegcount::{Options, Problem};
+/// let mut options = Options::default();
+/// options.depth = Some(2);
+/// let levels = pegcount::levels_backward_by_moves(&Problem::named("english")?.finish_on("d4")?, &options)?;
+/// assert_eq!(levels.up_to_symmetry, [1, 1, 16]);
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn levels_backward_by_moves(problem: &Problem, options: &Options) -> Result<MoveLevels> {
+    levels_by_moves(&problem.backward()?, options)
 }
 
 /// What a walk of whole moves would take, if it is the better route. The other is to enumerate every level.

@@ -14,6 +14,11 @@ pub(super) enum End {
 impl End {
     pub const BOTH: [Self; 2] = [Self::Start, Self::Finish];
 
+    /// The end from which a problem's levels are walked.
+    pub fn walked_by(problem: &Problem) -> Self {
+        if problem.is_backward() { Self::Finish } else { Self::Start }
+    }
+
     pub fn opposite(self) -> Self {
         Self::BOTH[1 - self as usize]
     }

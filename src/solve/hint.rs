@@ -75,20 +75,31 @@ pub fn hint(problem: &Problem, options: &Options) -> Result<Hint> {
         (prospect.solutions, prospect.chance) =
             (Some(counted.solutions.clone()), Some(counted.chance.clone()));
     }
-    let finished = is_solution(problem, &[]);
-    let (solutions, chance) = counted
-        .map(|counted| match finished {
-            true => (BigUint::one(), Ratio::one()),
-            false => (
-                counted.iter().map(|after| &after.solutions).sum(),
-                counted.iter().map(|after| &after.chance).sum::<Ratio<_>>()
-                    / BigUint::from(counted.len().max(1)),
-            ),
-        })
-        .unzip();
-    let any_is = |verdict| jumps.iter().any(|prospect| prospect.winning == verdict);
-    let solvable = if finished || any_is(Some(true)) { Some(true) } else { (!any_is(None)).then_some(false) };
-    Ok(Hint { solvable, solutions, chance, jumps })
+    Ok(Hint::of(problem, jumps))
+}
+
+impl Hint {
+    /// Sums up what is known of each legal jump.
+    pub(crate) fn of(problem: &Problem, jumps: Vec<Prospect>) -> Self {
+        if is_solution(problem, &[]) {
+            return Self {
+                solvable: Some(true),
+                solutions: Some(One::one()),
+                chance: Some(One::one()),
+                jumps,
+            };
+        }
+        let solutions = jumps.iter().map(|after| after.solutions.as_ref()).sum();
+        let chances: Option<Ratio<BigUint>> = jumps.iter().map(|after| after.chance.as_ref()).sum();
+        let any_is = |verdict| jumps.iter().any(|prospect| prospect.winning == verdict);
+        let solvable = if any_is(Some(true)) { Some(true) } else { (!any_is(None)).then_some(false) };
+        Self {
+            solvable,
+            solutions,
+            chance: chances.map(|sum| sum / BigUint::from(jumps.len().max(1))),
+            jumps,
+        }
+    }
 }
 
 /// Each legal jump, and whether it wins if a search can tell. The jumps share the time.

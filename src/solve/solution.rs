@@ -65,6 +65,8 @@ pub struct Solution {
     pub(crate) shortfall: Option<Shortfall>,
     /// The quick proof that there is no solution, if it took no search.
     pub(crate) reason: Option<Reason>,
+    /// Whether a tablebase says that there is none.
+    pub(crate) is_looked_up: bool,
     pub(crate) other_starts: Option<OtherStarts>,
     /// At least so many pegs must remain.
     pub(crate) floor: usize,

@@ -161,7 +161,7 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
             continue;
         }
         let mut due = due.into_iter().peekable();
-        sets.in_order(level, key, |run| {
+        sets.in_order(level..level + 1, key, |run| {
             while let Some((end, jumps, before)) = due.next_if(|(end, ..)| Some(end) <= run.last()) {
                 if jumps > known && run.binary_search(&end).is_ok() {
                     (known, best) = (jumps, Some((end, before)));

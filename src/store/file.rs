@@ -196,12 +196,13 @@ impl LevelFile {
     }
 
     pub(super) fn damaged(&self, reason: &str) -> Error {
-        Error::Damaged { path: lock(&self.path).clone(), reason: reason.into() }
+        let remedy = "run the same command again to recompute it";
+        Error::Damaged { path: lock(&self.path).clone(), reason: reason.into(), remedy }
     }
 }
 
 #[cfg(unix)]
-mod positioned {
+pub(crate) mod positioned {
     use std::fs::File;
     use std::io::Result;
     use std::os::unix::fs::FileExt;
@@ -216,7 +217,7 @@ mod positioned {
 }
 
 #[cfg(not(unix))]
-mod positioned {
+pub(crate) mod positioned {
     use std::fs::File;
     use std::io::{Read, Result, Seek, SeekFrom, Write};
 

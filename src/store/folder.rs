@@ -195,7 +195,7 @@ pub(super) fn require_known_format(version: u64, path: &Path) -> Result<()> {
 }
 
 /// Renames a synced file, and syncs the folder so that the new name survives a power cut.
-pub(super) fn rename_durably(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn rename_durably(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(Error::io("write", to))?;
     // Not every system can sync a folder, and a lost name costs one level, never a wrong count.
     let _ = to.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));

@@ -9,8 +9,8 @@ pub(crate) mod machine;
 mod shelf;
 
 pub(crate) use budget::{Budget, Lease};
-pub(crate) use file::LevelFile;
-pub(crate) use folder::{Folder, Part};
+pub(crate) use file::{LevelFile, positioned};
+pub(crate) use folder::{Folder, Part, rename_durably};
 pub(crate) use heap::{Words, use_huge_pages};
 pub(crate) use shelf::{Filler, Parked, Shelf};
 

@@ -8,6 +8,17 @@ use proptest::test_runner::{Config, RngSeed};
 
 type Cell = (i32, i32);
 type Pegs = BTreeSet<Cell>;
+type Fewest = BTreeMap<(Pegs, Option<Cell>), usize>;
+
+/// What is known of a position that can reach the finish.
+pub struct Solvable {
+    pub pegs: usize,
+    pub solutions: u64,
+    pub moves: usize,
+    pub jumps: usize,
+    /// Its lines under the symmetries that keep the finish.
+    pub images: BTreeSet<String>,
+}
 
 /// So many cases from a fixed seed.
 pub fn seeded(cases: u32) -> Config {
@@ -80,6 +91,11 @@ pub fn cases() -> impl Strategy<Value = Case> {
         };
         case
     })
+}
+
+/// Those whose patterns can all be tried.
+pub fn small_cases() -> impl Strategy<Value = Case> {
+    cases().prop_filter("too many holes", |case| case.holes.len() <= 14)
 }
 
 impl Case {
@@ -165,6 +181,80 @@ impl Case {
             known.insert(pegs.clone(), u64::from(finished) + further);
         }
         known[pegs]
+    }
+
+    /// The fewest moves to the finish, if the peg in `moving` may go on for nothing.
+    fn moves(
+        &self,
+        pegs: &Pegs,
+        moving: Option<Cell>,
+        known: &mut BTreeMap<Pegs, u64>,
+        fewest: &mut Fewest,
+    ) -> usize {
+        if let Some(&moves) = fewest.get(&(pegs.clone(), moving)) {
+            return moves;
+        }
+        let mut best = None;
+        for child in self.children(pegs) {
+            if self.solutions(&child, known) > 0 {
+                let to = *child.difference(pegs).next().unwrap();
+                let from =
+                    pegs.difference(&child).max_by_key(|cell| (cell.0 - to.0).abs() + (cell.1 - to.1).abs());
+                let moves =
+                    self.moves(&child, Some(to), known, fewest) + usize::from(from.copied() != moving);
+                best = Some(best.map_or(moves, |best: usize| best.min(moves)));
+            }
+        }
+        *fewest.entry((pegs.clone(), moving)).or_insert(best.unwrap_or(0))
+    }
+
+    /// As `export` prints it.
+    pub fn line(&self, pegs: &Pegs) -> String {
+        let rows = BTreeSet::from_iter(self.holes.iter().map(|&(x, y)| (y, x)));
+        rows.into_iter().map(|(y, x)| if pegs.contains(&(x, y)) { 'o' } else { '.' }).collect()
+    }
+
+    /// Each position of a small board that can reach the finish, by its line, found by trying every pattern.
+    pub fn solvable(&self) -> BTreeMap<String, Solvable> {
+        let group = self.symmetries(&[self.finish.as_ref().unwrap_or(&self.holes)]);
+        let (mut known, mut fewest, mut found) = (BTreeMap::new(), Fewest::new(), BTreeMap::new());
+        for pattern in 0..1 << self.holes.len() {
+            let pegs: Pegs = self
+                .holes
+                .iter()
+                .zip(0..)
+                .filter(|(_, bit)| pattern >> bit & 1 == 1)
+                .map(|(cell, _)| *cell)
+                .collect();
+            let solutions = self.solutions(&pegs, &mut known);
+            if solutions > 0 {
+                let images =
+                    group.iter().map(|map| self.line(&pegs.iter().map(|cell| map[cell]).collect())).collect();
+                let (moves, jumps) =
+                    (self.moves(&pegs, None, &mut known, &mut fewest), self.children(&pegs).len());
+                found
+                    .insert(self.line(&pegs), Solvable { pegs: pegs.len(), solutions, moves, jumps, images });
+            }
+        }
+        found
+    }
+
+    /// For each level, each position's line with its paths and its solutions.
+    pub fn reachable(&self) -> Vec<BTreeMap<String, [u64; 2]>> {
+        let (mut level, mut known, mut levels) =
+            (BTreeMap::from([(self.start.clone(), 1)]), BTreeMap::new(), Vec::new());
+        while !level.is_empty() {
+            levels.push(
+                level
+                    .iter()
+                    .map(|(pegs, &paths)| (self.line(pegs), [paths, self.solutions(pegs, &mut known)]))
+                    .collect(),
+            );
+            for (pegs, paths) in std::mem::take(&mut level) {
+                self.children(&pegs).into_iter().for_each(|child| *level.entry(child).or_insert(0) += paths);
+            }
+        }
+        levels
     }
 
     /// The solutions, and for each level the figures of [`COLUMNS`].

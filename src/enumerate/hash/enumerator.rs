@@ -92,4 +92,8 @@ impl<W: Word> Enumerator for HashEnumerator<'_, W> {
     fn visit(&self, level: &Shelf<Shard<W>>, each: Sink) -> Result<()> {
         sets::visit(&self.layout, level, each)
     }
+
+    fn paths(&self, level: &Shelf<Shard<W>>, positions: &[u128]) -> Result<Vec<BigUint>> {
+        sets::paths(&self.layout, level, positions)
+    }
 }

@@ -80,7 +80,7 @@ impl<W: Word> Layout<W> {
                 .collect()
         };
         let undoes = |a: &Symmetry, b: &Symmetry| board.holes().all(|hole| b.hole(a.hole(hole)) == hole);
-        let classes = Classes::new(board);
+        let classes = Classes::of_starts(problem);
         Self {
             suffix_bits: suffix_bits as u32,
             to_position: Permutation::new(holes, |bit| order[bit].bit()),

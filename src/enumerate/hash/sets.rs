@@ -38,6 +38,31 @@ pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: 
     })
 }
 
+/// The paths to each position, reading each shard once.
+pub(super) fn paths<W: Word>(
+    layout: &Layout<W>,
+    level: &Shelf<Shard<W>>,
+    positions: &[u128],
+) -> Result<Vec<BigUint>> {
+    let keys = positions.par_iter().map(|&position| layout.orbits.canonical(layout.key(position)));
+    let mut wanted: Vec<(W, usize, BigUint)> =
+        keys.enumerate().map(|(at, key)| (key, at, BigUint::ZERO)).collect();
+    wanted.par_sort_unstable_by_key(|&(key, ..)| key);
+    for page in 0..level.len() {
+        let shard = level.get(page)?;
+        let first = wanted.partition_point(|(key, ..)| Some(key) < shard.keys.first());
+        for (key, _, paths) in
+            wanted[first..].iter_mut().take_while(|(key, ..)| Some(key) <= shard.keys.last())
+        {
+            if let Ok(place) = shard.keys.binary_search(key) {
+                *paths = shard.counts.get(place) / layout.orbits.size(*key) as u32;
+            }
+        }
+    }
+    wanted.par_sort_unstable_by_key(|&(_, at, _)| at);
+    Ok(wanted.into_iter().map(|(.., paths)| paths).collect())
+}
+
 /// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once,
 /// on any rank.
 pub(crate) fn gather<W: Word>(

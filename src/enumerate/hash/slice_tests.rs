@@ -27,7 +27,7 @@ fn problems() -> [Problem; 3] {
 
 #[test]
 fn tiny_slices_give_the_sort_methods_tables() {
-    let columns = [&Column::ALL[..], &[Column::Fingerprint]].concat();
+    let columns = [Column::all(false), &[Column::Fingerprint]].concat();
     for problem in problems() {
         let expected = levels(&problem, &columns, &options(Method::Sort, None)).unwrap().rows;
         assert!(expected.iter().any(|row| row.figures[1] > 2000u32.into()));

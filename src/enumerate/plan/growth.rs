@@ -37,7 +37,9 @@ pub(in crate::enumerate) fn forecast(problem: &Problem, depth: usize) -> Forecas
 
 fn look<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
     let layout = Layout::<W>::new(problem, &problem.start_symmetries());
-    let (mut level, mut observed, mut listed) = (vec![layout.key(problem.start().bits())], vec![1.0], 1);
+    let starts = Vec::from_iter(problem.starts().into_iter().map(|start| layout.key(start)));
+    let mut level = Vec::from_iter(starts.iter().copied().filter(|&key| layout.orbits.canonical(key) == key));
+    let (mut observed, mut listed) = (vec![starts.len() as f64], level.len());
     let (depth, symmetries) = (depth.min(problem.start().peg_count()), layout.symmetries.len() as f64);
     let space: f64 = (0..=depth).map(|jumps| patterns(problem, jumps)).sum();
     while !level.is_empty() && observed.len() <= depth {
@@ -98,6 +100,7 @@ pub(super) fn patterns(problem: &Problem, jumps: usize) -> f64 {
     let all: f64 = (0..pegs).map(|peg| (holes - peg) as f64 / (peg + 1) as f64).product();
     // A board with stranded holes has more classes, but most of those have no pattern.
     all / match problem.board().lattice() {
+        _ if problem.starts().len() > 1 => 1.0,
         Lattice::Square => 16.0,
         Lattice::Triangular => 4.0,
         Lattice::Diagonal => 1.0,

@@ -134,7 +134,7 @@ impl Plan {
                 return Err("across MPI ranks it runs only on the CPU".into());
             }
             let group = group(needs.winning || needs.solutions);
-            let cut = Cut::find(problem.board(), &group)?;
+            let cut = Cut::find(problem, &group)?;
             let levels =
                 reach(if is_complement(problem) { length.div_ceil(2) } else { length }).saturating_add(1);
             let winning = match (to_finish, needs.solutions) {

@@ -49,7 +49,7 @@ pub(super) fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: 
         Some((jumps, name, [a, b])) => Err(Error::Check(format!(
             "the double check failed at the level with {}, {} deep: {name} is {a} by {first}, but {b} by {second}; \
              trust neither, and if it fails again in the same way please report this",
-            counted(problem.start().peg_count() - jumps, "peg"),
+            counted(problem.pegs_at(jumps), "peg"),
             counted(jumps, "jump"),
         ))),
     }

@@ -38,16 +38,14 @@ pub enum Column {
 }
 
 impl Column {
-    /// Every column but the fingerprint.
-    pub(crate) const ALL: [Self; 7] = [
-        Self::Positions,
-        Self::UpToSymmetry,
-        Self::Paths,
-        Self::DeadEnds,
-        Self::GamesEnding,
-        Self::Winning,
-        Self::WinningUpToSymmetry,
-    ];
+    /// Every column of a table, or of a backward one, but the fingerprint.
+    pub(crate) fn all(backward: bool) -> &'static [Self] {
+        use Column::*;
+        match backward {
+            true => &[Positions, UpToSymmetry, Paths],
+            false => &[Positions, UpToSymmetry, Paths, DeadEnds, GamesEnding, Winning, WinningUpToSymmetry],
+        }
+    }
 
     /// The column's name in CSV and JSON.
     pub fn name(self) -> &'static str {
@@ -85,7 +83,7 @@ impl Column {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Level {
-    /// The jumps from the start.
+    /// The jumps from the start or, for [`levels_backward`], to the finish.
     pub jumps: usize,
     /// The pegs in each position.
     pub pegs: usize,
@@ -108,6 +106,13 @@ pub struct Levels {
 fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Needs> {
     if columns.is_empty() {
         return Err(Error::input("no column was asked for; ask for at least one, such as `positions`"));
+    }
+    let is_forward = |column: &&Column| !Column::all(true).contains(column);
+    if let Some(column) = columns.iter().find(is_forward).filter(|_| problem.is_backward()) {
+        return Err(Error::input(format!(
+            "a backward table has no column {}; choose from positions, up_to_symmetry and paths",
+            column.name()
+        )));
     }
     let winning = columns.iter().any(|column| column.is_winning());
     if winning {
@@ -165,6 +170,22 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
     Ok(Levels { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
+/// Tabulates all the positions from which the finish can be reached, whatever the start, from the finish up.
+///
+/// The columns are [`Column::Positions`], [`Column::UpToSymmetry`] under the symmetries that keep the finish, and
+/// [`Column::Paths`] from the level to the finish.
+///
+/// ```
+/// # use pegcount::{Column, Options, Problem};
+/// let problem = Problem::named("triangle:5")?.finish_on("a1")?;
+/// let levels = pegcount::levels_backward(&problem, &[Column::Positions], &Options::default())?;
+/// assert_eq!((levels.rows[1].pegs, &levels.rows[1].figures[0]), (2, &2u32.into()));
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn levels_backward(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
+    levels(&problem.backward()?, columns, options)
+}
+
 /// The route that would check `first`, if one is asked for.
 pub(crate) fn plan_second_levels(
     problem: &Problem,
@@ -206,7 +227,7 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
         let [reachable, winning] = [&reachable, &winning].map(|rows| rows.get(jumps).unwrap_or(&nothing));
         Level {
             jumps,
-            pegs: problem.start().peg_count() - jumps,
+            pegs: problem.pegs_at(jumps),
             figures: columns.iter().map(|column| column.read(reachable, winning)).collect(),
         }
     };

@@ -6,6 +6,7 @@ pub(super) mod export;
 pub(super) mod levels;
 pub(super) mod refine;
 pub(super) mod run;
+pub(super) mod selection;
 pub(super) mod sets;
 mod setup;
 mod survey;

@@ -1,5 +1,7 @@
 //! Lends all the levels of a problem to a caller that gives their positions values of its own.
 
+use std::ops::Range;
+
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
@@ -31,21 +33,23 @@ pub(crate) struct Sets<'a> {
     pub group: &'a [Symmetry],
     /// How many positions each level has, symmetric images included.
     pub sizes: Vec<u64>,
-    /// Gives at least one position of each of a level's orbits.
-    orbits: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
+    /// The orbits of all the levels of a backward problem; otherwise 0.
+    pub orbit_count: u64,
+    /// Gives at least one position of each of a level's orbits, from any thread.
+    pub orbits: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
 }
 
 impl Sets<'_> {
-    /// Calls `each` with runs of a level's distinct keys, in rising order. Symmetric positions must share a key.
+    /// Calls `each` with runs of some levels' distinct keys, in rising order. Symmetric positions must share a key.
     pub fn in_order<W: Word>(
         &self,
-        jumps: usize,
+        jumps: Range<usize>,
         key: impl Fn(u128) -> W + Sync,
         each: impl FnMut(&[W]) -> Result<()>,
     ) -> Result<()> {
         sorted::in_order(
             self.session,
-            &|sink| (self.orbits)(jumps, sink),
+            &|sink| jumps.clone().try_for_each(|jumps| (self.orbits)(jumps, sink)),
             |position| Some(key(position)),
             each,
         )
@@ -61,7 +65,7 @@ pub(crate) fn plan_sets(problem: &Problem, scope: Scope, options: &Options) -> R
                 problem.start().peg_count().saturating_sub(1),
                 "the end of the longest game",
             )?;
-            Needs { depth: usize::MAX, keeps_all: true, ..Needs::default() }
+            Needs { depth: usize::MAX, keeps_all: true, orbits: problem.is_backward(), ..Needs::default() }
         }
         Scope::Winning => {
             run::require_depth(options, problem.solution_length(), "the finish")?;
@@ -99,6 +103,7 @@ pub(crate) fn with_sets<T: Send>(
 
 struct Found<S> {
     sizes: Vec<u64>,
+    orbit_count: u64,
     /// By jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
     levels: Vec<S>,
 }
@@ -119,10 +124,11 @@ fn find<R: Enumerator>(
                 within: None,
                 work: &plan.work,
             };
+            let group = if problem.is_backward() { problem.start_symmetries() } else { Vec::new() };
             let walked = enumerator.walk(
                 Direction::Forward,
-                Seed::Positions(&[problem.start().bits()]),
-                Figures::default(),
+                Seed::Positions(&problem.starts()),
+                Figures { group: &group, ..Figures::default() },
                 walk,
             )?;
             (walked.rows, walked.kept)
@@ -139,7 +145,8 @@ fn find<R: Enumerator>(
         }
     };
     let levels = levels.into_iter().map(Level::into_pages).collect::<Result<_>>()?;
-    Ok(Found { sizes: rows.iter().map(|row| row.positions).collect(), levels })
+    let orbit_count = rows.iter().filter(|_| problem.is_backward()).map(|row| row.up_to_symmetry).sum();
+    Ok(Found { sizes: rows.iter().map(|row| row.positions).collect(), orbit_count, levels })
 }
 
 impl<S: Sync> Found<S> {
@@ -158,6 +165,12 @@ impl<S: Sync> Found<S> {
                 sink(&positions.iter().map(|position| position ^ all).collect::<Vec<_>>())
             }),
         };
-        work(&Sets { session, group: &plan.group, sizes: self.sizes, orbits: &orbits })
+        work(&Sets {
+            session,
+            group: &plan.group,
+            sizes: self.sizes,
+            orbit_count: self.orbit_count,
+            orbits: &orbits,
+        })
     }
 }

@@ -58,12 +58,8 @@ pub(super) fn survey<R: Enumerator>(
         (None, _) => (survey.depth, 0..0),
     };
     let walk = Walk { stage: Stage::Reachable, steps, keep, within: None, work: &plan.work };
-    let forward = enumerator.walk(
-        Direction::Forward,
-        Seed::Positions(&[problem.start().bits()]),
-        survey.reachable,
-        walk,
-    )?;
+    let forward =
+        enumerator.walk(Direction::Forward, Seed::Positions(&problem.starts()), survey.reachable, walk)?;
     let mut surveyed = Surveyed { reachable: forward.rows, winning: Vec::new(), kept: forward.kept, halved };
     let Some(figures) = winning else { return Ok(surveyed) };
 

@@ -35,8 +35,7 @@ fn time(
     }
     let (gpu, allowance) = open(plan, options, limits)?;
     Session::run(problem, options, (allowance, Team::alone()), gpu, |session| {
-        let (figures, start) =
-            (Figures { paths: plan.paths, ..Figures::default() }, [problem.start().bits()]);
+        let (figures, start) = (Figures { paths: plan.paths, ..Figures::default() }, problem.starts());
         let took = with_enumerator!(session, problem, plan, |enumerator| {
             let walk = Walk { stage: Stage::Reachable, steps, keep: 0..0, within: None, work: &[] };
             enumerator.walk(Direction::Forward, Seed::Positions(&start), figures, walk)?.last_step

@@ -1,5 +1,7 @@
 //! The sort method's page: the orbits of a level whose hashes begin alike.
 
+use num_bigint::BigUint;
+
 use crate::board::word::Word;
 use crate::store::{Page, take_u64};
 
@@ -18,6 +20,13 @@ impl<W: Word> Bucket<W> {
     /// Each orbit's entries.
     pub fn orbits(&self) -> impl Iterator<Item = &[Entry<W>]> {
         self.0.chunk_by(|a, b| a.position == b.position)
+    }
+
+    /// The paths into the orbit with that least position.
+    pub fn paths(&self, position: W) -> BigUint {
+        let from = &self.0[self.0.partition_point(|entry| entry.position < position)..];
+        let own = from.iter().take_while(|entry| entry.position == position);
+        own.map(|entry| BigUint::from(entry.value) << (64 * entry.limb)).sum()
     }
 
     pub fn has(&self, position: W) -> bool {

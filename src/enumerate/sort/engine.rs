@@ -151,9 +151,7 @@ impl<'a, W: Word> SortEngine<'a, W> {
                 .enumerate()
                 .filter(|(_, watched)| images.contains(&W::narrow(**watched)))
             {
-                let total: BigUint =
-                    orbit.iter().map(|entry| BigUint::from(entry.value) << (64 * entry.limb)).sum();
-                tally.watched.push(Watched { place, paths: total / images.len() });
+                tally.watched.push(Watched { place, paths: bucket.paths(position) / images.len() });
             }
         }
         Tally { paths: paths.value(), games_ending: ending.value(), outflow: outflow.value(), ..tally }

@@ -6,9 +6,11 @@
 mod bucket;
 mod engine;
 
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use self::bucket::Bucket;
@@ -71,5 +73,15 @@ impl<W: Word> Enumerator for SortEnumerator<'_, W> {
             positions.chunks(4096).for_each(each);
             Ok(())
         })
+    }
+
+    fn paths(&self, level: &Self::Level, positions: &[u128]) -> Result<Vec<BigUint>> {
+        let of = |&position: &u128| {
+            let images = BTreeSet::from_iter(self.group.iter().map(|symmetry| symmetry.bits(position)));
+            let least = W::narrow(images.first().copied().unwrap_or(position));
+            let page = level.ids().partition_point(|&id| id <= least.scatter()).saturating_sub(1);
+            Ok(level.get(page)?.paths(least) / images.len())
+        };
+        positions.par_iter().map(of).collect()
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Checkpoints<'a> {
                     .collect()
             };
             let (opened, damage) = match Shelf::open(folder, parts, &self.session.budget, share) {
-                Err(Error::Damaged { path, reason }) => {
+                Err(Error::Damaged { path, reason, .. }) => {
                     (None, Some(format!("{} is damaged ({reason})", path.display())))
                 }
                 opened => (Some(opened?), None),

@@ -95,8 +95,9 @@ pub(crate) fn walk<E: Engine>(
         let index = rows.len();
         make_room(session, &mut levels)?;
         let within = walk.within.as_mut().map(|within| within(index)).transpose()?;
-        let (stage, pegs, positions) =
-            (walk.stage.label(), engine.pegs(index), rows.iter().map(E::positions).sum());
+        let label = walk.stage.label(session.backward.is_some());
+        let (stage, pegs, positions) = (label, engine.pegs(index), rows.iter().map(E::positions).sum());
+        let pegs = session.backward.map_or(pegs, |holes| holes - pegs);
         let (before, own) = (walk.work.iter().take(index).sum::<f64>(), walk.work.get(index).unwrap_or(&0.0));
         let tick = |share: f64| {
             if let Some(progress) = &session.options.progress {

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::direction::Direction;
 use super::driver::{Walk, Walked};
 use super::level::Level;
 use super::sorted::Sink;
 use super::tally::Tally;
-use crate::Result;
 use crate::board::Symmetry;
 use crate::invariant::guards::Guard;
 use crate::store::Shelf;
+use crate::{Error, Result};
 
 /// A method, set up for one problem on one back end.
 pub(crate) trait Enumerator {
@@ -31,6 +33,11 @@ pub(crate) trait Enumerator {
 
     /// Passes on each position of a level once, symmetric images included.
     fn visit(&self, level: &Pages<Self>, each: Sink) -> Result<()>;
+
+    /// The paths to each of the positions in a level that has them, and 0 for those that it lacks.
+    fn paths(&self, _level: &Pages<Self>, _positions: &[u128]) -> Result<Vec<BigUint>> {
+        Err(Error::Check("a method without paths was asked for them; please report this".into()))
+    }
 }
 
 /// One of a method's levels, all on the host.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::stage::stored_list;
 use crate::board::{Finish, Problem};
 use crate::cluster::Team;
 use crate::control::{Deadline, Status};
@@ -89,6 +90,8 @@ pub(crate) struct Session<'a> {
     pub team: Team,
     pub gpu: Option<Arc<Gpu>>,
     pub folder: Option<Folder>,
+    /// The board's holes, if the levels hold complements: see `Problem::backward`.
+    pub(super) backward: Option<usize>,
     spill_folder: PathBuf,
     resumed_at: Mutex<Option<usize>>,
     /// The last level that was begun.
@@ -122,6 +125,7 @@ impl<'a> Session<'a> {
             team,
             gpu,
             folder,
+            backward: problem.is_backward().then(|| problem.board().hole_count()),
             spill_folder: spill_folder(options),
             resumed_at: Mutex::default(),
             level: Mutex::default(),
@@ -143,6 +147,12 @@ impl<'a> Session<'a> {
     pub(in crate::enumerate) fn begin_level(&self, level: Status) -> Result<()> {
         *lock(&self.level) = Some(level);
         self.deadline().check()
+    }
+
+    /// Begins a level of work that is no walk, and tells the user.
+    pub fn report(&self, level: Status) -> Result<()> {
+        self.options.progress.iter().for_each(|progress| progress.status(&level));
+        self.begin_level(level)
     }
 
     /// A level that is no checkpoint.
@@ -205,6 +215,9 @@ pub(super) fn identity(problem: &Problem) -> String {
     let board = problem.board();
     let holes: Vec<String> = board.holes().map(|hole| board.name(hole)).collect();
     let finish = match problem.finish() {
+        _ if problem.is_backward() => {
+            format!("none, backward from {}", stored_list(problem.starts().iter().map(u128::to_string)))
+        }
         Finish::Any => format!("one peg and {}", problem.borrowed()),
         Finish::Exactly(finish) => finish.to_string(),
     };

@@ -31,8 +31,11 @@ impl Stage {
     }
 
     /// What the progress bar says. To reword one, match on it here.
-    pub fn label(self) -> &'static str {
-        self.stored_name()
+    pub fn label(self, backward: bool) -> &'static str {
+        match self {
+            Self::Reachable | Self::ReachableAllKept if backward => "backward",
+            _ => self.stored_name(),
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::ops::AddAssign;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::units::decimal;
+
 /// A level's row. The bitmap method fills in the two counts of positions and the fingerprint only.
 /// Where the hash method does not count paths, each stored orbit counts as one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,20 +33,6 @@ pub(crate) struct Watched {
     pub place: usize,
     #[serde(with = "decimal")]
     pub paths: BigUint,
-}
-
-/// Big numbers as decimal strings, so that the stored form does not depend on a crate's.
-mod decimal {
-    use num_bigint::BigUint;
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(number)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BigUint, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
-    }
 }
 
 impl AddAssign for Tally {

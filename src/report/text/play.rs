@@ -90,6 +90,7 @@ pub(crate) fn solution(problem: &Problem, objective: Objective, solution: &Solut
 fn unsolvable(problem: &Problem, solution: &Solution) -> String {
     let mut text = match solution.reason {
         Some(reason) => format!("Unsolvable: {reason}; `pegcount prove` draws the proof."),
+        None if solution.is_looked_up => "Unsolvable, by the tablebase.".into(),
         None => "Unsolvable: every line of play was followed or ruled out.".into(),
     };
     text.extend(solution.other_starts.iter().map(|starts| format!(" {}", other_starts(starts))));

@@ -21,6 +21,15 @@ pub(crate) fn text(problem: &Problem) -> String {
 
 /// One line, such as `english: 33 holes, square lattice, from all but d4 to d4`.
 pub(crate) fn sentence(problem: &Problem) -> String {
+    sentence_from(problem, &describe(problem, problem.start()))
+}
+
+/// The same for a question about every start.
+pub(crate) fn backward_sentence(problem: &Problem) -> String {
+    sentence_from(problem, "any position")
+}
+
+fn sentence_from(problem: &Problem, start: &str) -> String {
     let board = problem.board();
     let finish = match problem.finish() {
         Finish::Any => "one peg anywhere".into(),
@@ -28,11 +37,10 @@ pub(crate) fn sentence(problem: &Problem) -> String {
     };
     let lent = board.names(problem.borrowed()).join(",");
     format!(
-        "{}: {}, {} lattice, from {} to {finish}{}",
+        "{}: {}, {} lattice, from {start} to {finish}{}",
         problem.name().replace(char::is_control, " "),
         counted(board.hole_count(), "hole"),
         board.lattice(),
-        describe(problem, problem.start()),
         if lent.is_empty() { lent } else { format!(", borrowing {lent}") }
     )
 }

@@ -55,7 +55,8 @@ impl Progress for Bar {
             _ => String::new(),
         };
         bar.set_position((status.done * TICKS as f64) as u64);
-        bar.set_message(format!("{}: {} pegs, {rate}/s{left}", status.stage, status.pegs));
+        let level = if status.pegs > 0 { format!("{} pegs, ", status.pegs) } else { String::new() };
+        bar.set_message(format!("{}: {level}{rate}/s{left}", status.stage));
     }
 
     fn note(&self, message: &str) {

@@ -27,24 +27,25 @@ pub(crate) struct Forecast {
     pub seconds: f64,
 }
 
-/// For each number of moves up to `depth`, the positions that so many reach and no fewer do, and their orbits. Unless
-/// it is forced, a walk that plainly cannot fit is refused.
-pub(in crate::solve) fn by_moves(
-    problem: &Problem,
-    depth: usize,
-    force: bool,
-    room: &Room,
-) -> Result<Vec<[u64; 2]>> {
-    let (bytes, limit) = (forecast(problem, depth, room)?.bytes, room.budget.limit() as f64);
-    if !force && bytes > 3.0 * limit {
-        return Err(Error::Input(format!(
+impl Forecast {
+    /// Refuses a walk of so many moves that plainly cannot fit.
+    pub(in crate::solve) fn require_room(&self, depth: usize, room: &Room) -> Result<()> {
+        let limit = room.budget.limit() as f64;
+        if self.bytes <= 3.0 * limit {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
             "this job cannot fit: {} would need about {} of memory, and {} is free. Lower `Options::depth`, raise \
              `Options::memory`, or go ahead with `Options::force`",
             counted(depth, "move"),
-            size(bytes),
+            size(self.bytes),
             size(limit)
-        )));
+        )))
     }
+}
+
+/// For each number of moves up to `depth`, the positions that so many reach and no fewer do, and their orbits.
+pub(in crate::solve) fn by_moves(problem: &Problem, depth: usize, room: &Room) -> Result<Vec<[u64; 2]>> {
     at_width!(problem.board(), walk(problem, depth, u64::MAX, room))
 }
 
@@ -72,7 +73,7 @@ pub(in crate::solve) fn forecast(problem: &Problem, depth: usize, room: &Room) -
 /// Stops early at a level with `most` orbits.
 fn walk<W: Word>(problem: &Problem, depth: usize, most: u64, room: &Room) -> Result<Vec<[u64; 2]>> {
     let rules = Rules::<W>::new(problem.board(), &problem.start_symmetries());
-    let (mover, seen) = (Mover::new(problem.board(), &rules, End::Start), Table::new(room)?);
+    let (mover, seen) = (Mover::new(problem.board(), &rules, End::walked_by(problem)), Table::new(room)?);
     let expand = |positions: &[W]| {
         let (mut heads, mut batch, mut fresh) = (Vec::<Head<W>>::new(), Batch::new(), Vec::new());
         positions.iter().for_each(|&position| mover.begin(position, |_, head| heads.push(head)));
@@ -86,8 +87,11 @@ fn walk<W: Word>(problem: &Problem, depth: usize, most: u64, room: &Room) -> Res
         }
         Ok(fresh)
     };
+    let starts = Vec::from_iter(problem.starts().into_iter().map(|start| W::narrow(start) ^ mover.flip));
+    let first =
+        Vec::from_iter(starts.iter().copied().filter(|&start| rules.orbits.canonical(start) == start));
     let (mut rows, mut level) =
-        (vec![[1, 1]], vec![(vec![W::narrow(problem.start().bits())], room.lease(0)?)]);
+        (vec![[starts.len() as u64, first.len() as u64]], vec![(first, room.lease(0)?)]);
     while rows.len() <= depth && rows[rows.len() - 1][1] < most {
         let chunks = level.par_iter().flat_map(|(positions, _)| positions.par_chunks(CHUNK));
         level = chunks.map(expand).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();

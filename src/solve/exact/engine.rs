@@ -118,7 +118,7 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
         let page_rows = (PAGE_BYTES / (size_of::<W>() + 8 * width)).max(1);
         let (mut row, mut pages) = (Row { positions: 0, summary }, 0);
         let key = |position| key_of(self.rules.orbits.canonical(W::narrow(position)));
-        self.sets.in_order(jumps, key, |run| {
+        self.sets.in_order(jumps..jumps + 1, key, |run| {
             for keys in run.chunks(page_rows * (group_bytes as usize / PAGE_BYTES).max(1)) {
                 let mut sheets: Vec<Sheet<W>> =
                     keys.par_chunks(page_rows).map(|keys| Sheet::blank(keys, width)).collect();

@@ -10,6 +10,7 @@ use crate::board::{Hole, Problem, Symmetry};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::{self, Options, Run, Scope, Sets};
+use crate::solve::ends::End;
 use crate::solve::rules::Rules;
 
 /// The top byte of a value's last limb is one more than the moves, so that zeros mean no value yet.
@@ -28,7 +29,7 @@ pub(super) fn ends_in(value: &[u64], hole: Hole) -> bool {
 
 pub(super) struct Moves<'a, W> {
     holes: usize,
-    /// For each jump: where it lands, and where it starts under each symmetry.
+    /// For each jump: where the walk leaves the moving peg, and where it finds it under each symmetry.
     jumps: Vec<(usize, [Hole; 12])>,
     /// If the positions are to be tallied by moves: the symmetries under which.
     tally: Option<&'a Rules<W>>,
@@ -38,7 +39,8 @@ pub(super) struct Moves<'a, W> {
 impl<'a, W> Moves<'a, W> {
     pub fn new(problem: &Problem, group: &[Symmetry], tally: Option<&'a Rules<W>>) -> Self {
         let images = |hole| std::array::from_fn(|index| group[index % group.len()].hole(hole));
-        let jumps = problem.board().jumps().iter().map(|jump| (jump.to.index(), images(jump.from))).collect();
+        let holes = problem.board().jumps().iter().map(|&jump| End::walked_by(problem).holes(jump));
+        let jumps = holes.map(|[first, last]| (last.index(), images(first))).collect();
         Self { holes: problem.board().hole_count(), jumps, tally, merged: group.len() }
     }
 }

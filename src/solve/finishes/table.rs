@@ -129,7 +129,7 @@ impl<'a> Table<'a> {
             // One walk forwards holds two levels at a time, and settles every finish of this vacancy.
             let open = problem.clone().with_finish(Finish::Any)?;
             let (last, options) = (Selection::level(1), Options { work_dir: None, ..self.options.clone() });
-            let seconds = enumerate::plan_export(&open, last, &options)?.estimate.seconds;
+            let seconds = enumerate::plan_export(&open, last, &[], &options)?.estimate.seconds;
             let fits =
                 seconds <= options.deadline().left().map_or(DEFAULT_TIME, |left| left / 2).as_secs_f64();
             // No certificate is printed, so the naive enumerator need not confirm a search.

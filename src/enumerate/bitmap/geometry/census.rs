@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn a_full_level_has_the_blocks_that_its_patterns_fall_in() {
         let problem = Problem::named("rectangle:3x7").unwrap();
-        let cut = Cut::find(problem.board(), &problem.start_symmetries()[..1]).unwrap();
+        let cut = Cut::find(&problem, &problem.start_symmetries()[..1]).unwrap();
         let (levels, space) =
             (cut.census(cut.class_of(problem.start().bits() as u64)), Space::new(&problem, cut));
         for pegs in [1u32, 4, 17, 20] {

@@ -2,7 +2,7 @@
 
 use super::census;
 use crate::board::word::{low_bits, ones};
-use crate::board::{Board, Symmetry};
+use crate::board::{Board, Problem, Symmetry};
 use crate::enumerate::walk::fingerprint::splitmix;
 use crate::invariant::class::Classes;
 
@@ -27,12 +27,12 @@ pub(crate) struct Cut {
 impl Cut {
     /// The cheapest cut that a seeded hill climb finds, or the reason that the method does not suit the board.
     /// Checkpoints are found by the cut, so a change to the search needs a migration.
-    pub fn find(board: &Board, group: &[Symmetry]) -> Result<Self, String> {
-        let holes = board.hole_count();
+    pub fn find(problem: &Problem, group: &[Symmetry]) -> Result<Self, String> {
+        let (board, holes) = (problem.board(), problem.board().hole_count());
         if holes > MAX_HOLES {
             return Err(format!("it takes up to {MAX_HOLES} holes, and this board has {holes}"));
         }
-        let classes = Some(Classes::new(board)).filter(|classes| classes.bits() <= MAX_CLASS_BITS);
+        let classes = Some(Classes::of_starts(problem)).filter(|classes| classes.bits() <= MAX_CLASS_BITS);
         let class_bits = classes.as_ref().map_or(0, Classes::bits);
         let class = |hole: usize| classes.as_ref().map_or(0, |classes| classes.of(1 << hole) as u8);
         let sides = Search::new(board, group, class_bits).best();
@@ -162,7 +162,6 @@ impl<'a> Search<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
 
     #[test]
     fn the_classic_boards_get_cuts_that_most_of_their_symmetries_keep() {
@@ -170,7 +169,7 @@ mod tests {
             [("english", 13, 7, 4), ("french", 14, 9, 4), ("diamond", 16, 9, 4), ("wiegleb", 18, 9, 8)]
         {
             let problem = Problem::named(name).unwrap();
-            let cut = Cut::find(problem.board(), &problem.symmetries()).unwrap();
+            let cut = Cut::find(&problem, &problem.symmetries()).unwrap();
             assert_eq!(
                 (cut.sides.map(u64::count_ones), cut.middle.count_ones(), cut.symmetries.len()),
                 ([side; 2], middle, symmetries),

@@ -72,7 +72,7 @@ pub(super) fn sum(
     while let Some(level) = levels.pop() {
         let pegs = problem.start().peg_count() - (steps - levels.len());
         let share = done as f64 / whole as f64;
-        let status = Status { stage: Stage::WinningPaths.label(), pegs, done: share, positions: done };
+        let status = Status { stage: Stage::WinningPaths.label(false), pegs, done: share, positions: done };
         session.options.progress.iter().for_each(|progress| progress.status(&status));
         session.begin_level(status)?;
         done += positions(&level);

@@ -1,0 +1,197 @@
+//! Problems and positions.
+
+use std::hash::{Hash, Hasher};
+
+use pegcount::{BigUint, Finish, internal};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::raise;
+use crate::keywords::{Keywords, text};
+
+/// A board, a start and a finish.
+///
+/// `board` is a name, a path, a drawing, a Pegs game ID, a `Position`, or another problem to change.
+#[pyclass(frozen, eq, hash, module = "pegcount")]
+pub struct Problem(pub pegcount::Problem);
+
+/// The pegs on a board. It prints as `export` lists it.
+#[pyclass(frozen, eq, hash, module = "pegcount")]
+pub struct Position(pub pegcount::Problem);
+
+/// What `pickle` calls, and with what.
+type Reduced<'py> = PyResult<(Bound<'py, PyAny>, (String, String))>;
+
+fn reduced<'py>(py: Python<'py>, problem: &pegcount::Problem, restore: &str) -> Reduced<'py> {
+    Ok((py.import("pegcount._native")?.getattr(restore)?, internal::to_json(problem)))
+}
+
+macro_rules! compare_without_the_name {
+    ($($class:ty),*) => {$(
+        impl PartialEq for $class {
+            fn eq(&self, other: &Self) -> bool {
+                internal::are_alike(&self.0, &other.0)
+            }
+        }
+
+        impl Hash for $class {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.0.start().hash(state);
+            }
+        }
+    )*};
+}
+compare_without_the_name!(Problem, Position);
+
+fn legal_jumps(problem: &pegcount::Problem) -> Vec<String> {
+    problem.legal_jumps().into_iter().flat_map(|jump| problem.board().moves(&[jump])).collect()
+}
+
+#[pymethods]
+impl Problem {
+    #[new]
+    #[pyo3(signature = (board = None, **keywords))]
+    fn new<'py>(
+        py: Python<'py>,
+        board: Option<Bound<'py, PyAny>>,
+        keywords: Option<Bound<'py, PyDict>>,
+    ) -> PyResult<Self> {
+        let keywords = Keywords::new(py, keywords)?;
+        let problem = keywords
+            .problem(&board.unwrap_or_else(|| pyo3::intern!(py, "english").clone().into_any()), false)?;
+        keywords.finish().map(|()| Self(problem))
+    }
+
+    /// The names of the holes, in reading order.
+    #[getter]
+    fn holes(&self) -> Vec<String> {
+        self.0.board().holes().map(|hole| self.0.board().name(hole)).collect()
+    }
+
+    /// `square`, `diagonal` or `triangular`.
+    #[getter]
+    fn lattice(&self) -> String {
+        self.0.board().lattice().to_string()
+    }
+
+    #[getter]
+    fn start(&self) -> Position {
+        Position::on(&self.0, self.0.start().clone())
+    }
+
+    /// `None` is one peg anywhere.
+    #[getter]
+    fn finish(&self) -> Option<Position> {
+        match self.0.finish() {
+            Finish::Exactly(finish) => Some(Position::on(&self.0, finish.clone())),
+            _ => None,
+        }
+    }
+
+    /// The position of a line as `export` lists it, or with pegs in the holes given.
+    fn position(&self, pegs: &Bound<PyAny>) -> PyResult<Position> {
+        let pegs = text(pegs)?;
+        let position = match pegs.trim() {
+            "" => internal::from_line(&self.0, &".".repeat(self.0.board().hole_count())),
+            line if !line.contains(char::is_numeric) => internal::from_line(&self.0, line),
+            holes => self.0.board().position(holes),
+        };
+        Ok(Position::on(&self.0, position.map_err(raise)?))
+    }
+
+    /// The jumps that the start allows, such as `d2-d4`.
+    fn legal_jumps(&self) -> Vec<String> {
+        legal_jumps(&self.0)
+    }
+
+    /// The same problem from the position after a move or a list of them.
+    fn after(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
+        self.0.after_moves(&text(moves)?).map(Self).map_err(raise)
+    }
+
+    fn __str__(&self) -> String {
+        format!("{}\n\n{}", internal::sentence(&self.0), internal::diagram(&self.0).trim_end())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Problem {}>", internal::sentence(&self.0))
+    }
+
+    fn _repr_svg_(&self) -> String {
+        internal::picture(&self.0, &internal::sentence(&self.0))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduced(py, &self.0, "restore_problem")
+    }
+}
+
+impl Position {
+    pub fn on(problem: &pegcount::Problem, position: pegcount::Position) -> Self {
+        Self(internal::alone(problem, position))
+    }
+}
+
+#[pymethods]
+impl Position {
+    /// The holes that hold pegs, in reading order.
+    #[getter]
+    pub fn pegs(&self) -> Vec<String> {
+        self.0.start().pegs().map(|hole| self.0.board().name(hole)).collect()
+    }
+
+    /// The jumps that it allows, such as `d2-d4`.
+    fn legal_jumps(&self) -> Vec<String> {
+        legal_jumps(&self.0)
+    }
+
+    /// The position after a move or a list of them.
+    fn after(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
+        self.0.after_moves(&text(moves)?).map(Self).map_err(raise)
+    }
+
+    /// Pegs where the empty holes are.
+    fn complement(&self) -> Self {
+        Self::on(&self.0, self.0.start().complement())
+    }
+
+    /// A bit for each peg, the first hole's lowest.
+    fn __int__(&self) -> BigUint {
+        self.0.start().pegs().map(|hole| BigUint::from(1u8) << hole.index()).sum()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.start().to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Position {}>", self.0.start())
+    }
+
+    fn _repr_svg_(&self) -> String {
+        internal::picture(&self.0, "")
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduced(py, &self.0, "restore_position")
+    }
+}
+
+#[pyfunction]
+pub fn restore_problem(json: &str, start: &str) -> PyResult<Problem> {
+    internal::from_json(json, start).map(Problem).map_err(raise)
+}
+
+#[pyfunction]
+pub fn restore_position(json: &str, start: &str) -> PyResult<Position> {
+    internal::from_json(json, start).map(Position).map_err(raise)
+}
+
+#[pyfunction]
+pub fn draw_play(problem: &Problem, moves: &Bound<PyAny>, animate: bool) -> PyResult<Option<String>> {
+    let jumps = match text(moves)? {
+        moves if moves.is_empty() => Vec::new(),
+        moves => pegcount::replay(&problem.0, &moves).map_err(raise)?.jumps,
+    };
+    Ok(internal::play_picture(&problem.0, &jumps, animate))
+}

@@ -1,0 +1,184 @@
+//! `pegcount tablebase`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::output::{Format, OutputArgs};
+use super::problem::ProblemArgs;
+use super::run::{RunArgs, dry_run};
+use super::{positions, values};
+use crate::report::text;
+use crate::tablebase::VERSION;
+use crate::units::{grouped, size};
+use crate::{Error, Options, Question, Result, Tablebase};
+
+/// Store whether each position of a board can reach the finish, and look positions up
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pegcount tablebase build english --finish d4 --output english.pegtb
+  pegcount tablebase probe english.pegtb --positions positions.txt
+  pegcount tablebase verify english.pegtb
+  pegcount hint --tablebase english.pegtb --moves d2-d4,d5-d3")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Build(Box<Build>),
+    Probe(Probe),
+    Info(Info),
+    Verify(Verify),
+}
+
+/// Enumerate the positions that can reach the finish, and write them to a file
+#[derive(clap::Args)]
+struct Build {
+    /// The file to write; it replaces any other only once it is whole
+    #[arg(long = "output", short = 'o', value_name = "FILE", required_unless_present = "dry_run")]
+    file: Option<PathBuf>,
+    /// Print the plan and its estimated memory, disk and time
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+/// Say of each position whether it can reach the finish, as CSV
+#[derive(clap::Args)]
+#[command(mut_arg("format", |format| format.help("Only csv").default_value("csv").hide_possible_values(true)))]
+struct Probe {
+    /// The tablebase
+    file: PathBuf,
+    /// A file of lines as `export` prints them, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    positions: PathBuf,
+    #[command(flatten)]
+    work: Work,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+/// Say what a file holds, and confirm its checksums
+#[derive(clap::Args)]
+struct Info {
+    /// The tablebase
+    file: PathBuf,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+/// Confirm a whole file by the move rule, with code that the builder does not share
+#[derive(clap::Args)]
+struct Verify {
+    /// The tablebase
+    file: PathBuf,
+    /// The most memory to use, such as 512M [default: a safe share of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    memory: Option<u64>,
+    #[command(flatten)]
+    work: Work,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(clap::Args)]
+struct Work {
+    /// Worker threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Stop after this long, and fail
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+}
+
+impl Work {
+    fn options(&self, output: &OutputArgs) -> Options {
+        Options { threads: self.threads.map(usize::from), ..output.options(self.time_limit) }
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    match args.action {
+        Action::Build(args) => build(&args),
+        Action::Probe(args) => probe(&args),
+        Action::Info(Info { file, output }) => {
+            output.allow(&[])?;
+            let tablebase = Tablebase::open(file)?;
+            tablebase.require_whole()?;
+            describe(&tablebase, &output, "", None)
+        }
+        Action::Verify(Verify { file, memory, work, output }) => {
+            output.allow(&[])?;
+            let tablebase = Tablebase::open(file)?;
+            tablebase.verify(&Options { memory, ..work.options(&output) })?;
+            let verdict = "\nVerified: it holds exactly the positions that can reach the finish.\n";
+            describe(&tablebase, &output, verdict, Some(("valid", true.into())))
+        }
+    }
+}
+
+fn build(args: &Build) -> Result<()> {
+    args.output.allow(&[])?;
+    let (problem, options) = (args.problem.resolve_unless(true)?, args.run.options(&args.output));
+    let Some(file) = args.file.as_ref().filter(|_| !args.dry_run) else {
+        return dry_run(&problem, crate::estimate(&problem, Question::Tablebase, &options), &args.output);
+    };
+    let (tablebase, run) = Tablebase::build(&problem, file, &options)?;
+    drop(options);
+    describe(&tablebase, &args.output, "", Some(("run", text::run::json(&run))))?;
+    args.output.note(&text::run::sentence(&run));
+    Ok(())
+}
+
+fn describe(
+    tablebase: &Tablebase,
+    output: &OutputArgs,
+    verdict: &str,
+    more: Option<(&str, Value)>,
+) -> Result<()> {
+    let (positions, orbits, bytes) = (tablebase.positions(), tablebase.up_to_symmetry(), tablebase.bytes());
+    let text = format!(
+        "solvable positions: {}\nup to symmetry: {}\nfile: {}, format {VERSION}\n{verdict}",
+        grouped(positions),
+        grouped(orbits),
+        size(bytes as f64)
+    );
+    let mut fields = json!({
+        "positions": positions.to_string(),
+        "up_to_symmetry": orbits.to_string(),
+        "bytes": bytes,
+        "tablebase_version": VERSION,
+    });
+    more.into_iter().for_each(|(name, value)| fields[name] = value);
+    output.backward_answer(tablebase.problem(), &text, fields)
+}
+
+fn probe(args: &Probe) -> Result<()> {
+    if !matches!(args.output.format, Format::Table | Format::Csv) {
+        return Err(Error::input("probe prints only CSV; drop --format"));
+    }
+    let (tablebase, options) = (Tablebase::open(&args.file)?, args.work.options(&args.output));
+    let (holes, mut out) = (tablebase.problem().board().hole_count(), std::io::stdout().lock());
+    let mut text = b"position,solvable\n".to_vec();
+    positions::read(&args.positions, holes, |positions| {
+        options.deadline().check()?;
+        let answers = tablebase.probe_bits(positions, &options)?;
+        for (&position, is_solvable) in positions.iter().zip(answers) {
+            positions::write(position, holes, &mut text);
+            text.extend(if is_solvable { &b",true\n"[..] } else { b",false\n" });
+            if text.len() > 1 << 16 {
+                out.write_all(&std::mem::take(&mut text)).map_err(Error::output)?;
+            }
+        }
+        out.write_all(&std::mem::take(&mut text)).and_then(|()| out.flush()).map_err(Error::output)
+    })
+}

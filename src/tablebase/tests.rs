@@ -1,0 +1,82 @@
+//! Files whose checksums are right, and whose contents are not.
+
+use std::collections::BTreeSet;
+
+use super::format::Description;
+use super::numbering::Numbering;
+use super::writer::Writer;
+use super::*;
+use crate::control::NEVER;
+use crate::proof::certificate::Statement;
+
+/// What opening and verifying say of the 15-hole triangle's file, written again after a change.
+fn verdict(change: impl FnOnce(&mut BTreeSet<u128>, &mut Description)) -> Result<(), String> {
+    let (problem, folder) = (Problem::named("triangle:5").unwrap(), tempfile::tempdir().unwrap());
+    let (path, options) = (folder.path().join("a"), Options::default());
+    let sound = Tablebase::build(&problem, &path, &options).unwrap().0;
+    let mut numbers = (0..1 << 15).filter(|&number| sound.reader.has(number).unwrap()).collect();
+    let mut description = Description {
+        problem: Statement::of(&problem),
+        positions: sound.positions(),
+        up_to_symmetry: sound.up_to_symmetry(),
+        numbering: Numbering::new(&problem.backward().unwrap()).0,
+        row_bits: 6,
+    };
+    drop(sound);
+    change(&mut numbers, &mut description);
+    let mut writer = Writer::new(&path, 6, &NEVER).unwrap();
+    numbers.into_iter().try_for_each(|number| writer.push_number(number)).unwrap();
+    writer.finish(&description).unwrap();
+    Tablebase::open(&path).and_then(|tablebase| tablebase.verify(&options)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn any_one_wrong_bit_breaks_the_move_rule() {
+    assert_eq!(verdict(|_, _| ()), Ok(()));
+    let mut random = fastrand::Rng::with_seed(3);
+    for is_added in [true, false].repeat(40) {
+        let fault = verdict(|numbers, _| {
+            let number =
+                random.choice(Vec::from_iter((0..1 << 15).filter(|own| numbers.contains(own) != is_added)));
+            *numbers = &*numbers ^ &BTreeSet::from_iter(number);
+        });
+        assert!(fault.as_ref().is_err_and(|fault| fault.contains("breaks the move rule")), "{fault:?}");
+    }
+}
+
+#[test]
+fn a_false_description_is_found_out() {
+    type Change = fn(&mut Description);
+    let changes: [(Change, &str); 8] = [
+        (|own| own.positions += 1, "another number of positions"),
+        (|own| own.problem.lattice = "diagonal".into(), "not a group that keeps the jumps"),
+        (|own| _ = own.numbering.symmetries.pop(), "not a group"),
+        (|own| own.numbering.symmetries.truncate(1), "breaks the move rule"),
+        (|own| own.numbering.numbers[3] = own.numbering.numbers[4], "two positions share a number"),
+        (|own| own.numbering.symmetries[1][0] = 200, "does not fit its board"),
+        (|own| own.row_bits = 99, "does not fit its board"),
+        (|own| own.row_bits = 12, "does not decode"),
+    ];
+    for (change, words) in changes {
+        let fault = verdict(|_, description| change(description));
+        assert!(fault.as_ref().is_err_and(|fault| fault.contains(words)), "{words}: {fault:?}");
+    }
+}
+
+#[test]
+fn a_later_format_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    let end = Tablebase::build(&Problem::named("triangle:4").unwrap(), &path, &Options::default())
+        .unwrap()
+        .0
+        .reader
+        .end;
+    let mut bytes = std::fs::read(&path).unwrap();
+    let at = bytes.len() - 16;
+    bytes[8] = 2;
+    let checksum = xxhash_rust::xxh3::xxh3_64(&[&bytes[..16], &bytes[end as usize..at]].concat());
+    bytes[at..at + 8].copy_from_slice(&checksum.to_le_bytes());
+    std::fs::write(&path, bytes).unwrap();
+    assert!(matches!(Tablebase::open(&path), Err(Error::Input(message)) if message.contains("format 2")));
+}

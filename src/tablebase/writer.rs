@@ -1,0 +1,141 @@
+//! Packs rows into blocks, and writes the file under another name until it is whole.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use rayon::prelude::*;
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::format::{Block, Description, Entry, HEADER_BYTES, MAGIC, VERSION};
+use crate::control::Deadline;
+use crate::store::rename_durably;
+use crate::{Error, Result};
+
+/// The zstd level. The highest would save only a twentieth, and double the time of a build.
+const EFFORT: i32 = 6;
+/// So many blocks are packed at once.
+const BATCH: usize = 128;
+
+pub(super) struct Writer<'a> {
+    path: &'a Path,
+    /// It is deleted when dropped.
+    file: NamedTempFile,
+    deadline: &'a Deadline,
+    row_bits: u32,
+    /// All are full but the last.
+    waiting: Vec<Block>,
+    index: Vec<Entry>,
+    end: u64,
+    /// The bits that are set.
+    pub count: u64,
+}
+
+/// An empty file beside `path`, which could take its place.
+pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
+    let shown = path.display();
+    let name = path.file_name().filter(|_| path.metadata().map_or(true, |old| old.is_file()));
+    let name = name.filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
+    let name = name.ok_or_else(|| {
+        Error::Input(format!("{shown} is not a plain file; give the tablebase a file's name"))
+    })?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(name).suffix(".partial");
+    builder
+        .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))
+        .map_err(Error::io("write", path))
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(path: &'a Path, row_bits: u32, deadline: &'a Deadline) -> Result<Self> {
+        let (file, waiting, index) = (draft(path)?, Vec::new(), Vec::new());
+        let mut this = Self { path, file, deadline, row_bits, waiting, index, end: 0, count: 0 };
+        this.write(&header())?;
+        Ok(this)
+    }
+
+    /// Adds a row past all that came before, unless it is empty.
+    pub fn push_row(&mut self, row: u128, words: &[u64]) -> Result<()> {
+        let count: u32 = words.iter().map(|word| word.count_ones()).sum();
+        if count > 0 {
+            self.count += u64::from(count);
+            self.block_for(row)?.words.extend(words);
+        }
+        Ok(())
+    }
+
+    /// Adds a number past all that came before. A row is one word.
+    pub fn push_number(&mut self, number: u128) -> Result<()> {
+        let (row, bit) = (number / 64, 1 << (number % 64));
+        match self.waiting.last_mut().filter(|block| block.rows.last() == Some(&row)) {
+            Some(block) => block.words[block.rows.len() - 1] |= bit,
+            None => self.block_for(row)?.words.push(bit),
+        }
+        self.count += 1;
+        Ok(())
+    }
+
+    /// Begins a row.
+    fn block_for(&mut self, row: u128) -> Result<&mut Block> {
+        if self.waiting.last().is_none_or(|block| block.rows.len() == Block::capacity(self.row_bits)) {
+            if self.waiting.len() == BATCH {
+                self.flush()?;
+            }
+            self.waiting.push(Block::default());
+        }
+        let last = self.waiting.len() - 1;
+        self.waiting[last].rows.push(row);
+        Ok(&mut self.waiting[last])
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.deadline.check()?;
+        let pack = |blocks: &[Block]| {
+            let mut compressor = zstd::bulk::Compressor::new(EFFORT)?;
+            blocks.iter().map(|block| Ok((block.rows[0], compressor.compress(&block.encode())?))).collect()
+        };
+        let packed: std::io::Result<Vec<Vec<_>>> =
+            std::mem::take(&mut self.waiting).par_chunks(8).map(pack).collect();
+        let mut bytes = Vec::new();
+        for (first_row, frame) in
+            packed.map_err(Error::io("compress a block for", self.path))?.into_iter().flatten()
+        {
+            self.index.push(Entry {
+                first_row,
+                offset: self.end + bytes.len() as u64,
+                checksum: xxh3_64(&frame),
+            });
+            bytes.extend(frame);
+        }
+        self.write(&bytes)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.end += bytes.len() as u64;
+        self.file.as_file().write_all(bytes).map_err(Error::io("write", self.path))
+    }
+
+    /// Writes the rest, syncs, and only then gives the file its name.
+    pub fn finish(mut self, description: &Description) -> Result<()> {
+        self.flush()?;
+        let mut rest = serde_json::json!(description).to_string().into_bytes();
+        let places = [self.end, self.end + rest.len() as u64];
+        rest.extend(
+            self.index
+                .iter()
+                .flat_map(|entry| entry.encode())
+                .chain(places.into_iter().flat_map(u64::to_le_bytes)),
+        );
+        let mut checksum = Xxh3::new();
+        [&header()[..], &rest].into_iter().for_each(|part| checksum.update(part));
+        rest.extend(checksum.digest().to_le_bytes().into_iter().chain(MAGIC));
+        self.write(&rest)?;
+        self.file.as_file().sync_all().map_err(Error::io("write", self.path))?;
+        rename_durably(&self.file.into_temp_path(), self.path)
+    }
+}
+
+fn header() -> [u8; HEADER_BYTES as usize] {
+    bytemuck::cast([MAGIC, VERSION.to_le_bytes()])
+}
