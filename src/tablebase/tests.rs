@@ -6,15 +6,20 @@ use super::format::Description;
 use super::numbering::Numbering;
 use super::writer::Writer;
 use super::*;
+use crate::board::word::ones;
 use crate::control::NEVER;
 use crate::proof::certificate::Statement;
 
-/// What opening and verifying say of the 15-hole triangle's file, written again after a change.
-fn verdict(change: impl FnOnce(&mut BTreeSet<u128>, &mut Description)) -> Result<(), String> {
-    let (problem, folder) = (Problem::named("triangle:5").unwrap(), tempfile::tempdir().unwrap());
+/// What opening and verifying say of a board's file, written again after a change. Each block has a pass to itself.
+fn verdict(board: &str, change: impl FnOnce(&mut BTreeSet<u128>, &mut Description)) -> Result<(), String> {
+    let (problem, folder) = (Problem::named(board).unwrap(), tempfile::tempdir().unwrap());
     let (path, options) = (folder.path().join("a"), Options::default());
     let sound = Tablebase::build(&problem, &path, &options).unwrap().0;
-    let mut numbers = (0..1 << 15).filter(|&number| sound.reader.has(number).unwrap()).collect();
+    let blocks = (0..sound.reader.index.len()).map(|at| sound.reader.block(at).unwrap());
+    let words =
+        blocks.flat_map(|block| Vec::from_iter(verify::words(&block, sound.reader.description.row_bits)));
+    let mut numbers =
+        words.flat_map(|(first, word)| ones(word.into()).map(move |bit| first + bit as u128)).collect();
     let mut description = Description {
         problem: Statement::of(&problem),
         positions: sound.positions(),
@@ -27,18 +32,19 @@ fn verdict(change: impl FnOnce(&mut BTreeSet<u128>, &mut Description)) -> Result
     let mut writer = Writer::new(&path, 6, &NEVER).unwrap();
     numbers.into_iter().try_for_each(|number| writer.push_number(number)).unwrap();
     writer.finish(&description).unwrap();
-    Tablebase::open(&path).and_then(|tablebase| tablebase.verify(&options)).map_err(|error| error.to_string())
+    Tablebase::open(&path)
+        .and_then(|tablebase| verify::check::<u64>(&tablebase.reader, 0, &options))
+        .map_err(|error| error.to_string())
 }
 
 #[test]
 fn any_one_wrong_bit_breaks_the_move_rule() {
-    assert_eq!(verdict(|_, _| ()), Ok(()));
-    let mut random = fastrand::Rng::with_seed(3);
-    for is_added in [true, false].repeat(40) {
-        let fault = verdict(|numbers, _| {
-            let number =
-                random.choice(Vec::from_iter((0..1 << 15).filter(|own| numbers.contains(own) != is_added)));
-            *numbers = &*numbers ^ &BTreeSet::from_iter(number);
+    let (board, mut random) = ("rectangle:5x4", fastrand::Rng::with_seed(3));
+    assert_eq!(verdict(board, |_, _| ()), Ok(()));
+    for is_added in [true, false].repeat(20) {
+        let fault = verdict(board, |numbers, _| match is_added {
+            true => while !numbers.insert(random.u128(..1 << 20)) {},
+            false => assert!(numbers.remove(&random.choice(numbers.clone()).unwrap())),
         });
         assert!(fault.as_ref().is_err_and(|fault| fault.contains("breaks the move rule")), "{fault:?}");
     }
@@ -58,7 +64,7 @@ fn a_false_description_is_found_out() {
         (|own| own.row_bits = 12, "does not decode"),
     ];
     for (change, words) in changes {
-        let fault = verdict(|_, description| change(description));
+        let fault = verdict("triangle:5", |_, description| change(description));
         assert!(fault.as_ref().is_err_and(|fault| fault.contains(words)), "{words}: {fault:?}");
     }
 }

@@ -203,7 +203,7 @@ impl Marks {
 }
 
 /// Each word of a block, after its first number.
-fn words(block: &Block, row_bits: u32) -> impl Iterator<Item = (u128, u64)> {
+pub(super) fn words(block: &Block, row_bits: u32) -> impl Iterator<Item = (u128, u64)> {
     let firsts = block
         .rows
         .iter()
@@ -212,7 +212,7 @@ fn words(block: &Block, row_bits: u32) -> impl Iterator<Item = (u128, u64)> {
 }
 
 /// Goes through the whole file for each window of blocks whose marks have room.
-fn check<W: Word>(reader: &Reader, room: usize, options: &Options) -> Result<()> {
+pub(super) fn check<W: Word>(reader: &Reader, room: usize, options: &Options) -> Result<()> {
     let (rules, row_bits, blocks) =
         (Rules::<W>::new(reader)?, reader.description.row_bits, reader.index.len());
     let holes = reader.problem.board().hole_count();
