@@ -77,9 +77,15 @@ impl Stated {
     }
 }
 
-/// The problem's board with a position for its start, and no other condition.
-pub fn alone(problem: &Problem, position: Position) -> Problem {
-    Problem::new(problem.name(), problem.board().clone(), position)
+/// The same problem from any position of its board. [`Stated::resolve_on`] checks it before it is asked about.
+pub fn at(problem: &Problem, position: Position) -> Problem {
+    problem.clone().at(position)
+}
+
+/// The position after legal moves from the start, which may go past the finish.
+pub fn after_moves(problem: &Problem, moves: &str) -> Result<Position> {
+    let endless = Problem::new(problem.name(), problem.board().clone(), problem.start().clone());
+    Ok(endless.after_moves(moves)?.start().clone())
 }
 
 /// Whether two problems differ in their names at most.

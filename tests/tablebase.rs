@@ -183,6 +183,8 @@ mod command {
         let saved = "\u{feff}position,paths\r\n.oooooooooooooo,1\r\n\r\n# two pegs\r\n \"oo.............\",2\r\no.............o ";
         probe(saved.into()).success().stdout(answers);
         probe(saved.encode_utf16().flat_map(u16::to_le_bytes).collect()).success().stdout(answers);
+        let indexed = ",position\n0,.oooooooooooooo\n1;oo............. # two pegs\n2\to.............o\n";
+        probe(indexed.into()).success().stdout(answers);
         probe(Vec::new()).success().stdout("position,solvable\n");
         for (bad, words) in [
             ("oo", "line 3: it has 2 characters"),
@@ -205,6 +207,14 @@ mod command {
             refused(&format!("tablebase info {foreign}"), 2, "is not a tablebase");
         }
         refused("tablebase verify nowhere", 2, "cannot read nowhere");
+        refused("tablebase build diamond --output -", 2, "not a plain file");
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a"), "oo.o").unwrap();
+        refused(
+            &format!("tablebase build {0}/a --output {0}/./a", folder.path().display()),
+            2,
+            "is the drawing",
+        );
         refused("tablebase build diamond --output src", 2, "not a plain file");
         refused("tablebase build diamond --output nowhere/a.pegtb", 1, "cannot write nowhere/a.pegtb");
     }

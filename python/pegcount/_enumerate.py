@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from . import _native
 from ._jobs import answer, answers
-from ._keywords import Board, Keywords
+from ._keywords import Board, Keywords, Symmetry
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ def levels(
 
 def export(
     board: Board = "english",
-    level: int | None = None,
     *,
+    level: int,
     winning: bool = False,
     up_to_symmetry: bool = False,
     backward: bool = False,
-    symmetric: str | None = None,
+    symmetric: Symmetry | None = None,
     columns: str | Iterable[str] | None = None,
     chunk_size: int | None = 65_536,
     numpy: bool = False,

@@ -11,6 +11,18 @@ Board: TypeAlias = Problem | Position | Path
 Holes: TypeAlias = str | int | Iterable[str | int] | Position
 Moves: TypeAlias = str | Iterable[str]
 Lattice: TypeAlias = Literal["square", "diagonal", "triangular"]
+Symmetry: TypeAlias = Literal[
+    "half-turn",
+    "third-turn",
+    "quarter-turn",
+    "sixth-turn",
+    "left-right",
+    "top-bottom",
+    "diagonal",
+    "mirror",
+    "any",
+    "all",
+]
 
 
 class Status(NamedTuple):

@@ -15,9 +15,10 @@ from ._tablebase import Tablebase
 
 @dataclass(frozen=True)
 class Solution:
-    """With no solution, `moves` leaves the fewest pegs that were found. It draws itself in a notebook.
+    """It draws itself in a notebook. `solvable` is proved either way, or `None` if the search gave up.
 
-    `proved` says that no play meets the objective better. `solutions` is how many are as short, or how many a
+    With no solution and the finish `any`, `moves` leaves the fewest pegs that were found. `proved` says that
+    no play leaves fewer, or meets the objective better. `solutions` is how many are as short, or how many a
     random one was drawn from.
     """
 
@@ -170,6 +171,7 @@ def prove(board: Board = "english", **keywords: Unpack[Keywords]) -> Proof:
     return Proof(*answer(_native.prove, board, **keywords))
 
 
-def check(certificate: str, **keywords: Unpack[RunKeywords]) -> Proof:
+def check(certificate: str | Proof, **keywords: Unpack[RunKeywords]) -> Proof:
     """Rechecks a certificate without the solver. It raises `CheckError` unless every claim holds."""
-    return Proof(*answer(_native.check, certificate, **keywords))
+    text = certificate.certificate if isinstance(certificate, Proof) else certificate
+    return Proof(*answer(_native.check, text, **keywords))

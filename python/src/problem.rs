@@ -2,11 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
+use num_bigint::BigInt;
 use pegcount::{BigUint, Finish, internal};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::raise;
+use crate::errors::{InputError, raise};
 use crate::keywords::{Keywords, text};
 
 /// A board, a start and a finish.
@@ -15,7 +16,7 @@ use crate::keywords::{Keywords, text};
 #[pyclass(frozen, eq, hash, module = "pegcount")]
 pub struct Problem(pub pegcount::Problem);
 
-/// The pegs on a board. It prints as `export` lists it.
+/// The pegs on a board. It prints as `export` lists it. In place of a board, it is its problem from there on.
 #[pyclass(frozen, eq, hash, module = "pegcount")]
 pub struct Position(pub pegcount::Problem);
 
@@ -26,22 +27,29 @@ fn reduced<'py>(py: Python<'py>, problem: &pegcount::Problem, restore: &str) -> 
     Ok((py.import("pegcount._native")?.getattr(restore)?, internal::to_json(problem)))
 }
 
-macro_rules! compare_without_the_name {
-    ($($class:ty),*) => {$(
-        impl PartialEq for $class {
-            fn eq(&self, other: &Self) -> bool {
-                internal::are_alike(&self.0, &other.0)
-            }
-        }
-
-        impl Hash for $class {
-            fn hash<H: Hasher>(&self, state: &mut H) {
-                self.0.start().hash(state);
-            }
-        }
-    )*};
+impl PartialEq for Problem {
+    fn eq(&self, other: &Self) -> bool {
+        internal::are_alike(&self.0, &other.0)
+    }
 }
-compare_without_the_name!(Problem, Position);
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.board(), self.0.start()) == (other.0.board(), other.0.start())
+    }
+}
+
+impl Hash for Problem {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.start().hash(state);
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.start().hash(state);
+    }
+}
 
 fn legal_jumps(problem: &pegcount::Problem) -> Vec<String> {
     problem.legal_jumps().into_iter().flat_map(|jump| problem.board().moves(&[jump])).collect()
@@ -88,11 +96,23 @@ impl Problem {
         }
     }
 
-    /// The position of a line as `export` lists it, or with pegs in the holes given.
-    fn position(&self, pegs: &Bound<PyAny>) -> PyResult<Position> {
-        let pegs = text(pegs)?;
+    /// The position of a line as `export` lists it, or with pegs in the holes given. `bits` is the inverse of `int`.
+    #[pyo3(signature = (pegs = None, *, bits = None))]
+    fn position(&self, pegs: Option<&Bound<PyAny>>, bits: Option<BigInt>) -> PyResult<Position> {
+        let holes = self.0.board().hole_count() as u64;
+        let line =
+            |bits: &BigUint| String::from_iter((0..holes).map(|hole| if bits.bit(hole) { 'o' } else { '.' }));
+        let pegs = match (pegs, bits.map(|bits| bits.to_biguint().filter(|bits| bits.bits() <= holes))) {
+            (Some(pegs), None) => text(pegs)?,
+            (None, Some(Some(bits))) => line(&bits),
+            _ => {
+                return Err(InputError::new_err(format!(
+                    "give either pegs, or bits from 0 to 2**{holes} - 1"
+                )));
+            }
+        };
         let position = match pegs.trim() {
-            "" => internal::from_line(&self.0, &".".repeat(self.0.board().hole_count())),
+            "" => internal::from_line(&self.0, &line(&BigUint::ZERO)),
             line if !line.contains(char::is_numeric) => internal::from_line(&self.0, line),
             holes => self.0.board().position(holes),
         };
@@ -128,7 +148,7 @@ impl Problem {
 
 impl Position {
     pub fn on(problem: &pegcount::Problem, position: pegcount::Position) -> Self {
-        Self(internal::alone(problem, position))
+        Self(internal::at(problem, position))
     }
 }
 
@@ -147,7 +167,7 @@ impl Position {
 
     /// The position after a move or a list of them.
     fn after(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
-        self.0.after_moves(&text(moves)?).map(Self).map_err(raise)
+        Ok(Self::on(&self.0, internal::after_moves(&self.0, &text(moves)?).map_err(raise)?))
     }
 
     /// Pegs where the empty holes are.

@@ -76,6 +76,16 @@ def test_a_tablebase_answers_for_every_position(tmp_path):
         pegcount.Tablebase(tmp_path / "cut")
 
 
+def test_a_position_keeps_its_finish_and_may_lack_a_borrowed_peg(tmp_path):
+    tablebase = pegcount.Tablebase.build("triangle:5", tmp_path / "a", vacate="a3", borrow="a5", finish="a3")
+    position = tablebase.problem.start.after("a5-a3")
+    hint = pegcount.hint(tablebase.problem, moves="a5-a3")
+    assert hint == pegcount.hint(position, tablebase=tablebase) == pegcount.hint(position)
+    assert hint == pegcount.hint(tablebase=tablebase, position=str(position))
+    with pytest.raises(ValueError, match="fewer pegs than the finish"):
+        pegcount.count(tablebase.problem.position("a1"))
+
+
 def test_one_problem_may_be_stated_in_many_ways(tmp_path):
     problem = pegcount.Problem("rectangle:4x3", vacate="a1,b2", finish="d3")
     (tmp_path / "board.txt").write_text(".ooo\no.oo\noooo\n")
@@ -85,7 +95,7 @@ def test_one_problem_may_be_stated_in_many_ways(tmp_path):
         pegcount.Problem("4x3:HPPPPHPPPPPP", finish=problem.finish),
         pegcount.Problem("rectangle:4x3", position=problem.start, finish="D3"),
         pegcount.Problem(pegcount.Problem(problem, pegs="a1"), vacate={1, 6}),
-        pegcount.Problem(problem.start, finish="d3"),
+        pegcount.Problem(problem.position(bits=int(problem.start))),
         pickle.loads(pickle.dumps(problem)),
     ]
     assert {problem, *others} == {problem} != {pegcount.Problem(problem, finish="any")}

@@ -124,8 +124,10 @@ impl Problem {
 
     /// As [`Self::at`], unless too few pegs are left.
     pub(crate) fn continued(&self, position: Position) -> Result<Self> {
-        if position.peg_count() < self.finish_pegs() {
-            return Err(Error::input("that leaves fewer pegs than the finish has; take the last moves back"));
+        if position.peg_count() < self.finish_pegs().max(1) {
+            return Err(Error::input(
+                "that leaves fewer pegs than the finish has; take the last moves back, or start with more pegs",
+            ));
         }
         Ok(self.clone().at(position))
     }

@@ -63,19 +63,20 @@ impl Request<'_> {
         Ok(with_start_if_any(problem, start))
     }
 
-    /// The same on the board of `usual`, whose start and finish stand unless others are given.
+    /// The same on the board of `usual`, whose start and finish stand unless others are given. What it has borrowed stays
+    /// in the finish, but may be away at the start, as it may within a game.
     pub fn resolve_on(&self, usual: &Problem, has_finish: bool) -> Result<Problem> {
         let (name, board) = (usual.name().into(), usual.board().clone());
         let entry = catalogue::Entry { name, board, start: Some(usual.start().clone()) };
-        if has_finish || self.borrow.is_some() {
-            let lent = Some(usual.board().names(usual.borrowed()).join(",")).filter(|lent| !lent.is_empty());
-            let problem = Request { borrow: self.borrow.or(lent.as_deref()), ..*self }.pose(entry, None)?;
-            return if has_finish { Ok(problem) } else { problem.with_finish(usual.finish().clone()) };
-        }
-        match self.start(&entry)?.filter(|start| start != usual.start()) {
-            Some(start) => usual.clone().with_start(start),
-            None => Ok(usual.clone()),
-        }
+        let start = self.start(&entry)?.unwrap_or_else(|| usual.start().clone());
+        let lent = Some(usual.board().names(usual.borrowed()).join(",")).filter(|lent| !lent.is_empty());
+        let posed = || Request { borrow: self.borrow.or(lent.as_deref()), ..*self }.pose(entry, None);
+        let problem = match (has_finish, self.borrow) {
+            (true, _) => posed()?,
+            (false, Some(_)) => posed()?.with_finish(usual.finish().clone())?,
+            (false, None) => usual.clone(),
+        };
+        if self.borrow.is_some() { Ok(problem) } else { problem.continued(start) }
     }
 
     fn start(&self, entry: &catalogue::Entry) -> Result<Option<Position>> {

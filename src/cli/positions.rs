@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::board::file;
+use crate::units::counted;
 use crate::{Error, Result};
 
 /// The most that is read at once. A large batch lets a large tablebase unpack each block once for many positions.
@@ -13,7 +14,7 @@ const LINE_BYTES: usize = 1 << 16;
 /// Passes on the positions as they arrive, so that another program can await each answer. It is called at least once,
 /// and has had every position before a bad line.
 ///
-/// Blank lines, `#` comments, a header and whatever follows a comma are skipped.
+/// Blank lines and `#` comments are skipped. Of a table it takes the column headed `position`, or else the first.
 pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> Result<()>) -> Result<()> {
     let name = file::name(&path.to_string_lossy());
     let unreadable = |error| Error::Input(format!("cannot read {name}: {error}"));
@@ -22,7 +23,7 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
         false => Box::new(std::fs::File::open(path).map_err(unreadable)?),
     };
     let (mut bytes, mut text, mut positions) = (vec![0; BATCH_BYTES], String::new(), Vec::new());
-    let (mut decoder, mut number) = (encoding_rs::UTF_8.new_decoder(), 0);
+    let (mut decoder, mut number, mut column) = (encoding_rs::UTF_8.new_decoder(), 0, 0);
     loop {
         let length = source.read(&mut bytes).map_err(unreadable)?;
         text.reserve(decoder.max_utf8_buffer_length(length).unwrap_or(0));
@@ -32,7 +33,7 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
         positions.clear();
         let outcome = text[..whole].lines().try_for_each(|line| {
             number += 1;
-            positions.extend(parse(line, holes).map_err(|fault| {
+            positions.extend(parse(line, holes, &mut column).map_err(|fault| {
                 Error::Input(format!(
                     "{name}, line {number}: {fault}; a position on this board is {holes} characters, `o` or `.` for each hole"
                 ))
@@ -47,33 +48,41 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
     }
 }
 
-fn parse(line: &str, holes: usize) -> Result<Option<u128>, String> {
+fn parse(line: &str, holes: usize, column: &mut usize) -> Result<Option<u128>, String> {
+    if let Some(position) = bits(line, holes) {
+        return Ok(Some(position));
+    }
     if line.len() > LINE_BYTES {
         return Err("it is too long".into());
     }
-    // A spreadsheet may quote the field, and an editor may leave a byte order mark where files were joined.
-    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let field = line.split(',').next().unwrap_or(line).trim_matches(['"', ' ', '\t']);
-    if line.contains('\r') {
+    if line.trim_end().contains('\r') {
         return Err("a carriage return alone ends no line".into());
     }
-    if field.len() == holes
-        && field.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'o' | b'.'))
-    {
-        // Of the two letters, only `o` has its lowest bit set.
-        let byte = |letters: &[u8]| letters.iter().rev().fold(0, |byte, letter| byte << 1 | letter & 1);
-        return Ok(Some(
-            field.as_bytes().chunks(8).rev().fold(0, |bits, letters| bits << 8 | u128::from(byte(letters))),
-        ));
-    }
-    if line.is_empty() || line.starts_with('#') || field.eq_ignore_ascii_case("position") {
+    // A spreadsheet may quote a field, and a byte order mark stays behind where files were joined.
+    let is_margin = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}');
+    let line = line.split('#').next().unwrap_or(line);
+    let fields = || line.split([',', ';', '\t']).map(|field| field.trim_matches(is_margin));
+    if let Some(named) = fields().position(|field| field.eq_ignore_ascii_case("position")) {
+        *column = named;
         return Ok(None);
     }
-    Err(match field.chars().find(|c| !matches!(c, 'o' | '.')) {
+    if fields().all(str::is_empty) {
+        return Ok(None);
+    }
+    let field = fields().skip(*column).find(|field| !field.is_empty()).unwrap_or_default();
+    bits(field, holes).map(Some).ok_or_else(|| match field.chars().find(|c| !matches!(c, 'o' | '.')) {
         Some('\u{fffd}' | '\0') => file::NOT_UTF8.into(),
         Some(other) => format!("it has `{}`", other.escape_debug()),
-        None => format!("it has {}", crate::units::counted(field.len(), "character")),
+        None => format!("it has {}", counted(field.len(), "character")),
     })
+}
+
+fn bits(line: &str, holes: usize) -> Option<u128> {
+    let is_plain = || line.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'o' | b'.'));
+    // Of the two letters, only `o` has its lowest bit set.
+    let byte = |letters: &[u8]| letters.iter().rev().fold(0, |byte, letter| byte << 1 | letter & 1);
+    let bytes = line.as_bytes().chunks(8).rev().map(byte);
+    (line.len() == holes && is_plain()).then(|| bytes.fold(0, |bits, byte| bits << 8 | u128::from(byte)))
 }
 
 /// Appends a position's letters.

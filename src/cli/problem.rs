@@ -1,5 +1,7 @@
 //! The options that state a problem.
 
+use std::path::Path;
+
 use super::output::Format;
 use crate::board::drawing::Drawing;
 use crate::board::request::{Request, source_name};
@@ -91,6 +93,22 @@ impl ProblemArgs {
                 self.request(|request| request.resolve_on(tablebase.problem(), self.finish.is_some()))
             }
             None => self.resolve(),
+        }
+    }
+
+    /// Refuses to write over a drawing that states the problem.
+    pub fn require_other(&self, output: &Path) -> Result<()> {
+        let is_named = matches!(catalogue::find(self.board(), self.lattice), Ok(Some(_)));
+        let sources = [self.board()].into_iter().filter(|_| !is_named).chain([self.finish()]);
+        match sources
+            .filter_map(|source| Path::new(source).canonicalize().ok())
+            .any(|own| output.canonicalize().is_ok_and(|other| other == own))
+        {
+            true => Err(Error::Input(format!(
+                "{} is the drawing that is read; write to another file",
+                output.display()
+            ))),
+            false => Ok(()),
         }
     }
 

@@ -56,7 +56,8 @@ struct Build {
 #[derive(clap::Args)]
 #[command(mut_arg("format", |format| format.help("Only csv").default_value("csv").hide_possible_values(true)))]
 struct Probe {
-    /// The tablebase
+    /// A file that `build` wrote
+    #[arg(value_name = "TABLEBASE")]
     file: PathBuf,
     /// A file of lines as `export` prints them, or - for standard input
     #[arg(long, value_name = "FILE")]
@@ -70,7 +71,8 @@ struct Probe {
 /// Say what a file holds, and confirm its checksums
 #[derive(clap::Args)]
 struct Info {
-    /// The tablebase
+    /// A file that `build` wrote
+    #[arg(value_name = "TABLEBASE")]
     file: PathBuf,
     #[command(flatten)]
     output: OutputArgs,
@@ -79,7 +81,8 @@ struct Info {
 /// Confirm a whole file by the move rule, with code that the builder does not share
 #[derive(clap::Args)]
 struct Verify {
-    /// The tablebase
+    /// A file that `build` wrote
+    #[arg(value_name = "TABLEBASE")]
     file: PathBuf,
     /// The most memory to use, such as 512M [default: a safe share of what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
@@ -132,6 +135,7 @@ fn build(args: &Build) -> Result<()> {
     let Some(file) = args.file.as_ref().filter(|_| !args.dry_run) else {
         return dry_run(&problem, crate::estimate(&problem, Question::Tablebase, &options), &args.output);
     };
+    args.problem.require_other(file)?;
     let (tablebase, run) = Tablebase::build(&problem, file, &options)?;
     drop(options);
     describe(&tablebase, &args.output, "", Some(("run", text::run::json(&run))))?;

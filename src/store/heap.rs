@@ -6,8 +6,8 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
 use orderly_allocator::{Allocation, Allocator};
@@ -62,13 +62,6 @@ impl Words {
             words.fill(0);
         }
         words
-    }
-
-    /// The same words, for threads to share.
-    pub fn shared(&mut self) -> &[AtomicU64] {
-        assert!(self.start.cast::<AtomicU64>().is_aligned());
-        // SAFETY: an atomic has a word's size, the alignment was checked, and the borrow keeps all other access out.
-        unsafe { &*(self.start.as_ptr() as *const [AtomicU64]) }
     }
 
     pub fn copy_of(words: &[u64]) -> Self {

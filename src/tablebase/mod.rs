@@ -9,6 +9,7 @@ mod reader;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod window;
 mod writer;
 
 use std::path::Path;

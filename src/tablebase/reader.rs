@@ -58,10 +58,13 @@ impl Reader {
         let unreadable = |error| Error::Input(format!("cannot read {name}: {error}; check the path"));
         let foreign =
             || Error::Input(format!("{name} is not a tablebase; give a file that `Tablebase::build` wrote"));
-        let bytes = Some(path.metadata().map_err(unreadable)?)
-            .filter(|file| file.is_file())
-            .ok_or_else(foreign)?
-            .len();
+        let facts = path.metadata().map_err(unreadable)?;
+        if !facts.is_file() {
+            return Err(Error::Input(format!(
+                "{name} is not a tablebase, which must be a plain file, and no folder or pipe"
+            )));
+        }
+        let bytes = facts.len();
         let file = File::open(path).map_err(unreadable)?;
         let header = read(&file, path, 0, bytes.min(HEADER_BYTES))?;
         let footer = read(&file, path, bytes.saturating_sub(FOOTER_BYTES), bytes.min(FOOTER_BYTES))?;

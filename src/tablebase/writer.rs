@@ -36,7 +36,8 @@ pub(super) struct Writer<'a> {
 pub(super) fn draft(path: &Path) -> Result<NamedTempFile> {
     let shown = path.display();
     let name = path.file_name().filter(|_| path.metadata().map_or(true, |old| old.is_file()));
-    let name = name.filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
+    let name = name
+        .filter(|_| path.as_os_str() != "-" && !path.to_string_lossy().ends_with(std::path::is_separator));
     let name = name.ok_or_else(|| {
         Error::Input(format!("{shown} is not a plain file; give the tablebase a file's name"))
     })?;

@@ -10,6 +10,7 @@ use crate::enumerate::plan::Plan;
 use crate::enumerate::walk::session::{self, Session};
 use crate::enumerate::{Backend, Method, Options, Profile};
 use crate::store::machine::thread_seconds;
+use crate::units::counted;
 use crate::{Error, Result};
 
 /// How an answer was computed.
@@ -141,7 +142,8 @@ pub(super) fn carry_out<T: Send>(
 pub(super) fn require_depth(options: &Options, jumps: usize, what: &str) -> Result<()> {
     match options.depth.filter(|&depth| depth < jumps) {
         Some(depth) => Err(Error::input(format!(
-            "{what} lies {jumps} jumps deep, past `Options::depth` {depth}; raise the depth or drop it"
+            "{what} lies {} deep, past `Options::depth` {depth}; raise the depth or drop it",
+            counted(jumps, "jump")
         ))),
         None => Ok(()),
     }
