@@ -7,8 +7,10 @@ use crate::board::file;
 use crate::units::counted;
 use crate::{Error, Result};
 
-/// The most that is read at once. A large batch lets a large tablebase unpack each block once for many positions.
-const BATCH_BYTES: usize = 64 << 20;
+/// The most that is read at once. It is more than a pipe holds, so a full read comes from a file.
+const READ_BYTES: usize = 4 << 20;
+/// So many positions of a file are gathered, which lets a large tablebase unpack each block once for many of them.
+const BATCH: usize = 4 << 20;
 const LINE_BYTES: usize = 1 << 16;
 
 /// Passes on the positions as they arrive, so that another program can await each answer. It is called at least once,
@@ -22,7 +24,7 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
         true => Box::new(std::io::stdin()),
         false => Box::new(std::fs::File::open(path).map_err(unreadable)?),
     };
-    let (mut bytes, mut text, mut positions) = (vec![0; BATCH_BYTES], String::new(), Vec::new());
+    let (mut bytes, mut text, mut positions) = (vec![0; READ_BYTES], String::new(), Vec::new());
     let (mut decoder, mut number, mut column) = (encoding_rs::UTF_8.new_decoder(), 0, 0);
     loop {
         let length = source.read(&mut bytes).map_err(unreadable)?;
@@ -30,7 +32,6 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
         let _ = decoder.decode_to_string(&bytes[..length], &mut text, length == 0);
         let whole = text.rfind('\n').map_or(0, |last| last + 1);
         let whole = if length == 0 || text.len() - whole > LINE_BYTES { text.len() } else { whole };
-        positions.clear();
         let outcome = text[..whole].lines().try_for_each(|line| {
             number += 1;
             positions.extend(parse(line, holes, &mut column).map_err(|fault| {
@@ -40,7 +41,9 @@ pub(super) fn read(path: &Path, holes: usize, mut each: impl FnMut(&[u128]) -> R
             })?);
             Ok(())
         });
-        each(&positions).and(outcome)?;
+        if length < READ_BYTES || positions.len() >= BATCH || outcome.is_err() {
+            each(&std::mem::take(&mut positions)).and(outcome)?;
+        }
         text.drain(..whole);
         if length == 0 {
             return Ok(());
