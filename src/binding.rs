@@ -3,7 +3,8 @@
 pub use clap::ValueEnum;
 
 use crate::board::drawing::Drawing;
-use crate::board::request::{Request, source_name};
+pub use crate::board::notation::Notation;
+use crate::board::request::Request;
 pub use crate::cli::values::{columns, details, seconds, size};
 use crate::proof::certificate::{Certificate, Statement};
 use crate::report::{svg, text};
@@ -27,6 +28,7 @@ pub struct Stated {
     pub peg_char: Option<String>,
     pub hole_char: Option<String>,
     pub off_char: Option<String>,
+    pub notation: Notation,
 }
 
 impl Stated {
@@ -46,7 +48,11 @@ impl Stated {
                 "a problem's lattice cannot be changed; give it where the problem is made",
             ));
         }
-        self.request("", tell, |request| request.resolve_on(usual, self.finish.is_some()))
+        self.request("", tell, |request| {
+            let is_stated = self.notation != Notation::default();
+            Request { notation: if is_stated { self.notation } else { usual.notation }, ..request }
+                .resolve_on(usual)
+        })
     }
 
     fn request<T>(
@@ -59,19 +65,20 @@ impl Stated {
             return Err(Error::input("the start is given twice; give one of vacate, pegs and position"));
         }
         let tell = |source: &str, drawing: &Drawing| {
-            drawing.notes.iter().for_each(|note| tell(format!("{}: {note}", source_name(source))))
+            drawing.notes.iter().chain(&drawing.doubts).for_each(|note| tell(format!("{source}: {note}")))
         };
         read(Request {
             board,
             vacate: self.vacate.as_deref(),
             pegs: self.pegs.as_deref(),
             position: self.position.as_deref(),
-            finish: self.finish.as_deref().unwrap_or("any"),
+            finish: self.finish.as_deref(),
             borrow: self.borrow.as_deref(),
             lattice: self.lattice,
             peg_char: self.peg_char.as_deref(),
             hole_char: self.hole_char.as_deref(),
             off_char: self.off_char.as_deref(),
+            notation: self.notation,
             tell: &tell,
         })
     }
@@ -84,7 +91,8 @@ pub fn at(problem: &Problem, position: Position) -> Problem {
 
 /// The position after legal moves from the start, which may go past the finish.
 pub fn after_moves(problem: &Problem, moves: &str) -> Result<Position> {
-    let endless = Problem::new(problem.name(), problem.board().clone(), problem.start().clone());
+    let mut endless = Problem::new(problem.name(), problem.board().clone(), problem.start().clone());
+    endless.notation = problem.notation;
     Ok(endless.after_moves(moves)?.start().clone())
 }
 
@@ -92,6 +100,11 @@ pub fn after_moves(problem: &Problem, moves: &str) -> Result<Position> {
 pub fn are_alike(first: &Problem, second: &Problem) -> bool {
     let [first, second] = [first, second].map(|own| (own.board(), own.start(), own.finish(), own.borrowed()));
     first == second
+}
+
+/// The position with pegs in the holes of a list, in the problem's notation.
+pub fn holes(problem: &Problem, list: &str) -> Result<Position> {
+    problem.holes(list)
 }
 
 /// The position of a line as `export` prints it.
@@ -130,14 +143,14 @@ pub fn diagram(problem: &Problem) -> String {
 
 /// The start, as SVG.
 pub fn picture(problem: &Problem, title: &str) -> String {
-    svg::picture::position(problem.board(), problem.start(), title)
+    svg::picture::position(problem, title, None)
 }
 
 /// A play as SVG, unless the board is too large.
 pub fn play_picture(problem: &Problem, jumps: &[Jump], animated: bool) -> Option<String> {
     svg::sheet::require_drawable(problem.board(), animated).ok()?;
     let picture = if animated { svg::sheet::animation } else { svg::sheet::diagrams };
-    Some(picture(problem.board(), problem.start(), jumps, &sentence(problem)))
+    Some(picture(problem, jumps, &sentence(problem)))
 }
 
 /// A certificate that has been checked, in words or as SVG.

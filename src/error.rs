@@ -12,7 +12,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The input is malformed, contradictory or past a stated limit.
-    #[error("{0}")]
+    #[error("{}", brief(.0))]
     Input(String),
     /// The machine lacks the memory or the disk for the job.
     #[error("{0}")]
@@ -21,7 +21,7 @@ pub enum Error {
     #[error("{0}")]
     Gpu(String),
     /// A self-check failed, so the figures were withheld.
-    #[error("{0}")]
+    #[error("{}", brief(.0))]
     Check(String),
     /// The time limit ran out or the run was cancelled. The message says how far it came.
     #[error("{0}")]
@@ -46,6 +46,18 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+}
+
+/// A message without the middle of any long line, which can only be a long quotation.
+pub(crate) fn brief(message: &str) -> String {
+    const KEPT: usize = 200;
+    let cut = |line: &str| match line.char_indices().nth(KEPT).zip(line.char_indices().nth_back(KEPT)) {
+        Some(((head, _), (tail, _))) if tail > head + KEPT => {
+            format!("{} ... {}", &line[..head], &line[tail..])
+        }
+        _ => line.into(),
+    };
+    Vec::from_iter(message.lines().take(40).map(cut)).join("\n")
 }
 
 fn remedy(error: &io::Error) -> &'static str {

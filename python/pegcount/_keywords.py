@@ -44,6 +44,8 @@ class ProblemKeywords(TypedDict, total=False):
     peg_char: str | None
     hole_char: str | None
     off_char: str | None
+    notation: Literal["names", "numbers", "xy", "row-column"] | None
+    from_zero: bool
 
 
 class RunKeywords(TypedDict, total=False):

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use pegcount::Options;
-use pegcount::internal::{self, Stated, ValueEnum};
+use pegcount::internal::{self, Notation, Stated, ValueEnum};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -97,6 +97,10 @@ impl<'py> Keywords<'py> {
             peg_char: self.text("peg_char")?,
             hole_char: self.text("hole_char")?,
             off_char: self.text("off_char")?,
+            notation: Notation {
+                style: self.choice("notation")?.unwrap_or_default(),
+                from_zero: self.flag("from_zero")?,
+            },
         };
         let notes = RefCell::new(Vec::new());
         let tell = &|note| notes.borrow_mut().push(note);

@@ -114,7 +114,7 @@ impl Problem {
         let position = match pegs.trim() {
             "" => internal::from_line(&self.0, &line(&BigUint::ZERO)),
             line if !line.contains(char::is_numeric) => internal::from_line(&self.0, line),
-            holes => self.0.board().position(holes),
+            holes => internal::holes(&self.0, holes),
         };
         Ok(Position::on(&self.0, position.map_err(raise)?))
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::board::file;
 use crate::{Error, Result};
 
 macro_rules! built_in {
@@ -56,7 +57,9 @@ pub(crate) struct Figure {
 pub(crate) fn load(folder: Option<&Path>) -> Result<Vec<Figure>> {
     let read = |name: &str| {
         let text = match folder {
-            Some(folder) => std::fs::read_to_string(folder.join(name)).map_err(|error| error.to_string()),
+            Some(folder) => file::read(folder.join(name), 1 << 20)
+                .map_err(|error| error.to_string())
+                .and_then(|text| text.ok_or("it is over the limit of 1 MiB".into())),
             None => BUILT_IN
                 .iter()
                 .find(|file| file.0 == name)

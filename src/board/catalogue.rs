@@ -36,12 +36,27 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
     let shape = match (family, argument) {
         ("english", _) => cross([2; 4])?,
         ("asymmetric", "") => cross([3, 3, 2, 2])?,
-        ("wiegleb", "") => cross([3; 4])?,
-        ("french", "") => {
+        ("wiegleb" | "german", "") => cross([3; 4])?,
+        ("french" | "european", "") => {
             shape(Lattice::Square, (7, 7), Some((3, 3)), |x, y| (x - 3).abs() + (y - 3).abs() <= 4)
         }
-        ("diamond", "") => {
-            shape(Lattice::Square, (9, 9), Some((4, 4)), |x, y| (x - 4).abs() + (y - 4).abs() <= 4)
+        ("diamond", _) => {
+            let [side] = if argument.is_empty() { [5] } else { numbers(argument, ',', 1, "diamond:5")? };
+            within_limit(2 * i64::from(side) * i64::from(side - 1) + 1)?;
+            let (reach, across) = (side - 1, 2 * side - 1);
+            shape(Lattice::Square, (across, across), Some((reach, reach)), |x, y| {
+                (x - reach).abs() + (y - reach).abs() <= reach
+            })
+        }
+        ("rhombus", _) => {
+            let [side] = numbers(argument, ',', 1, "rhombus:5")?;
+            within_limit(i64::from(side) * i64::from(side))?;
+            shape(
+                Lattice::Triangular,
+                (side, side),
+                (side % 2 == 1).then_some((side / 2, side / 2)),
+                |_, _| true,
+            )
         }
         ("cross", _) => cross(numbers(argument, ',', 0, "cross:2,2,2,2")?)?,
         ("triangle", _) => {
@@ -75,6 +90,12 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
         shape.vacancy.map(|cell| Position::of(board.hole_count(), board.at(cell)).complement())
     };
     Ok(Some(Entry { name, board, start }))
+}
+
+/// Whether a file of the same name comes first, as it did in the release that lacked the name.
+pub(crate) fn yields_to_a_file(name: &str) -> bool {
+    let name = name.trim().to_ascii_lowercase();
+    ["european", "german", "diamond:", "rhombus"].iter().any(|own| name.starts_with(own))
 }
 
 /// The error for a name that [`find`] does not know.

@@ -24,6 +24,9 @@ fn without_nuls(text: &str) -> String {
 /// A file, or standard input for `-`. `None` means that it is over `limit` bytes.
 pub(crate) fn read(path: impl AsRef<Path>, limit: usize) -> Result<Option<String>> {
     let (path, mut bytes, most) = (path.as_ref(), Vec::new(), limit as u64 + 1);
+    if path.metadata().is_ok_and(|file| file.len() >= most) {
+        return Ok(None);
+    }
     let read = match path.as_os_str() == "-" {
         true => std::io::stdin().take(most).read_to_end(&mut bytes),
         false => std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::notation::Notation;
 use super::{Cell, Hole, Jump, Lattice, Position};
 use crate::units::grouped;
 use crate::{Error, Result};
@@ -114,15 +115,11 @@ impl Board {
     /// Finds a hole by its name, in either letter case, or by its number from 1 in reading order.
     pub fn hole(&self, name: &str) -> Result<Hole> {
         let name = name.trim();
-        let digits = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let letters = &name[..name.len() - digits.len()];
-        let number = digits.parse::<i32>().ok().filter(|n| *n > 0 && !digits.starts_with('+'));
-        let column = letters.bytes().try_fold(0i32, |x, c| x.checked_mul(26)?.checked_add(i32::from(c & 31)));
-        let found = match (column, number) {
-            (Some(0), Some(n)) => self.holes().nth(n as usize - 1),
-            (Some(x), Some(y)) => self.at((x - 1, y - 1)),
-            _ => None,
-        };
+        let number = || name.parse::<usize>().ok().filter(|_| !name.starts_with('+'))?.checked_sub(1);
+        let found = cell_named(name).map_or_else(
+            || number().filter(|&index| index < self.hole_count()).map(Hole::new),
+            |cell| self.at(cell),
+        );
         found.ok_or_else(|| {
             Error::input(format!(
                 "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {}, counted along the rows",
@@ -134,10 +131,9 @@ impl Board {
         })
     }
 
-    /// The position with pegs in exactly the holes of a comma-separated list, such as `c3,d4`.
+    /// The position with pegs in exactly the holes of a list such as `c3,d4` or `c3 d4`.
     pub fn position(&self, holes: &str) -> Result<Position> {
-        let holes = holes.split(',').map(|name| self.hole(name)).collect::<Result<Vec<_>>>()?;
-        Ok(Position::of(self.hole_count(), holes))
+        Notation::default().position(self, holes)
     }
 
     /// Reads the one-line form that a [`Position`] prints as.
@@ -213,6 +209,17 @@ fn to_origin(mut cells: Vec<Cell>) -> Vec<Cell> {
     let (left, top) = cells.iter().fold((i32::MAX, i32::MAX), |(l, t), &(x, y)| (l.min(x), t.min(y)));
     cells.iter_mut().for_each(|cell| *cell = (cell.0 - left, cell.1 - top));
     cells
+}
+
+/// The cell of a name such as `d4`, in either letter case.
+pub(crate) fn cell_named(name: &str) -> Option<Cell> {
+    let digits = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let row =
+        digits.parse::<i32>().ok().filter(|row| (1..1 << 24).contains(row) && !digits.starts_with('+'))?;
+    let letters = &name.as_bytes()[..name.len() - digits.len()];
+    let column =
+        letters.iter().try_fold(0i32, |x, c| Some(26 * x + i32::from(c & 31)).filter(|&x| x < 1 << 24))?;
+    (column > 0).then_some((column - 1, row - 1))
 }
 
 /// The letters of a column counted from 0: `a` to `z`, then `aa`.

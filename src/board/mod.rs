@@ -15,7 +15,7 @@ mod symmetry_kind;
 pub(crate) mod word;
 
 pub use geometry::Board;
-pub(crate) use geometry::{MAX_PACKED_HOLES, Symmetry, column_name};
+pub(crate) use geometry::{MAX_PACKED_HOLES, Symmetry, cell_named, column_name};
 pub use hole::{Hole, Jump};
 pub(crate) use lattice::Cell;
 pub use lattice::Lattice;

@@ -1,7 +1,8 @@
 //! A board with a start and a finish.
 
+use super::notation::Notation;
 use super::word::low_bits;
-use super::{Board, Jump, Lattice, Position, Symmetry, catalogue, drawing};
+use super::{Board, Hole, Jump, Lattice, Position, Symmetry, catalogue, drawing};
 use crate::units::counted;
 use crate::{Error, Result};
 
@@ -26,6 +27,8 @@ pub struct Problem {
     borrowed: Position,
     /// Empty unless this comes from [`Self::backward`]. Then it has all the starts, in order.
     backward_starts: Vec<u128>,
+    /// How its user writes holes.
+    pub(crate) notation: Notation,
 }
 
 impl Problem {
@@ -42,15 +45,30 @@ impl Problem {
     /// A board and its start from a drawing, with `o` for a peg, `.` for an empty hole and a blank for no hole.
     ///
     /// Other usual symbols, spacing, labels, borders, arrays and Pegs game IDs are read too. A drawing that
-    /// could mean two things is refused.
+    /// could mean two things is refused. A goal that it gives becomes the finish.
     pub fn from_drawing(text: &str, lattice: Lattice) -> Result<Self> {
         let drawing = drawing::read(text, Some(lattice), &drawing::Symbols::default())?;
-        Ok(Self::new("drawing", drawing.board, drawing.position))
+        let mut problem = Self::new("drawing", drawing.board, drawing.position);
+        if let Some(borrowed) = drawing.borrowed {
+            problem = problem.borrow(borrowed)?;
+        }
+        drawing
+            .finish
+            .into_iter()
+            .try_fold(problem, |problem, finish| problem.with_finish(Finish::Exactly(finish)))
     }
 
     pub(crate) fn new(name: impl Into<String>, board: Board, start: Position) -> Self {
         let borrowed = Position::of(board.hole_count(), []);
-        Self { name: name.into(), board, start, finish: Finish::Any, borrowed, backward_starts: Vec::new() }
+        Self {
+            name: name.into(),
+            board,
+            start,
+            finish: Finish::Any,
+            borrowed,
+            backward_starts: Vec::new(),
+            notation: Notation::default(),
+        }
     }
 
     /// The problem whose reachable positions are the complements of all those that can reach this one's finish: undoing
@@ -82,8 +100,23 @@ impl Problem {
 
     /// Starts full but for the holes of a comma-separated list.
     pub fn vacate(self, holes: &str) -> Result<Self> {
-        let start = self.board.position(holes)?.complement();
+        let start = self.holes(holes)?.complement();
         self.with_start(start)
+    }
+
+    /// The position with pegs in the holes of a list, in the user's notation.
+    pub(crate) fn holes(&self, list: &str) -> Result<Position> {
+        self.notation.position(&self.board, list)
+    }
+
+    /// A hole in the user's notation.
+    pub(crate) fn written(&self, hole: Hole) -> String {
+        self.notation.hole(&self.board, hole)
+    }
+
+    /// As [`Board::moves`], in the user's notation.
+    pub(crate) fn written_moves(&self, jumps: &[Jump]) -> Vec<String> {
+        self.notation.moves(&self.board, jumps)
     }
 
     /// Starts from the given position.
@@ -96,7 +129,7 @@ impl Problem {
         let finish = match finish.trim().to_ascii_lowercase().as_str() {
             "any" => Finish::Any,
             "complement" => Finish::Exactly(self.start.complement()),
-            _ => Finish::Exactly(self.board.position(finish)?),
+            _ => Finish::Exactly(self.holes(finish)?),
         };
         self.with_finish(finish)
     }

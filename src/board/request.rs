@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::drawing::{self, Drawing, Symbols};
-use super::{Finish, Lattice, Position, Problem, catalogue, file};
+use super::notation::Notation;
+use super::{Board, Finish, Lattice, Position, Problem, catalogue, file};
 use crate::{Error, Result};
 
 /// docs/boards.md gives the meaning of each field, under its option.
@@ -12,31 +13,57 @@ pub(crate) struct Request<'a> {
     pub vacate: Option<&'a str>,
     pub pegs: Option<&'a str>,
     pub position: Option<&'a str>,
-    pub finish: &'a str,
+    pub finish: Option<&'a str>,
     pub borrow: Option<&'a str>,
     pub lattice: Option<Lattice>,
     pub peg_char: Option<&'a str>,
     pub hole_char: Option<&'a str>,
     pub off_char: Option<&'a str>,
-    /// Takes each drawing that is read, after its source.
+    pub notation: Notation,
+    /// Takes each drawing that is read, after the name of its source.
     pub tell: &'a dyn Fn(&str, &Drawing),
 }
 
+/// A board, with what its name, its drawing or another problem gives for the rest.
+pub(crate) struct Source {
+    pub name: String,
+    pub board: Board,
+    start: Option<Position>,
+    finish: Option<Position>,
+    borrowed: Option<Position>,
+    symbols: Option<Symbols>,
+}
+
 impl Request<'_> {
-    /// The board and, if it was drawn, the symbols of the drawing.
-    pub fn load(&self) -> Result<(catalogue::Entry, Option<Symbols>)> {
-        if let Some(entry) = catalogue::find(self.board, self.lattice)? {
-            return Ok((entry, None));
+    /// `has_start` says whether the question takes the start.
+    pub fn load(&self, has_start: bool) -> Result<Source> {
+        if !(catalogue::yields_to_a_file(self.board) && Path::new(self.board).is_file())
+            && let Some(catalogue::Entry { name, board, start }) = catalogue::find(self.board, self.lattice)?
+        {
+            return Ok(Source { name, board, start, finish: None, borrowed: None, symbols: None });
         }
-        if !is_drawing(self.board) {
-            return Err(catalogue::unknown("board or file", self.board));
-        }
-        let text = drawing_text(self.board)?;
+        let text = self.text(drawing::MAX_BYTES)?;
         let drawing = drawing::read(&text, self.lattice, &self.symbols()?).map_err(within(self.board))?;
-        (self.tell)(self.board, &drawing);
+        Ok(self.accept(drawing, &source_name(self.board), has_start))
+    }
+
+    fn text(&self, limit: usize) -> Result<String> {
+        match is_drawing(self.board) {
+            true => drawing_text(self.board, limit),
+            false => Err(catalogue::unknown("board or file", self.board)),
+        }
+    }
+
+    fn accept(&self, mut drawing: Drawing, place: &str, has_start: bool) -> Source {
+        let is_drawn = has_start && self.vacate.or(self.pegs).or(self.position).is_none();
+        drawing.doubts.extend(drawing.start_doubt.take().filter(|_| is_drawn));
+        if drawing.finish.is_some() && self.finish.is_some() {
+            drawing.notes.push("its goal is not taken, since another finish is given".into());
+        }
+        (self.tell)(place, &drawing);
+        let Drawing { board, position, finish, borrowed, symbols, .. } = drawing;
         let name = if is_text(self.board) { source_name(self.board) } else { self.board.into() };
-        let entry = catalogue::Entry { name, board: drawing.board, start: Some(drawing.position) };
-        Ok((entry, Some(drawing.symbols)))
+        Source { name, board, start: Some(position), finish, borrowed, symbols: Some(symbols) }
     }
 
     fn symbols(&self) -> Result<Symbols> {
@@ -44,74 +71,95 @@ impl Request<'_> {
     }
 
     pub fn resolve(&self) -> Result<Problem> {
-        let (entry, symbols) = self.load()?;
-        self.pose(entry, symbols)
+        self.pose(self.load(true)?)
+    }
+
+    /// Passes on each problem of a file that holds several, after its line.
+    pub fn resolve_each(&self, mut each: impl FnMut(usize, Result<Problem>) -> Result<()>) -> Result<()> {
+        if self.finish == Some("-") || !is_drawing(self.board) {
+            return Err(Error::input(
+                "several problems need a file of boards, and a finish that is not on standard input",
+            ));
+        }
+        let (text, name) = (self.text(drawing::MAX_BYTES_OF_MANY)?, source_name(self.board));
+        for (line, drawing) in
+            drawing::read_each(&text, self.lattice, &self.symbols()?).map_err(within(self.board))?
+        {
+            each(
+                line,
+                drawing.and_then(|drawing| {
+                    self.pose(self.accept(drawing, &format!("{name}, line {line}"), true))
+                }),
+            )?;
+        }
+        Ok(())
     }
 
     /// The same for a question about every start. The board is full unless it has a start with pegs enough.
     pub fn resolve_finish(&self) -> Result<Problem> {
-        let (mut entry, symbols) = self.load()?;
-        let full = Position::of(entry.board.hole_count(), entry.board.holes());
-        let start = self.start(&entry)?;
-        if self.finish.trim().eq_ignore_ascii_case("complement") {
-            let finish = start.as_ref().ok_or_else(|| no_centre(&entry.name))?.complement();
-            let problem = self.lend(Problem::new(entry.name, entry.board, full))?;
-            return Ok(with_start_if_any(problem.with_finish(Finish::Exactly(finish))?, start));
+        let mut source = self.load(false)?;
+        let (start, mut finish) = (self.start(&source)?, self.finish);
+        if finish.take_if(|finish| finish.trim().eq_ignore_ascii_case("complement")).is_some() {
+            source.finish = Some(start.as_ref().ok_or_else(|| no_centre(&source.name))?.complement());
         }
-        entry.start = Some(full);
-        let problem = Request { vacate: None, pegs: None, position: None, ..*self }.pose(entry, symbols)?;
-        Ok(with_start_if_any(problem, start))
+        source.start = Some(Position::of(source.board.hole_count(), source.board.holes()));
+        let problem = Request { vacate: None, pegs: None, position: None, finish, ..*self }.pose(source)?;
+        Ok(start.and_then(|start| problem.clone().with_start(start).ok()).unwrap_or(problem))
     }
 
-    /// The same on the board of `usual`, whose start and finish stand unless others are given. What it has borrowed stays
-    /// in the finish, but may be away at the start, as it may within a game.
-    pub fn resolve_on(&self, usual: &Problem, has_finish: bool) -> Result<Problem> {
-        let (name, board) = (usual.name().into(), usual.board().clone());
-        let entry = catalogue::Entry { name, board, start: Some(usual.start().clone()) };
-        let start = self.start(&entry)?.unwrap_or_else(|| usual.start().clone());
-        let lent = Some(usual.board().names(usual.borrowed()).join(",")).filter(|lent| !lent.is_empty());
-        let posed = || Request { borrow: self.borrow.or(lent.as_deref()), ..*self }.pose(entry, None);
-        let problem = match (has_finish, self.borrow) {
-            (true, _) => posed()?,
-            (false, Some(_)) => posed()?.with_finish(usual.finish().clone())?,
-            (false, None) => usual.clone(),
+    /// The same on the board of `usual`, whose start, finish and borrowed pegs stand unless others are given.
+    pub fn resolve_on(&self, usual: &Problem) -> Result<Problem> {
+        self.pose(Source {
+            name: usual.name().into(),
+            board: usual.board().clone(),
+            start: Some(usual.start().clone()),
+            finish: if let Finish::Exactly(finish) = usual.finish() { Some(finish.clone()) } else { None },
+            borrowed: Some(usual.borrowed().clone()),
+            symbols: None,
+        })
+    }
+
+    fn start(&self, source: &Source) -> Result<Option<Position>> {
+        match (self.vacate, self.pegs, self.position) {
+            (Some(holes), _, _) => Ok(Some(self.notation.position(&source.board, holes)?.complement())),
+            (_, Some(holes), _) => self.notation.position(&source.board, holes).map(Some),
+            (_, _, Some(line)) => source.board.position_from_line(line).map(Some),
+            _ => Ok(source.start.clone()),
+        }
+    }
+
+    fn pose(&self, source: Source) -> Result<Problem> {
+        let start = self.start(&source)?.ok_or_else(|| no_centre(&source.name))?;
+        let mut problem = Problem::new(source.name, source.board, start.clone()).with_start(start.clone())?;
+        problem.notation = self.notation;
+        if let Some(borrowed) = self.borrow.map(|holes| problem.holes(holes)).transpose()?.or(source.borrowed)
+        {
+            problem = problem.borrow(borrowed)?;
+        }
+        let problem = match self.finish.map(|finish| (finish, problem.clone().finish_on(finish))) {
+            None => problem.with_finish(source.finish.map_or(Finish::Any, Finish::Exactly))?,
+            Some((finish, Err(_))) if is_drawing(finish) => {
+                self.with_drawn_finish(problem, finish, source.symbols)?
+            }
+            Some((_, outcome)) => outcome?,
         };
+        // A peg that the source had borrowed may be away, as it may within a game.
         if self.borrow.is_some() { Ok(problem) } else { problem.continued(start) }
     }
 
-    fn start(&self, entry: &catalogue::Entry) -> Result<Option<Position>> {
-        match (self.vacate, self.pegs, self.position) {
-            (Some(holes), _, _) => Ok(Some(entry.board.position(holes)?.complement())),
-            (_, Some(holes), _) => entry.board.position(holes).map(Some),
-            (_, _, Some(line)) => entry.board.position_from_line(line).map(Some),
-            _ => Ok(entry.start.clone()),
-        }
-    }
-
-    fn lend(&self, problem: Problem) -> Result<Problem> {
-        match self.borrow.map(|holes| problem.board().position(holes)).transpose()? {
-            Some(borrowed) => problem.borrow(borrowed),
-            None => Ok(problem),
-        }
-    }
-
-    fn pose(&self, entry: catalogue::Entry, symbols: Option<Symbols>) -> Result<Problem> {
-        let start = self.start(&entry)?.ok_or_else(|| no_centre(&entry.name))?;
-        let problem = self.lend(Problem::new(entry.name, entry.board, start.clone()).with_start(start)?)?;
-        match problem.clone().finish_on(self.finish) {
-            Err(_) if is_drawing(self.finish) => self.with_drawn_finish(problem, symbols),
-            result => result,
-        }
-    }
-
     /// A finish is mostly empty holes, which can make its symbols look reversed, so the start's come first.
-    fn with_drawn_finish(&self, problem: Problem, of_start: Option<Symbols>) -> Result<Problem> {
-        if self.finish == "-" && self.board == "-" {
+    fn with_drawn_finish(
+        &self,
+        problem: Problem,
+        finish: &str,
+        of_start: Option<Symbols>,
+    ) -> Result<Problem> {
+        if finish == "-" && self.board == "-" {
             return Err(Error::input(
                 "standard input can hold the board or the finish; put one of them in a file",
             ));
         }
-        let text = drawing_text(self.finish)?;
+        let text = drawing_text(finish, drawing::MAX_BYTES)?;
         let read = |symbols: &Symbols| {
             let drawing = drawing::read(&text, Some(problem.board().lattice()), symbols)?;
             if drawing.board != *problem.board() {
@@ -121,11 +169,16 @@ impl Request<'_> {
         };
         let same_hand =
             of_start.and_then(|symbols| read(&symbols).ok().filter(|drawing| drawing.symbols == symbols));
-        let drawing = match same_hand {
+        let mut drawing = match same_hand {
             Some(drawing) => drawing,
-            None => read(&self.symbols()?).map_err(within(self.finish))?,
+            None => read(&self.symbols()?).map_err(within(finish))?,
         };
-        (self.tell)(self.finish, &drawing);
+        // It has the board's own holes, so they were read rightly.
+        drawing.doubts.clear();
+        if drawing.finish.is_some() {
+            drawing.doubts.push("it has a start and a goal, and its start is taken as the finish".into());
+        }
+        (self.tell)(&source_name(finish), &drawing);
         problem.with_finish(Finish::Exactly(drawing.position))
     }
 }
@@ -134,12 +187,8 @@ fn no_centre(name: &str) -> Error {
     Error::input(format!("{name} has no centre; vacate a hole, such as a1"))
 }
 
-fn with_start_if_any(problem: Problem, start: Option<Position>) -> Problem {
-    start.and_then(|start| problem.clone().with_start(start).ok()).unwrap_or(problem)
-}
-
 fn is_drawing(source: &str) -> bool {
-    source == "-" || Path::new(source).exists() || drawing::is_pegs_id(source) || is_text(source)
+    source == "-" || Path::new(source).exists() || is_inline(source)
 }
 
 /// Whether the source is itself a drawing of several lines.
@@ -147,16 +196,20 @@ fn is_text(source: &str) -> bool {
     source.contains('\n') && !Path::new(source).exists()
 }
 
+fn is_inline(source: &str) -> bool {
+    is_text(source) || drawing::is_pegs_id(source) && !Path::new(source).exists()
+}
+
 /// What messages call a source.
-pub(crate) fn source_name(source: &str) -> String {
+fn source_name(source: &str) -> String {
     if is_text(source) { "drawing".into() } else { file::name(source) }
 }
 
-fn drawing_text(source: &str) -> Result<String> {
-    if is_text(source) || drawing::is_pegs_id(source) && !Path::new(source).exists() {
+fn drawing_text(source: &str, limit: usize) -> Result<String> {
+    if is_inline(source) {
         return Ok(source.into());
     }
-    file::read(source, drawing::MAX_BYTES)?.ok_or_else(|| within(source)(drawing::too_large()))
+    file::read(source, limit)?.ok_or_else(|| within(source)(drawing::too_large(limit)))
 }
 
 /// For `map_err`: says which input is at fault.

@@ -92,11 +92,11 @@ fn searched(args: &Args, title: &str, found: &Smallest) -> Result<()> {
     }
     let mut scene = Scene::around(args.lattice, start, jumps, Some((0, args.level as i32)));
     (scene.front_line, scene.rows) = (true, 0.min(*scene.rows.start())..=*scene.rows.end());
-    draw(&args.svg, || scene.svg(title, std::slice::from_ref(&verdict)))?;
+    let drawn = draw(&args.svg, || scene.svg(title, std::slice::from_ref(&verdict)));
 
     if args.output.format != Format::Json {
         let diagram = soldiers.map_or(String::new(), |_| format!("\n{}\n", scene.text()));
-        return stream::lines(&format!("{title}\n{verdict}\n{diagram}"), scene.jumps.iter());
+        return stream::lines(&format!("{title}\n{verdict}\n{diagram}"), scene.jumps.iter()).and(drawn);
     }
     let fields = json!({
         "reachable": soldiers.map(|_| true),
@@ -106,7 +106,7 @@ fn searched(args: &Args, title: &str, found: &Smallest) -> Result<()> {
         "time_limit": args.time_limit.as_secs_f64(),
         "start": scene.start,
     });
-    stream::json(args.problem(), fields, "jumps", scene.jumps.iter().copied().map(stream::ends))
+    stream::json(args.problem(), fields, "jumps", scene.jumps.iter().copied().map(stream::ends)).and(drawn)
 }
 
 fn unreachable(args: &Args, title: &str, weights: &Weights) -> Result<()> {
@@ -122,7 +122,7 @@ fn unreachable(args: &Args, title: &str, weights: &Weights) -> Result<()> {
         format!("Together they weigh {first} phi^2 + {growth} phi^3 = {half_plane}, which is {comparison}."),
         "A finite army leaves cells empty, so it weighs less than the goal.".into(),
     ];
-    draw(&args.svg, || {
+    let drawn = draw(&args.svg, || {
         let field = Field { lattice: args.lattice, level };
         let mut scene = Scene::around(args.lattice, Vec::new(), Vec::new(), Some(field.goal()));
         let middle = *scene.columns.start();
@@ -130,9 +130,9 @@ fn unreachable(args: &Args, title: &str, weights: &Weights) -> Result<()> {
         scene.front_line = true;
         let caption = [&["Each cell shows the power of phi that it weighs.".into()], &lines[..]].concat();
         scene.labelled(title, &caption, |cell| (level - field.distance(cell)).to_string())
-    })?;
+    });
     if args.output.format != Format::Json {
-        return print(&format!("{title}\n{}\n", lines.join("\n")));
+        return print(&format!("{title}\n{}\n", lines.join("\n"))).and(drawn);
     }
     let [goal, half_plane] =
         [goal, half_plane].map(|weight| [weight.units.to_string(), weight.phis.to_string()]);
@@ -141,7 +141,7 @@ fn unreachable(args: &Args, title: &str, weights: &Weights) -> Result<()> {
         "weights": { "goal": goal, "half_plane": half_plane },
         "start": [], "jumps": [],
     });
-    print_json(args.problem(), fields)
+    print_json(args.problem(), fields).and(drawn)
 }
 
 #[derive(serde::Serialize)]
@@ -187,9 +187,9 @@ fn infinite(args: &Args) -> Result<()> {
     lines.extend(at.map(|at| format!("At time {at}:")));
     let played = window.jumps().iter().map(|&(_, jump)| jump).filter(|_| at.is_none()).collect();
     let scene = Scene::window(window.radius, window.soldiers_at(at.unwrap_or(Time::START)), played, (x, y));
-    draw(&args.svg, || {
+    let drawn = draw(&args.svg, || {
         scene.svg(&at.map_or(title.clone(), |at| format!("{title}, at time {at}")), &lines[..3])
-    })?;
+    });
 
     if args.output.format != Format::Json {
         let text = format!("{title}\n{}\n", lines.join("\n"));
@@ -198,7 +198,8 @@ fn infinite(args: &Args) -> Result<()> {
             None => {
                 stream::lines(&text, window.jumps().iter().map(|(time, jump)| format!("{jump} at {time}")))
             }
-        };
+        }
+        .and(drawn);
     }
     let problem = json!({ "level": 5, "lattice": "square", "goal": [x, y], "infinite": true, "part": name, "window": radius });
     let mut fields = json!({ "most_changes": window.most_changes, "remaining": left });
@@ -210,5 +211,5 @@ fn infinite(args: &Args) -> Result<()> {
         from: jump.from,
         to: jump.to,
     });
-    stream::json(problem, fields, "jumps", timed)
+    stream::json(problem, fields, "jumps", timed).and(drawn)
 }

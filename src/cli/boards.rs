@@ -7,12 +7,14 @@ use crate::{Problem, Result};
 /// Each name, an instance of it, and what it is.
 const LISTING: &[(&str, &str, &str)] = &[
     ("english", "english", "the standard cross, cross:2,2,2,2"),
-    ("french", "french", "the cross with its inner corners filled"),
+    ("french", "french", "the cross with its inner corners filled; also european"),
     ("asymmetric", "asymmetric", "cross:3,3,2,2"),
-    ("diamond", "diamond", "a square on its corner"),
-    ("wiegleb", "wiegleb", "Wiegleb's board, cross:3,3,3,3"),
+    ("diamond", "diamond", "a square on its corner, diamond:5"),
+    ("wiegleb", "wiegleb", "Wiegleb's board, cross:3,3,3,3; also german"),
     ("triangle:SIDE", "triangle:5", "a triangle, vacant at the apex"),
     ("hexagon:SIDE", "hexagon:3", "a hexagon on the triangular lattice"),
+    ("diamond:SIDE", "diamond:4", "a square on its corner"),
+    ("rhombus:SIDE", "rhombus:5", "on the triangular lattice; with an even side it needs --vacate"),
     ("rectangle:COLUMNSxROWS", "rectangle:6x6", "a rectangle; with an even side it needs --vacate"),
     ("cross:UP,RIGHT,DOWN,LEFT", "cross:1,2,1,2", "arms three wide on a 3x3 core"),
     ("english:cross", "english:cross", "a start pattern"),

@@ -1,7 +1,5 @@
 //! `pegcount completions`.
 
-use clap::CommandFactory;
-
 use super::output::print;
 use crate::Result;
 
@@ -18,6 +16,6 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     // The generator panics if its writer fails, as a closed pipe does.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "pegcount", &mut script);
+    clap_complete::generate(args.shell, &mut super::grammar(), "pegcount", &mut script);
     print(&String::from_utf8_lossy(&script))
 }

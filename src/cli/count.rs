@@ -2,12 +2,13 @@
 
 use serde_json::{Map, json};
 
-use super::output::{Format, OutputArgs, print};
+use super::each;
+use super::output::{Answer, Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, SEARCH_FIRST, dry_run};
 use crate::estimate::estimate_both;
 use crate::report::text::table::{Cell, Table, cells};
-use crate::{Count, Finish, Options, Problem, Question, Result, Shortest, report};
+use crate::{BigUint, Count, Finish, Options, Problem, Question, Result, Shortest, report};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -31,6 +32,8 @@ pub(super) struct Args {
     /// Print the plan and its estimated memory, disk and time
     #[arg(long)]
     dry_run: bool,
+    #[arg(long, help = each::HELP, conflicts_with_all = ["dry_run", "work_dir"])]
+    pub each: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -39,11 +42,46 @@ pub(super) struct Args {
     output: OutputArgs,
 }
 
+impl Args {
+    fn options(&self) -> Options {
+        Options { double_check: self.double_check, ..self.run.options(&self.output) }
+    }
+
+    /// The totals that are asked for.
+    fn columns(&self) -> Vec<&'static str> {
+        let all = [
+            ("solutions", true),
+            ("games", self.games),
+            ("fewest_moves", self.shortest),
+            ("shortest_solutions", self.shortest),
+            ("distinct_shortest_solutions", self.distinct),
+        ];
+        all.into_iter().filter(|(_, is_asked)| *is_asked).map(|(name, _)| name).collect()
+    }
+
+    /// The count goes first, since it refuses at once a board that is too large. It stands if the rest fails.
+    fn count(&self, problem: &Problem) -> Result<(Count, Result<Option<Shortest>>)> {
+        let options = self.options();
+        let mut count = if self.games { crate::count_games } else { crate::count }(problem, &options)?;
+        let count_shortest =
+            if self.distinct { crate::count_distinct_shortest } else { crate::count_shortest };
+        let shortest = self.shortest.then(|| count_shortest(problem, &options)).transpose();
+        shortest.iter().flatten().flat_map(|shortest| &shortest.run).for_each(|run| count.run.include(run));
+        Ok((count, shortest))
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
+    if args.each {
+        return each::run(&args.problem, &args.output, &args.columns(), |problem| {
+            let (count, shortest) = args.count(problem)?;
+            Ok(answer(problem, &count, &totals(&args, &count, shortest?.as_ref())))
+        });
+    }
     let problem = args.problem.resolve()?;
-    let options = Options { double_check: args.double_check, ..args.run.options(&args.output) };
     if args.dry_run {
+        let options = args.options();
         let first = if args.games { Question::CountGames } else { Question::Count };
         let second = args.shortest.then_some(Question::CountShortest);
         dry_run(&problem, estimate_both(&problem, first, second, &options), &args.output)?;
@@ -52,39 +90,38 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         return Ok(());
     }
-    // The count goes first, since it refuses at once a board that is too large.
-    let mut count = if args.games { crate::count_games } else { crate::count }(&problem, &options)?;
-    let count_shortest = if args.distinct { crate::count_distinct_shortest } else { crate::count_shortest };
-    let shortest = args.shortest.then(|| count_shortest(&problem, &options)).transpose()?;
-    drop(options);
-    shortest.iter().flat_map(|shortest| &shortest.run).for_each(|run| count.run.include(run));
-    answer(&problem, &count, shortest, &args.output)?;
+    let (count, shortest) = args.count(&problem)?;
+    let totals = totals(&args, &count, shortest.as_ref().ok().and_then(Option::as_ref));
+    if args.output.format == Format::Csv {
+        let mut table = Table::new(args.columns());
+        table.push(totals.into_iter().map(|(_, total)| total));
+        args.output.note(&report::text::problem::sentence(&problem));
+        print(&table.csv())?;
+    } else {
+        args.output.give(&problem, answer(&problem, &count, &totals))?;
+    }
     args.output.note(&report::text::run::sentences(&count.run, &count.confirmed_by));
-    Ok(())
+    shortest.map(drop)
 }
 
-fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: &OutputArgs) -> Result<()> {
-    let mut totals = vec![("solutions", Cell::Count(count.solutions.clone()))];
-    totals.extend(count.games.clone().map(|games| ("games", Cell::Count(games))));
-    if let Some(shortest) = shortest {
-        totals.push(("fewest_moves", shortest.moves.into()));
-        totals.push(("shortest_solutions", Cell::Count(shortest.solutions)));
-        totals.extend(
-            shortest.distinct.map(|count| ("distinct_shortest_solutions", Cell::Count(count.into()))),
-        );
-    }
-    if output.format == Format::Csv {
-        let mut table = Table::new(totals.iter().map(|(name, _)| name));
-        table.push(totals.into_iter().map(|(_, total)| total));
-        output.note(&report::text::problem::sentence(problem));
-        return print(&table.csv());
-    }
+fn totals(args: &Args, count: &Count, shortest: Option<&Shortest>) -> Vec<(&'static str, Cell)> {
+    let total = |name: &str| match name {
+        "solutions" => count.solutions.clone().into(),
+        "games" => count.games.clone().into(),
+        "fewest_moves" => shortest.and_then(|shortest| shortest.moves).into(),
+        "shortest_solutions" => shortest.map(|shortest| shortest.solutions.clone()).into(),
+        _ => shortest.and_then(|shortest| shortest.distinct).map(BigUint::from).into(),
+    };
+    args.columns().into_iter().map(|name| (name, total(name))).collect()
+}
+
+fn answer(problem: &Problem, count: &Count, totals: &[(&str, Cell)]) -> Answer {
     let known = totals.iter().filter(|(_, total)| *total != Cell::Empty);
     let mut text: String =
         known.map(|(name, total)| format!("{}: {}\n", name.replace('_', " "), total.for_people())).collect();
     let mut fields: Map<_, _> = totals.iter().map(|(name, total)| (name.to_string(), total.json())).collect();
-    if fields.contains_key("fewest_moves") {
-        fields.insert("proved".into(), true.into());
+    if let Some(is_open) = fields.get("shortest_solutions").map(serde_json::Value::is_null) {
+        fields.insert("proved".into(), (!is_open).into());
     }
     if *problem.finish() == Finish::Any {
         let named = || count.by_finish.iter().map(|(hole, paths)| (problem.board().name(*hole), paths));
@@ -94,7 +131,10 @@ fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: 
         );
         if !count.by_finish.is_empty() {
             let mut table = Table::new(["finish", "solutions"]);
-            named().for_each(|(name, paths)| table.push(cells![name, paths.clone()]));
+            count
+                .by_finish
+                .iter()
+                .for_each(|(hole, paths)| table.push(cells![problem.written(*hole), paths.clone()]));
             text += &format!("\n{}", table.text());
         }
     }
@@ -103,5 +143,5 @@ fn answer(problem: &Problem, count: &Count, shortest: Option<Shortest>, output: 
         fields
             .insert("confirmed_by".into(), count.confirmed_by.iter().map(report::text::run::json).collect());
     }
-    output.answer(problem, &text, fields.into())
+    Answer { text, fields: fields.into() }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, print, write_file};
+use super::output::{Format, OutputArgs, print, require_writable, write_file};
 use super::values;
 use crate::proof::certificate::Argument;
 use crate::proof::crosses::Arms;
@@ -45,12 +45,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     if let Some(directory) = &args.certificates {
         std::fs::create_dir_all(directory).map_err(Error::io("create", directory))?;
+        require_writable(Some(&directory.join("cross-0-0-0-0.json")))?;
     }
-    let rows = classify_all(args.max_arm, &args.output.options(args.time_limit), |cross| row(&args, cross))?;
+    let rows =
+        classify_all(args.max_arm, &args.output.options(args.time_limit), |cross| Ok(row(&args, cross)))?;
     let total = rows.len();
     let mut table = Table::new(COLUMNS.into_iter().chain(args.moves.then_some("moves")));
     let mut impossible: Vec<Arms> = Vec::new();
-    for (arms, solvable, row) in rows {
+    let mut written = Ok(());
+    for (arms, solvable, row, own) in rows {
+        written = written.and(own);
         table.push(row);
         impossible.extend((solvable == Some(false)).then_some(arms));
     }
@@ -70,15 +74,16 @@ pub(super) fn run(args: Args) -> Result<()> {
             ))
         ))?;
     }
-    Ok(())
+    written
 }
 
-fn row(args: &Args, cross: Settled) -> Result<(Arms, Option<bool>, Vec<Cell>)> {
+/// The last part says whether its certificate could be written.
+fn row(args: &Args, cross: Settled) -> (Arms, Option<bool>, Vec<Cell>, Result<()>) {
     let Settled { arms, certificate, recipe, fewest_pegs } = cross;
-    if let Some(directory) = &args.certificates {
+    let written = args.certificates.as_ref().map_or(Ok(()), |directory| {
         let name = format!("cross-{}.json", arms.to_string().replace(',', "-"));
-        write_file(&directory.join(name), &format!("{}\n", json!(certificate)))?;
-    }
+        write_file(&directory.join(name), &format!("{}\n", json!(certificate)))
+    });
     let solvable = certificate.verdict.solvable();
     let ([up, right, down, left], kind) = (arms.0, certificate.proof.as_ref().map(Argument::kind));
     let (base, packages) =
@@ -87,5 +92,5 @@ fn row(args: &Args, cross: Settled) -> Result<(Arms, Option<bool>, Vec<Cell>)> {
     if let Some(Argument::Solution { moves }) = certificate.proof.filter(|_| args.moves) {
         row.push(Cell::Text(moves.join(" ")));
     }
-    Ok((arms, solvable, row))
+    (arms, solvable, row, written)
 }

@@ -25,6 +25,6 @@ impl PictureArgs {
 
     pub fn write(&self, problem: &Problem, jumps: &[Jump]) -> Result<()> {
         let picture = if self.animate { sheet::animation } else { sheet::diagrams };
-        draw(&self.svg, || picture(problem.board(), problem.start(), jumps, &sentence(problem)))
+        draw(&self.svg, || picture(problem, jumps, &sentence(problem)))
     }
 }

@@ -17,7 +17,6 @@ use crate::{Error, Question, Result, Selection, SymmetryKind};
   pegcount export triangle:5 --finish a1 --level 4 --winning --up-to-symmetry
   pegcount export english --level 17 --symmetric quarter-turn
   pegcount export english --finish d4 --backward --level 5 --columns paths")]
-#[command(mut_arg("format", |format| format.help(FORMAT).hide_possible_values(true)))]
 pub(super) struct Args {
     /// The level, by its pegs
     #[arg(long, value_name = "PEGS")]
@@ -47,8 +46,6 @@ pub(super) struct Args {
     #[command(flatten)]
     output: OutputArgs,
 }
-
-const FORMAT: &str = "table for bare lines, or csv for a header too; --dry-run takes table or json";
 
 pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve_unless(args.backward)?;

@@ -5,11 +5,12 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, print, print_json};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
+use crate::board::notation::Notation;
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Cell, Table, cells};
 use crate::report::text::{diagram, play};
 use crate::units::{counted, grouped};
-use crate::{Board, Error, FinishQuery, Pair, Position, Result};
+use crate::{Board, FinishQuery, Pair, Position, Result};
 
 const TIME_LIMIT: &str =
     "Stop after this long, and leave the unsettled cells empty [default: 60 for each verdict]";
@@ -51,11 +52,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let entry = args.problem.board_alone()?;
     let Args { count, complement, best, .. } = args;
     let (board, shortest) = (&entry.board, args.shortest || best);
-    let from: Vec<_> =
-        args.from.as_ref().map_or(Ok(Vec::new()), |holes| Ok(board.position(holes)?.pegs().collect()))?;
-    if args.from.is_some() && from.is_empty() {
-        return Err(Error::input("--from names no hole; give one or more, such as --from a1"));
-    }
+    let notation = args.problem.notation();
+    let from = args.from.as_ref().map(|holes| notation.position(board, holes)).transpose()?;
+    let from = from.iter().flat_map(Position::pegs).collect();
+    let notation = if args.output.format == Format::Json { Notation::default() } else { notation };
     let query = FinishQuery { count, shortest, from, complement, best };
     let rows = crate::finishes(board, &query, &args.run.options(&args.output))?;
 
@@ -64,7 +64,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut table =
         Table::new(["vacate", "finish", "solvable"].into_iter().chain(extra.into_iter().flatten()));
     for row in rows.iter().filter(|row| !is_for_people || row.solvable != Some(false)) {
-        let mut cells = cells![board.name(row.vacate), board.name(row.finish), row.solvable];
+        let mut cells =
+            cells![notation.hole(board, row.vacate), notation.hole(board, row.finish), row.solvable];
         cells.extend(count.then(|| row.solutions.clone().into()));
         cells.extend(
             shortest.then(|| if is_for_people { moves(board, row) } else { row.fewest_moves.into() }),
@@ -90,7 +91,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             board.lattice(),
             diagram::position(board, &full),
             table.text(),
-            if best { best_summary(board, &rows) } else { wrap(&summary(&rows, &query)) }
+            if best { best_summary(board, notation, &rows) } else { wrap(&summary(&rows, &query)) }
         )),
     }
 }
@@ -122,7 +123,7 @@ fn summary(rows: &[Pair], query: &FinishQuery) -> String {
     text
 }
 
-fn best_summary(board: &Board, rows: &[Pair]) -> String {
+fn best_summary(board: &Board, notation: Notation, rows: &[Pair]) -> String {
     const REMEDY: &str = "give a larger --time-limit or --memory";
     match rows.first() {
         None => wrap("None of the problems is solvable."),
@@ -132,7 +133,7 @@ fn best_summary(board: &Board, rows: &[Pair]) -> String {
             let rest = fewest_moves
                 .map_or(format!(" Gave up, so this may not be the shortest; {REMEDY}."), |_| String::new());
             wrap(&format!("None of the problems takes fewer than {lower}.{rest}"))
-                + &play::move_list(board, jumps)
+                + &play::move_list(&notation.moves(board, jumps))
         }
     }
 }

@@ -9,6 +9,7 @@ use super::output::{Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::RunArgs;
+use crate::board::notation::Notation;
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Table, cells};
 use crate::units::{counted, grouped};
@@ -61,7 +62,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut rows = Table::new(["jump", "winning", "solutions", "chance"]);
     let mut shown = Table::new(["jump", "verdict", "solutions", "random play wins"]);
     for Prospect { jump, winning, solutions, chance } in &hint.jumps {
-        let name = problem.board().moves(&[*jump]).concat();
+        let notation =
+            if args.output.format == Format::Json { Notation::default() } else { problem.notation };
+        let name = notation.moves(problem.board(), &[*jump]).concat();
         let verdict = winning.map_or("unknown", |winning| if winning { "winning" } else { "losing" });
         rows.push(cells![&*name, *winning, solutions.clone(), chance.as_ref().map(Chance::to_string)]);
         shown.push(cells![name, verdict, solutions.clone(), chance.as_ref().map(odds)]);

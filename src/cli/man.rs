@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::output::{print, write_file};
@@ -22,7 +21,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let mut root = super::Cli::command().disable_help_subcommand(true);
+    let mut root = super::grammar().disable_help_subcommand(true);
     root.build();
     if let Some(folder) = &args.dir {
         std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;

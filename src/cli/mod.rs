@@ -8,6 +8,7 @@ mod count;
 mod crosses;
 mod devices;
 mod drawn_play;
+mod each;
 mod export;
 mod finishes;
 mod hint;
@@ -29,10 +30,13 @@ pub(crate) mod values;
 mod verify;
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use self::output::Format;
 use crate::cluster::{self, Team};
 use crate::report::text::progress::note;
 use crate::{Error, Result};
@@ -77,13 +81,13 @@ enum Command {
 impl Command {
     fn run(self) -> Result<()> {
         let shared = match &self {
-            Self::Count(args) => !args.shortest,
+            Self::Count(args) => !args.shortest && !args.each,
             Self::Levels(args) => !args.by_moves,
             _ => false,
         };
         if Team::current().size() > 1 && !shared {
             return Err(Error::input(
-                "only `count` and `levels` run across MPI ranks, and without --shortest or --by-moves; start this one without mpirun",
+                "only `count` and `levels` run across MPI ranks, and without --shortest, --by-moves or --each; start this one without mpirun",
             ));
         }
         match self {
@@ -127,10 +131,57 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// The grammar, in whose help each command lists only the formats that it has.
+fn grammar() -> clap::Command {
+    fn narrowed(command: clap::Command) -> clap::Command {
+        let formats: &[Format] = match command.get_name() {
+            "levels" => Format::value_variants(),
+            "export" => &[Format::Table, Format::Csv],
+            "probe" => &[Format::Csv],
+            "count" | "hint" | "finishes" | "crosses" | "verify" | "bench" | "boards" | "devices"
+                if !command.get_arguments().any(|own| own.get_id() == "file") =>
+            {
+                &[Format::Table, Format::Csv, Format::Json]
+            }
+            _ => &[Format::Table, Format::Json],
+        };
+        let value =
+            |format: &Format| format.to_possible_value().map(|value| value.hide(!formats.contains(format)));
+        let parser = PossibleValuesParser::new(Format::value_variants().iter().filter_map(value));
+        let parser = parser.try_map(|name| Format::from_str(&name, false));
+        let narrow =
+            |own: clap::Arg| if own.get_id() == "format" { own.value_parser(parser.clone()) } else { own };
+        command.mut_args(narrow).mut_subcommands(narrowed)
+    }
+    narrowed(Cli::command())
+}
+
 fn run() -> Result<()> {
-    match Cli::try_parse() {
-        Ok(cli) => cli.command.run(),
-        Err(error) if Team::current().size() == 1 => error.exit(),
+    let parsed =
+        grammar().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    match parsed {
+        Ok((cli, matches)) => {
+            if let Some(ranks) = cluster::unjoined_ranks() {
+                let remedy = if cfg!(feature = "mpi") {
+                    "start it with mpirun, or srun --mpi=pmix"
+                } else {
+                    "build with --features mpi"
+                };
+                note(&format!(
+                    "warning: this is one of {ranks} processes, but has no MPI, so each does the whole of its job alone; to share one job, {remedy}"
+                ));
+            }
+            let picture =
+                matches.subcommand().and_then(|(_, own)| own.try_get_one::<PathBuf>("svg").ok().flatten());
+            output::require_writable(picture.map(PathBuf::as_path))?;
+            cli.command.run()
+        }
+        Err(error)
+            if Team::current().size() == 1
+                && (!error.use_stderr() || error.to_string().lines().all(|line| line.len() < 600)) =>
+        {
+            error.exit()
+        }
         Err(error) if error.use_stderr() => {
             Err(Error::input(error.to_string().trim_start_matches("error: ").trim_end()))
         }
@@ -140,8 +191,6 @@ fn run() -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -1,5 +1,6 @@
 //! The output options, and the one way in which results reach standard output.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,6 +36,12 @@ pub(super) struct OutputArgs {
     pub quiet: bool,
 }
 
+/// An answer for people, and as the fields of a JSON object.
+pub(super) struct Answer {
+    pub text: String,
+    pub fields: Value,
+}
+
 impl OutputArgs {
     /// Refuses a format that the command lacks. Call it before the work. Every command has `table` and `json`.
     pub fn allow(&self, extra: &[Format]) -> Result<()> {
@@ -57,6 +64,11 @@ impl OutputArgs {
             Format::Json => print_json(report::text::problem::json(problem), fields),
             _ => print(&format!("{}\n{text}", report::text::problem::text(problem))),
         }
+    }
+
+    /// The same, from its two forms.
+    pub fn give(&self, problem: &Problem, Answer { text, fields }: Answer) -> Result<()> {
+        self.answer(problem, &text, fields)
     }
 
     /// The same for a question about every start.
@@ -118,7 +130,20 @@ pub(super) fn json_object(problem: Value, fields: Value) -> Value {
     Value::Object(object)
 }
 
-/// Makes and writes a picture, if `--svg` names a file.
+/// Refuses a file that could not be written, and leaves it as it was. Call it before the work.
+pub(super) fn require_writable(path: Option<&Path>) -> Result<()> {
+    // To open a pipe or a device would already be to use it.
+    let is_plain =
+        |path: &&Path| path.metadata().map_or(!path.is_symlink(), |old| old.is_file() || old.is_dir());
+    let Some(path) = path.filter(is_plain).filter(|_| Team::current().is_first()) else { return Ok(()) };
+    let tried = match path.exists() {
+        true => File::options().write(true).open(path).map(drop),
+        false => File::create_new(path).map(drop).and_then(|()| std::fs::remove_file(path)),
+    };
+    tried.map_err(Error::io("write", path))
+}
+
+/// Makes and writes a picture, if `--svg` names a file. Print the answer whatever comes of it.
 pub(super) fn draw(path: &Option<PathBuf>, picture: impl FnOnce() -> String) -> Result<()> {
     path.as_ref().map_or(Ok(()), |path| write_file(path, &picture()))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, write_file};
+use super::output::{Format, OutputArgs, draw};
 use super::stream;
 use crate::Result;
 use crate::games::pennies::{self, Answer, Move, Obstacle, Remainder, Stacks, Strip};
@@ -55,13 +55,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     let title =
         format!("Nuclear pennies, {from} to {to}{}", if args.two_way { ", on a two-way strip" } else { "" });
     let lines = [format!("Modulo x^2 - x + 1, the start is {before} and the finish is {after}."), verdict];
-    if let Some(path) = &args.svg {
-        write_file(path, &strip::svg(&from, &to, moves, &title, &lines)?)?;
-    }
+    let picture = args.svg.as_ref().map(|_| strip::svg(&from, &to, moves, &title, &lines)).transpose()?;
+    let drawn = draw(&args.svg, || picture.unwrap_or_default());
 
     let moves = moves.unwrap_or_default().iter();
     if args.output.format != Format::Json {
-        return stream::lines(&format!("{title}\n{}\n", lines.join("\n")), moves);
+        return stream::lines(&format!("{title}\n{}\n", lines.join("\n")), moves).and(drawn);
     }
     let ways = route.and_then(|route| route.shortest_ways.as_ref());
     let mut fields = json!({
@@ -80,7 +79,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Move::Split(square) => Written::Split(square),
         Move::Fuse(square) => Written::Fuse(square),
     });
-    stream::json(problem, fields, "moves", written)
+    stream::json(problem, fields, "moves", written).and(drawn)
 }
 
 /// With at most 10^12 pennies, these are exact as JSON numbers.

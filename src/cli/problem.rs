@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::output::Format;
 use crate::board::drawing::Drawing;
-use crate::board::request::{Request, source_name};
+use crate::board::notation::{Notation, Style};
+use crate::board::request::{Request, Source};
 use crate::board::{Lattice, Problem, catalogue};
 use crate::cluster::Team;
 use crate::report::text::{diagram, progress};
@@ -24,7 +25,7 @@ pub(super) struct ProblemArgs {
     /// Start from a line that `export` printed
     #[arg(long, value_name = "LINE", group = "start")]
     position: Option<String>,
-    /// any (one peg anywhere), complement, a list of holes, or a file with a drawing [default: any]
+    /// any (one peg anywhere), complement, a list of holes, or a file with a drawing [default: the board's file's goal, or any]
     #[arg(long, value_name = "FINISH")]
     finish: Option<String>,
     /// Holes that hold pegs at the start and at the finish
@@ -42,6 +43,12 @@ pub(super) struct ProblemArgs {
     /// The symbol for no hole in a drawing
     #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
     off_char: Option<String>,
+    /// How holes are written in moves and lists of holes, read and printed; names are always read, and JSON keeps them
+    #[arg(long, value_enum, default_value = "names")]
+    notation: Style,
+    /// Count those numbers or coordinates from 0
+    #[arg(long)]
+    from_zero: bool,
     #[command(flatten)]
     audience: Audience,
 }
@@ -89,9 +96,7 @@ impl ProblemArgs {
     /// With no board named, it is the tablebase's problem.
     pub fn resolve_with(&self, tablebase: Option<&Tablebase>) -> Result<Problem> {
         match tablebase.filter(|_| self.board.is_none() && self.lattice.is_none()) {
-            Some(tablebase) => {
-                self.request(|request| request.resolve_on(tablebase.problem(), self.finish.is_some()))
-            }
+            Some(tablebase) => self.request(|request| request.resolve_on(tablebase.problem())),
             None => self.resolve(),
         }
     }
@@ -112,6 +117,15 @@ impl ProblemArgs {
         }
     }
 
+    /// See [`Request::resolve_each`].
+    pub fn resolve_each(&self, each: impl FnMut(usize, Result<Problem>) -> Result<()>) -> Result<()> {
+        self.request(|request| request.resolve_each(each))
+    }
+
+    pub fn notation(&self) -> Notation {
+        Notation { style: self.notation, from_zero: self.from_zero }
+    }
+
     pub fn board(&self) -> &str {
         self.board.as_deref().unwrap_or("english")
     }
@@ -121,7 +135,7 @@ impl ProblemArgs {
     }
 
     /// The board and its name, for a command that tries every start and finish.
-    pub fn board_alone(&self) -> Result<catalogue::Entry> {
+    pub fn board_alone(&self) -> Result<Source> {
         if [&self.vacate, &self.pegs, &self.position, &self.borrow].iter().any(|option| option.is_some())
             || self.finish() != "any"
         {
@@ -129,7 +143,7 @@ impl ProblemArgs {
                 "this command tries every start and finish; give only the board, and narrow its table with --from or --complement",
             ));
         }
-        Ok(self.request(|request| request.load())?.0)
+        self.request(|request| request.load(false))
     }
 
     fn request<T>(&self, read: impl FnOnce(Request) -> Result<T>) -> Result<T> {
@@ -141,24 +155,25 @@ impl ProblemArgs {
             vacate: self.vacate.as_deref(),
             pegs: self.pegs.as_deref(),
             position: self.position.as_deref(),
-            finish: self.finish(),
+            finish: self.finish.as_deref(),
             borrow: self.borrow.as_deref(),
             lattice: self.lattice,
             peg_char: self.peg_char.as_deref(),
             hole_char: self.hole_char.as_deref(),
             off_char: self.off_char.as_deref(),
+            notation: self.notation(),
             tell: &|source, drawing| self.tell(source, drawing),
         })
     }
 
+    /// A doubt is no note, so --quiet does not drop it.
     fn tell(&self, source: &str, drawing: &Drawing) {
-        if self.audience.quiet {
-            return;
-        }
-        drawing.notes.iter().for_each(|note| progress::note(&format!("{}: {note}", source_name(source))));
-        if self.audience.bare_rows {
+        let notes = drawing.notes.iter().filter(|_| !self.audience.quiet);
+        notes.for_each(|note| progress::note(&format!("{source}: {note}")));
+        drawing.doubts.iter().for_each(|doubt| progress::note(&format!("warning: {source}: {doubt}")));
+        if self.audience.bare_rows && !self.audience.quiet {
             let board = diagram::plain(&drawing.board, &drawing.position);
-            progress::note(&format!("{}, as understood:\n{board}", source_name(source)));
+            progress::note(&format!("{source}, as understood:\n{board}"));
         }
     }
 }

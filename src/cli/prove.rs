@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::output::{OutputArgs, draw};
+use super::each;
+use super::output::{Answer, OutputArgs, draw};
 use super::problem::ProblemArgs;
 use super::values;
 use crate::board::file;
@@ -17,7 +18,7 @@ use crate::report::text::explanation::{Explanation, wrap};
 use crate::report::text::proof as words;
 use crate::solve::prove::{Effort, Prover};
 use crate::units::counted;
-use crate::{Error, Result};
+use crate::{Error, Problem, Result};
 
 /// The largest certificate or file of weights that is read. The prover writes none half as large.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -51,6 +52,8 @@ pub(super) struct Args {
     /// Also draw the proof in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[arg(long, help = each::HELP, conflicts_with_all = ["check", "svg"])]
+    each: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -58,26 +61,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if args.each {
+        return each::run(&args.problem, &args.output, &["verdict", "proof/kind"], |problem| {
+            prove(&args, problem)
+                .map(|(explanation, fields)| Answer { text: explanation.text(problem.board()), fields })
+        });
+    }
     args.output.allow(&[])?;
     if let Some(path) = &args.check {
         return recheck(&args, path);
     }
     let problem = args.problem.resolve()?;
+    let (explanation, fields) = prove(&args, &problem)?;
+    let printed = args.output.answer(&problem, &explanation.text(problem.board()), fields);
+    draw(&args.svg, || explanation.svg(&problem)).and(printed)
+}
+
+fn prove(args: &Args, problem: &Problem) -> Result<(Explanation, Value)> {
     let effort = Effort {
         max_positions: args.max_positions,
         thorough: args.thorough,
         ..Effort::usual(&args.output.options(args.time_limit))
     };
-    let prover = Prover { problem: &problem, effort };
-    let (explanation, fields) = match &args.weights {
-        Some(path) => weigh(&args, &prover, path)?,
-        None => {
-            let certificate = prover.prove()?;
-            (words::explain(&problem, &certificate), json!(certificate))
-        }
-    };
-    draw(&args.svg, || explanation.svg(&problem))?;
-    args.output.answer(&problem, &explanation.text(problem.board()), fields)
+    let prover = Prover { problem, effort };
+    match &args.weights {
+        Some(path) => weigh(args, &prover, path),
+        None => prover.prove().map(|certificate| (words::explain(problem, &certificate), json!(certificate))),
+    }
 }
 
 fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Explanation, Value)> {

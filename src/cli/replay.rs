@@ -46,13 +46,17 @@ pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve()?;
     let board = problem.board();
     args.picture.check(&problem)?;
-    let Replay { jumps, end, illegal, solved } = crate::replay(&problem, &move_text(&args.moves)?)?;
-    args.picture.write(&problem, &jumps)?;
+    let moves = move_text(&args.moves)?;
+    let Replay { jumps, end, illegal, solved } = crate::replay(&problem, &moves)?;
 
-    let fault = illegal
-        .map(|Illegal { from, to, reason }| (format!("{}-{}", board.name(from), board.name(to)), reason));
+    let fault = illegal.map(|Illegal { from, to, reason }| ((from, to), reason));
     let verdict = match &fault {
-        Some((jump, reason)) => format!("jump {}, {jump}, is illegal: {reason}", jumps.len() + 1),
+        Some(((from, to), reason)) => format!(
+            "jump {}, {}-{}, is illegal: {reason}",
+            jumps.len() + 1,
+            problem.written(*from),
+            problem.written(*to)
+        ),
         None if solved => format!("Solved in {}.", words::summary(&problem, &jumps)),
         None => format!("Legal, but not a solution: {}.", words::summary(&problem, &jumps)),
     };
@@ -68,10 +72,11 @@ pub(super) fn run(args: Args) -> Result<()> {
         "jumps": jumps.len(),
         "pegs_left": end.peg_count(),
         "pegs": board.names(&end),
-        "illegal": fault.as_ref().map(|(jump, reason)| json!({ "number": jumps.len() + 1, "jump": jump, "reason": reason })),
+        "illegal": fault.as_ref().map(|((from, to), reason)| json!({ "number": jumps.len() + 1, "jump": board.name(*from) + "-" + &board.name(*to), "reason": reason })),
     });
-    args.output.answer(&problem, &text, fields)?;
-    fault.map_or(Ok(()), |_| Err(Error::Check(verdict)))
+    let printed = args.output.answer(&problem, &text, fields);
+    args.picture.write(&problem, &jumps).and(printed)?;
+    fault.map_or(Ok(()), |_| Err(Error::Check(verdict + problem.notation.advice_on_a_jump(&moves))))
 }
 
 /// The move list itself, from wherever the option points.

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, OutputArgs, draw, print};
+use super::each;
+use super::output::{Answer, OutputArgs, draw};
 use super::problem::ProblemArgs;
-use crate::Result;
 use crate::board::Finish;
 use crate::report::{self, svg::picture, text::diagram};
 use crate::units::counted;
+use crate::{Problem, Result};
 
 /// The largest bounding box that is drawn. That of a cross grows with the square of its holes.
 const MAX_DRAWN_CELLS: i64 = 1_000_000;
@@ -28,6 +29,8 @@ pub(super) struct Args {
     /// Also draw the start in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[arg(long, help = each::HELP, conflicts_with_all = ["svg"])]
+    each: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -35,35 +38,45 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if args.each {
+        let columns = ["lattice", "holes", "pegs", "symmetries"];
+        return each::run(&args.problem, &args.output, &columns, |problem| Ok(answer(&args, problem)));
+    }
     args.output.allow(&[])?;
     let problem = args.problem.resolve()?;
-    let (board, start) = (problem.board(), problem.start());
-    let symmetries = problem.start_symmetries().len();
-    draw(&args.svg, || picture::position(board, start, &report::text::problem::sentence(&problem)))?;
-    if args.output.format == Format::Json {
-        let stated = report::text::problem::json(&problem);
-        let fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });
-        return args.output.answer(&problem, "", fields);
-    }
+    let printed = args.output.give(&problem, answer(&args, &problem));
+    let first = args.numbers.then(|| problem.notation.first());
+    draw(&args.svg, || picture::position(&problem, &report::text::problem::sentence(&problem), first))
+        .and(printed)
+}
+
+fn answer(args: &Args, problem: &Problem) -> Answer {
+    let (board, symmetries) = (problem.board(), problem.start_symmetries().len());
+    let stated = report::text::problem::json(problem);
+    let fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });
     let (columns, rows) = board.extent();
     if i64::from(columns) * i64::from(rows) > MAX_DRAWN_CELLS {
-        return args.output.answer(
-            &problem,
-            "The board is too large to draw as text; --format json lists its holes.\n",
-            json!({}),
-        );
+        return Answer {
+            text: "The board is too large to draw as text; --format json lists its holes.\n".into(),
+            fields,
+        };
     }
-    let mut text = format!(
-        "{}\n\n{}\n{}; symmetries that keep the start: {symmetries}\n",
-        report::text::problem::sentence(&problem),
-        diagram::position(board, start),
-        counted(start.peg_count(), "peg"),
+    let mut text = String::new();
+    if !report::text::problem::is_drawn(problem) {
+        text += &(diagram::position(board, problem.start()) + "\n");
+    }
+    text += &format!(
+        "{}; symmetries that keep the start: {symmetries}\n",
+        counted(problem.start().peg_count(), "peg")
     );
     if let Finish::Exactly(finish) = problem.finish() {
         text += &format!("\nThe finish:\n{}", diagram::position(board, finish));
     }
     if args.numbers {
-        text += &format!("\n{}", diagram::labelled(board, |hole| (hole.index() + 1).to_string()));
+        text += &format!(
+            "\n{}",
+            diagram::labelled(board, |hole| (hole.index() + problem.notation.first()).to_string())
+        );
     }
-    print(&text)
+    Answer { text, fields }
 }

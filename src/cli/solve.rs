@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::drawn_play::PictureArgs;
-use super::output::OutputArgs;
+use super::each;
+use super::output::{Answer, Format, OutputArgs};
 use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::{RunArgs, SEARCH_FIRST, dry_run};
 use crate::report::text::play;
-use crate::{Column, Objective, Question, Result, Tablebase};
+use crate::{Column, Objective, Problem, Question, Result, Solution, Tablebase};
 
 const TIME_LIMIT: &str =
     "Give up after this long, with the best play so far [default: 60, unless a proof is within reach]";
@@ -66,6 +67,8 @@ pub(super) struct Args {
     boards: bool,
     #[command(flatten)]
     picture: PictureArgs,
+    #[arg(long, help = each::HELP, conflicts_with_all = ["dry_run", "moves", "svg", "work_dir"])]
+    each: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -75,13 +78,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    args.output.allow(&[])?;
     let tablebase = args.tablebase.as_ref().map(Tablebase::open).transpose()?;
-    let mut problem = args.problem.resolve_with(tablebase.as_ref())?;
-    if let Some(moves) = &args.moves {
-        problem = problem.after_moves(&move_text(moves)?)?;
-    }
-    args.picture.check(&problem)?;
     let objective = match args.longest_sweep {
         Some(Sweep::Any) => Objective::LongestSweep,
         Some(Sweep::Last) => Objective::LongestLastSweep,
@@ -90,6 +87,28 @@ pub(super) fn run(args: Args) -> Result<()> {
         None if args.worst => Objective::Worst,
         None => Objective::Any,
     };
+    let solve = |problem: &Problem| match &tablebase {
+        Some(tablebase) => tablebase.solve(problem, objective, &args.run.options(&args.output)),
+        None => crate::solve(problem, objective, &args.run.options(&args.output)),
+    };
+    if args.each {
+        let more: &[&str] = match objective {
+            Objective::Shortest => &["lower_bound", "fewest_moves", "shortest_solutions"],
+            Objective::Random(_) => &["seed", "solutions"],
+            Objective::LongestSweep | Objective::LongestLastSweep => &["longest_sweep"],
+            _ => &[],
+        };
+        let columns = [&["solvable", "moves", "pegs_left", "proved"], more].concat();
+        return each::run(&args.problem, &args.output, &columns, |problem| {
+            Ok(answer(&args, problem, objective, &solve(problem)?))
+        });
+    }
+    args.output.allow(&[])?;
+    let mut problem = args.problem.resolve_with(tablebase.as_ref())?;
+    if let Some(moves) = &args.moves {
+        problem = problem.after_moves(&move_text(moves)?)?;
+    }
+    args.picture.check(&problem)?;
     if args.dry_run {
         let question =
             if args.worst { Question::Levels(&[Column::DeadEnds]) } else { Question::CountShortest };
@@ -100,16 +119,21 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         return Ok(());
     }
-    let options = args.run.options(&args.output);
-    let solution = match tablebase {
-        Some(tablebase) => tablebase.solve(&problem, objective, &options)?,
-        None => crate::solve(&problem, objective, &options)?,
-    };
-    drop(options);
-    let jumps = solution.jumps.as_deref().unwrap_or_default();
-    args.picture.write(&problem, jumps)?;
+    let solution = solve(&problem)?;
+    let printed = args.output.give(&problem, answer(&args, &problem, objective, &solution));
+    args.picture.write(&problem, solution.jumps.as_deref().unwrap_or_default()).and(printed)
+}
 
-    let (moves, count) = (problem.board().moves(jumps), solution.solutions.as_ref().map(ToString::to_string));
+fn answer(args: &Args, problem: &Problem, objective: Objective, solution: &Solution) -> Answer {
+    let jumps = solution.jumps.as_deref().unwrap_or_default();
+    let (moves, count) = (
+        if args.output.format == Format::Json {
+            problem.board().moves(jumps)
+        } else {
+            problem.written_moves(jumps)
+        },
+        solution.solutions.as_ref().map(ToString::to_string),
+    );
     let mut fields = json!({
         // A draw that was given up has no solution to show.
         "solvable": solution.solvable.filter(|&solvable| !solvable || solution.jumps.is_some()),
@@ -136,9 +160,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         _ => {}
     }
-    let mut text = play::solution(&problem, objective, &solution);
+    let mut text = play::solution(problem, objective, solution);
     if args.boards {
-        text += &play::boards(&problem, jumps);
+        text += &play::boards(problem, jumps);
     }
-    args.output.answer(&problem, &text, fields)
+    Answer { text, fields }
 }

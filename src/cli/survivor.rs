@@ -58,10 +58,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     }];
     lines.extend(count.as_ref().map(|count| format!("Solutions: {}", grouped(count))));
     let scene = || Scene::around(Lattice::Diagonal, block.cells().collect(), jumps().collect(), survivor);
-    draw(&args.svg, || scene().svg(&title, &lines))?;
+    let drawn = draw(&args.svg, || scene().svg(&title, &lines));
 
     if args.output.format != Format::Json {
-        return stream::lines(&format!("{title}\n{}\n", lines.join("\n")), jumps());
+        return stream::lines(&format!("{title}\n{}\n", lines.join("\n")), jumps()).and(drawn);
     }
     let mut fields = json!({ "possible": survivor.is_some(), "survivor": survivor });
     if survivor.is_none() {
@@ -71,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         fields["solutions"] = count.to_string().into();
     }
     let problem = json!({ "width": block.width, "height": block.height });
-    stream::json(problem, fields, "jumps", jumps().map(stream::ends))
+    stream::json(problem, fields, "jumps", jumps().map(stream::ends)).and(drawn)
 }
 
 fn reason(row: Block) -> &'static str {

@@ -54,7 +54,7 @@ struct Build {
 
 /// Say of each position whether it can reach the finish, as CSV
 #[derive(clap::Args)]
-#[command(mut_arg("format", |format| format.help("Only csv").default_value("csv").hide_possible_values(true)))]
+#[command(mut_arg("format", |format| format.default_value("csv")))]
 struct Probe {
     /// A file that `build` wrote
     #[arg(value_name = "TABLEBASE")]

@@ -56,6 +56,14 @@ pub(crate) fn as_rank<T>(work: impl FnOnce() -> Result<()>, report: impl FnOnce(
     report(work())
 }
 
+/// How many processes a launcher has started, if this is one of several and has joined no job.
+pub(crate) fn unjoined_ranks() -> Option<usize> {
+    let sizes = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"].into_iter();
+    sizes
+        .filter_map(|name| std::env::var(name).ok()?.parse().ok())
+        .find(|&size| size > 1 && Team::current().size() == 1)
+}
+
 static JOB: OnceLock<Arc<dyn Link>> = OnceLock::new();
 
 /// This process's view of the ranks.

@@ -68,7 +68,7 @@ impl World {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             report(panic);
-            std::process::abort();
+            SimpleCommunicator::world().abort(1);
         }));
         Ok(Some(Self { link, _universe: universe }))
     }

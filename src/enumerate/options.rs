@@ -71,7 +71,7 @@ pub struct Options {
     pub method: Method,
     /// Where children are put in canonical form. Implies the GPU and the hash method.
     pub canonicalize: Option<Canonicalize>,
-    /// Worker threads; all cores by default.
+    /// Worker threads; all cores by default. No more are started than 64, or 8 for each core.
     pub threads: Option<usize>,
     /// The most host memory to use, in bytes; a safe share of what is free by default.
     pub memory: Option<u64>,

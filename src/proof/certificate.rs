@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::flat::{FlatArgument, FlatNode};
 use crate::board::{Finish, Problem};
 
 /// The version of this layout.
@@ -69,7 +70,7 @@ impl Statement {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Ending {
     Word(String),
@@ -92,7 +93,7 @@ impl Verdict {
 
 /// Named after its dearest argument. With finish `any`, cheaper ones may rule out some of the finishes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "FlatArgument")]
 pub(crate) enum Argument {
     Class {
         colourings: Vec<String>,
@@ -148,7 +149,7 @@ pub(crate) struct Tree {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
+#[serde(untagged, try_from = "FlatNode")]
 pub(crate) enum Node {
     Split { jump: String, at_most: u32 },
     Leaf { weights: Vec<i64> },

@@ -3,5 +3,6 @@
 pub(crate) mod certificate;
 pub(crate) mod check;
 pub(crate) mod crosses;
+mod flat;
 pub(crate) mod recheck;
 pub(crate) mod weights_file;

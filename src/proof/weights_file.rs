@@ -14,6 +14,8 @@ const MAX_WEIGHT: i128 = 10_000_000_000_000;
 /// How many of the jumps that break a pagoda are named.
 const NAMED: usize = 12;
 
+const SHAPE: &str = "give a weight for each hole, apart by blanks, in the board's own rows";
+
 /// A numerator and a denominator.
 type Fraction = (i64, i64);
 
@@ -21,6 +23,15 @@ type Fraction = (i64, i64);
 pub(crate) fn read(board: &Board, text: &str) -> Result<(Pagoda, i64)> {
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
     let is_gap = |c: char| c.is_whitespace() || ",;[]|".contains(c);
+    // With their labels, the weights of a board are fewer than this.
+    let most = 3 * board.hole_count() + 2;
+    if lines.clone().flat_map(|line| line.split(is_gap)).filter(|word| !word.is_empty()).nth(most).is_some() {
+        return Err(Error::Input(format!(
+            "over {} for {}; {SHAPE}",
+            counted(most, "weight"),
+            counted(board.hole_count(), "hole")
+        )));
+    }
     let mut rows: Vec<(usize, Vec<&str>)> = (1..)
         .zip(lines.map(|line| line.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>()))
         .filter(|(_, words)| !words.is_empty())
@@ -58,7 +69,6 @@ pub(crate) fn read(board: &Board, text: &str) -> Result<(Pagoda, i64)> {
 /// One line may hold all the weights. Several must match the rows, or a board drawn the other way up
 /// would be misread in silence.
 fn require_shape(board: &Board, rows: &[(usize, Vec<&str>)]) -> Result<()> {
-    let advice = "give a weight for each hole, apart by blanks, in the board's own rows";
     let holes: Vec<Hole> = board.holes().collect();
     let given: usize = rows.iter().map(|(_, words)| words.len()).sum();
     let is_list = rows.len() == 1 || rows.iter().all(|(_, words)| words.len() == 1);
@@ -67,13 +77,13 @@ fn require_shape(board: &Board, rows: &[(usize, Vec<&str>)]) -> Result<()> {
             let (given, holes, number) =
                 (counted(words.len(), "weight"), counted(row.len(), "hole"), board.cell(row[0]).1 + 1);
             return Err(Error::input(format!(
-                "weights, line {line}: {given}, but row {number} of the board has {holes}; {advice}"
+                "weights, line {line}: {given}, but row {number} of the board has {holes}; {SHAPE}"
             )));
         }
     }
     if given != holes.len() {
         return Err(Error::input(format!(
-            "{} for {}; {advice}",
+            "{} for {}; {SHAPE}",
             counted(given, "weight"),
             counted(holes.len(), "hole")
         )));

@@ -41,16 +41,18 @@ pub struct Illegal {
 /// # Ok::<(), pegcount::Error>(())
 /// ```
 pub fn replay(problem: &Problem, moves: &str) -> Result<Replay> {
-    Ok(play(problem, &notation::read(problem.board(), moves)?))
+    Ok(play(problem, &notation::read(problem.board(), problem.notation, moves)?))
 }
 
 impl Problem {
     /// The same problem from the position after a list of moves, as [`replay`] reads them. All must be legal.
     pub fn after_moves(&self, moves: &str) -> Result<Self> {
         match replay(self, moves)? {
-            Replay { illegal: Some(Illegal { reason, .. }), jumps, .. } => {
-                Err(Error::input(format!("jump {} of the move list is illegal: {reason}", jumps.len() + 1)))
-            }
+            Replay { illegal: Some(Illegal { reason, .. }), jumps, .. } => Err(Error::input(format!(
+                "jump {} of the move list is illegal: {reason}{}",
+                jumps.len() + 1,
+                self.notation.advice_on_a_jump(moves)
+            ))),
             Replay { end, .. } => self.continued(end),
         }
     }

@@ -1,7 +1,7 @@
 //! A work folder: whose it is, who is using it, and what its files are called.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use super::FORMAT;
 use crate::{Error, Result};
 
 const MANIFEST: &str = "pegcount.json";
+/// No more of it is read.
+const MANIFEST_BYTES: u64 = 1 << 20;
 const LOCK: &str = "pegcount.lock";
 
 #[derive(Serialize, Deserialize)]
@@ -66,24 +68,16 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Takes the folder for this run, or refuses it and leaves it untouched.
-    pub fn claim(path: &Path, problem: &str) -> Result<Self> {
+    /// Takes the folder for this run, or refuses it and leaves it untouched. `warn` is told if it cannot be locked.
+    pub fn claim(path: &Path, problem: &str, warn: &dyn Fn(&str)) -> Result<Self> {
         fs::create_dir_all(path).map_err(Error::io("make the work folder", path))?;
         let manifest = path.join(MANIFEST);
         is_ours(&manifest, problem)?;
         let lock_path = path.join(LOCK);
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(&lock_path)
-            .map_err(Error::io("create", &lock_path))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::input(format!(
-                "{} is in use by another run; wait for it, or give another `Options::work_dir`",
-                path.display()
-            )),
-            TryLockError::Error(error) => Error::io("lock", &lock_path)(error),
-        })?;
+        // Windows locks no file that is open only to append.
+        let lock = File::options().read(true).write(true).create(true).truncate(false).open(&lock_path);
+        let lock = lock.map_err(Error::io("create", &lock_path))?;
+        judge(lock.try_lock(), path, warn)?;
         // Asked again under the lock: another run may have come and gone in between.
         if !is_ours(&manifest, problem)? {
             let text = serde_json::json!(Manifest {
@@ -153,6 +147,23 @@ impl Folder {
     }
 }
 
+/// Only another run's lock stops this one. Some network file systems have no locks.
+fn judge(attempt: Result<(), TryLockError>, folder: &Path, warn: &dyn Fn(&str)) -> Result<()> {
+    let folder = folder.display();
+    match attempt {
+        Err(TryLockError::WouldBlock) => {
+            return Err(Error::Input(format!(
+                "{folder} is in use by another run; wait for it, or give another `Options::work_dir`"
+            )));
+        }
+        Err(TryLockError::Error(error)) => warn(&format!(
+            "warning: {folder} cannot be locked ({error}); start no other run in it while this one lasts"
+        )),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
 fn remove(path: &Path) -> Result<()> {
     fs::remove_file(path).map_err(Error::io("remove", path))
 }
@@ -163,9 +174,10 @@ fn checksum(problem: &str) -> String {
 
 /// Whether the manifest exists. One that is not this problem's is an error.
 fn is_ours(path: &Path, problem: &str) -> Result<bool> {
-    let bytes = match fs::read(path) {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MANIFEST_BYTES).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-        bytes => bytes.map_err(Error::io("read", path))?,
+        outcome => outcome.map_err(Error::io("read", path))?,
     };
     let manifest = serde_json::from_slice::<Manifest>(&bytes).ok();
     if let Some(manifest) = &manifest {
@@ -200,4 +212,18 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> Result<()> {
     // Not every system can sync a folder, and a lost name costs one level, never a wrong count.
     let _ = to.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_locks_gets_a_warning() {
+        let (said, folder) = (std::cell::RefCell::new(String::new()), Path::new("work"));
+        let warn = &|message: &str| said.borrow_mut().push_str(message);
+        assert!(judge(Err(TryLockError::WouldBlock), folder, warn).is_err() && said.borrow().is_empty());
+        assert!(judge(Err(TryLockError::Error(ErrorKind::Unsupported.into())), folder, warn).is_ok());
+        assert!(said.borrow().contains("work cannot be locked"));
+    }
 }

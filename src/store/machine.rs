@@ -8,28 +8,50 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(crate) fn available_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    let free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(2 << 30);
+    // For macOS, `available_memory` counts the pages that other programs have in active use.
+    let unused = if cfg!(target_os = "macos") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        u64::MAX
+    };
+    let free = Some(system.available_memory().min(unused)).filter(|&bytes| bytes > 0).unwrap_or(2 << 30);
     let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |limit| limit.min(free))
+    cgroup_room(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free))
 }
 
-/// The tightest limit on the process's control group or any group above it, under version 1 or 2.
-/// Slurm and systemd set theirs below the root, which is the only place that `sysinfo` looks.
-fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let mut files = Vec::new();
-    for line in groups.lines() {
-        let (mount, names, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => (root.to_owned(), &["memory.max", "memory.high"][..], group),
-            [_, kinds, group] if kinds.split(',').any(|kind| kind == "memory") => {
-                (root.join("memory"), &["memory.limit_in_bytes"][..], group)
+/// The least room left in the process's control group or any group above it, under version 1 or 2.
+/// Slurm and systemd set their limits below the root, which is the only place that `sysinfo` looks.
+fn cgroup_room(groups: &str, root: &Path) -> Option<u64> {
+    let rooms = |line: &str| {
+        let (mount, limits, (used, prefix), group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => {
+                (root.to_owned(), &["memory.max", "memory.high"][..], ("memory.current", ""), group)
             }
-            _ => continue,
+            [_, kinds, group] if kinds.split(',').any(|kind| kind == "memory") => (
+                root.join("memory"),
+                &["memory.limit_in_bytes"][..],
+                ("memory.usage_in_bytes", "total_"),
+                group,
+            ),
+            _ => return None,
         };
-        for folder in Path::new(group.trim_start_matches('/')).ancestors() {
-            files.extend(names.iter().map(|name| mount.join(folder).join(name)));
-        }
-    }
-    files.iter().filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+        let room = |folder: &Path| {
+            let text =
+                |name: &str| std::fs::read_to_string(mount.join(folder).join(name)).unwrap_or_default();
+            let number = |text: &str| text.trim().parse::<u64>().ok();
+            let limit = limits.iter().filter_map(|name| number(&text(name))).min()?;
+            // Cached files give way when memory is wanted.
+            let facts = text("memory.stat");
+            let fields = facts.lines().filter_map(|line| line.strip_prefix(prefix)?.split_once(' '));
+            let cached: u64 = fields
+                .filter(|(name, _)| name.ends_with("active_file"))
+                .filter_map(|(_, bytes)| number(bytes))
+                .sum();
+            Some(limit.saturating_sub(number(&text(used)).unwrap_or(0).saturating_sub(cached)))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()
+    };
+    groups.lines().filter_map(rooms).min()
 }
 
 /// The most memory that this process has had resident since [`reset_peak_memory`], where the system tells.
@@ -124,19 +146,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tightest_cgroup_above_the_process_is_the_limit() {
+    fn the_least_room_in_a_cgroup_above_the_process_is_the_limit() {
         let root = tempfile::tempdir().unwrap();
         for (file, limit) in [
             ("job/step/memory.max", "max"),
             ("job/memory.max", "500"),
+            ("job/memory.current", "250"),
+            ("job/memory.stat", "anon 100\nfile 160\nactive_file 50\ninactive_file 100"),
             ("memory/old/memory.limit_in_bytes", "300"),
+            ("memory/old/memory.usage_in_bytes", "90"),
+            ("memory/old/memory.stat", "inactive_file 1\ntotal_inactive_file 40"),
         ] {
             let path = root.path().join(file);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, format!("{limit}\n")).unwrap();
         }
-        assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(500));
-        assert_eq!(cgroup_limit("4:cpu,memory:/old\n0::/\n", root.path()), Some(300));
-        assert_eq!(cgroup_limit("0::/\n", root.path()), None);
+        assert_eq!(cgroup_room("0::/job/step\n", root.path()), Some(400));
+        assert_eq!(cgroup_room("4:cpu,memory:/old\n0::/\n", root.path()), Some(250));
+        assert_eq!(cgroup_room("0::/\n", root.path()), None);
     }
 }

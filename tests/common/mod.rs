@@ -31,6 +31,13 @@ pub fn refused(arguments: &str, status: i32, words: &str) {
     assert!(message.contains(words) && !message.contains("panicked"), "`{arguments}` said: {message}");
 }
 
+/// The status, standard output and standard error of a command that reads `input`.
+pub fn fed(arguments: &str, input: &str) -> (i32, String, String) {
+    let output = pegcount(arguments).write_stdin(input).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, err)
+}
+
 /// The strings of a JSON list.
 pub fn strings(list: &serde_json::Value) -> impl Iterator<Item = &str> {
     list.as_array().unwrap().iter().map(|item| item.as_str().unwrap())

@@ -1,19 +1,21 @@
 //! Takes a drawing out of its wrapping: a code fence, a nested array, or string literals.
 
 use super::Symbols;
-use super::rows::is_prose;
+use super::rows::{holds_a_word, is_prose};
 use super::symbols::word_symbol;
 use super::text::{Glyph, Line, Place, erase, is_blank, string, trimmed};
+use crate::Result;
 
 const OPEN: [char; 3] = ['[', '{', '('];
+const LINE_BREAK: Glyph = Glyph { letter: '\n', place: Place { line: 0, column: 0 } };
 const CLOSE: [char; 3] = [']', '}', ')'];
 
 /// One line for each row of the board, among whatever titles there were.
-pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Vec<Line> {
+pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Result<Vec<Line>> {
     let mut lines = fenced(lines, declared);
     lines.iter_mut().for_each(|line| drop_comment(line, declared));
     if unbox(&mut lines) {
-        return lines;
+        return Ok(lines);
     }
     // What stands before `= [` is a name and a type.
     let declaration = lines.iter().enumerate().find_map(|(row, line)| {
@@ -24,8 +26,9 @@ pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Vec<Line> {
     if let Some((row, equals)) = declaration {
         erase(&mut code[row][..=equals], |_| true);
     }
-    let stream = code.join(&Glyph { letter: '\n', place: Place { line: 0, column: 0 } });
+    let stream = code.join(&LINE_BREAK);
     let mut inner = inner_lists(&stream);
+    require_no_word(&inner, declared)?;
     inner.retain(|list| !is_prose(list, declared));
     let is_list = inner.len() > 1;
     let mut rows = if is_list {
@@ -36,6 +39,7 @@ pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Vec<Line> {
             })
             .collect()
     } else if let Some(rows) = strings(&stream, declared) {
+        require_no_mark(&stream, &rows, declared)?;
         rows
     } else if let Some(rows) = matrix(&stream, declared) {
         rows
@@ -45,7 +49,57 @@ pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Vec<Line> {
     let is_wrapping =
         |letter| OPEN.contains(&letter) || CLOSE.contains(&letter) || "\"'`‘’“”\n".contains(letter);
     rows.iter_mut().for_each(|row| erase(row, |letter| is_wrapping(letter) && !declared.has_letter(letter)));
-    rows
+    Ok(rows)
+}
+
+/// Refuses a list that has as many items as its neighbour, and would be dropped for a word in it.
+fn require_no_word(lists: &[&[Glyph]], declared: &Symbols) -> Result<()> {
+    let items = |list: &[Glyph]| {
+        list.split(|glyph| glyph.letter == ',' || glyph.is_blank()).filter(|item| !item.is_empty()).count()
+    };
+    let rows =
+        lists.windows(2).filter(|pair| items(pair[0]) > 2 && items(pair[0]) == items(pair[1])).flatten();
+    let mut words = rows.flat_map(|list| list.split(|glyph| glyph.letter == ',' || glyph.is_blank()));
+    let is_cell = |word: &[Glyph]| word_symbol(string(word).trim_matches(['"', '\''])).is_some();
+    words
+        .find(|word| is_prose(word, declared) && !is_cell(word))
+        .map_or(Ok(()), |word| Err(holds_a_word(word)))
+}
+
+/// The same for a string that is mostly the symbols of the rows, and as long as one.
+fn require_no_mark(stream: &[Glyph], rows: &[Line], declared: &Symbols) -> Result<()> {
+    let is_symbol = |letter: char| rows.iter().flatten().any(|glyph| glyph.letter == letter);
+    let is_row = |text: &&Line| {
+        let known = text.iter().filter(|glyph| is_symbol(glyph.letter)).count();
+        is_prose(text, declared)
+            && rows.iter().any(|row| row.len() == text.len())
+            && 3 * known >= 2 * text.len()
+    };
+    literals(stream).iter().find(is_row).map_or(Ok(()), |text| Err(holds_a_word(text)))
+}
+
+/// Each list of two or more rows, after the text before it.
+pub(super) fn tables(lines: &[Line], declared: &Symbols) -> Vec<[Line; 2]> {
+    let (stream, mut tables, mut end) = (lines.join(&LINE_BREAK), Vec::new(), 0);
+    // For each open bracket: its place, the rows in it, and whether it has brackets.
+    let mut open: Vec<(usize, usize, bool)> = Vec::new();
+    for (at, glyph) in stream.iter().enumerate() {
+        if OPEN.contains(&glyph.letter) {
+            open.push((at, 0, false));
+        } else if let Some((start, rows, has_lists)) = open.pop_if(|_| CLOSE.contains(&glyph.letter)) {
+            let is_row = !has_lists
+                && trimmed(&stream[start + 1..at]).len() > 1
+                && !is_prose(&stream[start..at], declared);
+            open.last_mut()
+                .into_iter()
+                .for_each(|outer| *outer = (outer.0, outer.1 + usize::from(is_row), true));
+            if rows > 1 && start >= end {
+                tables.push([stream[end..start].to_vec(), stream[start..=at].to_vec()]);
+                end = at + 1;
+            }
+        }
+    }
+    tables
 }
 
 /// The first fenced block that holds more than words, or else everything outside the fences too.
@@ -112,8 +166,8 @@ fn inner_lists(stream: &[Glyph]) -> Vec<&[Glyph]> {
     lists
 }
 
-/// The string literals, if they hold rows and not single cells. A written `\n` ends a row.
-fn strings(stream: &[Glyph], declared: &Symbols) -> Option<Vec<Line>> {
+/// The string literals. A written `\n` ends one.
+fn literals(stream: &[Glyph]) -> Vec<Line> {
     let mut rows: Vec<Line> = Vec::new();
     for line in stream.split(|glyph| glyph.letter == '\n') {
         let quote = line.iter().map(|glyph| glyph.letter).find(|letter| ['"', '\''].contains(letter));
@@ -126,6 +180,12 @@ fn strings(stream: &[Glyph], declared: &Symbols) -> Option<Vec<Line>> {
             rows.extend((!text.is_empty()).then(|| text.to_vec()));
         }
     }
+    rows
+}
+
+/// Those, if they hold rows and not single cells.
+fn strings(stream: &[Glyph], declared: &Symbols) -> Option<Vec<Line>> {
+    let mut rows = literals(stream);
     rows.retain(|row| !is_prose(row, declared));
     let is_row = |row: &Line| trimmed(row).len() > 2 && word_symbol(string(row).trim()).is_none();
     let single_cells = rows.iter().filter(|row| trimmed(row).len() == 1).count();

@@ -2,7 +2,7 @@
 
 use super::cells::{Mark, pitch};
 use crate::Result;
-use crate::board::{Cell, Lattice};
+use crate::board::{Board, Cell, Lattice, MAX_PACKED_HOLES};
 
 /// The lattice, and each hole's cell with whether it holds a peg. `holes` is in reading order.
 pub(super) fn place(
@@ -51,21 +51,32 @@ pub(super) fn place(
             "the rows are staggered, as on a triangular board; give `Lattice::Triangular`, or line them up",
         ));
     }
-    if lattice.is_none() && rows.len() > 3 && rows.iter().all(|row| row[0].0.x == 0) {
-        if rows.iter().zip(1..).all(|(row, count)| row.len() == count) {
-            notes.push(
-                "pegs jump along rows and columns only; for the usual triangle give `Lattice::Triangular`"
-                    .into(),
-            );
-        } else if rows.iter().any(|row| row.len() != rows[0].len())
-            && rows.iter().all(|row| row.len() % 2 == 1)
-        {
-            notes.push(
-                "every row starts at the left edge; if the short ones should be centred, indent them".into(),
-            );
-        }
+    let is_ragged = rows.iter().any(|row| row.len() != rows[0].len());
+    if lattice.is_none()
+        && rows.len() > 3
+        && is_ragged
+        && rows.iter().all(|row| row[0].0.x == 0 && row.len() % 2 == 1)
+    {
+        notes.push(
+            "every row starts at the left edge; if the short ones should be centred, indent them".into(),
+        );
     }
     let cell = |mark: &Mark| (if is_staggered { skewed(mark) / 2 } else { mark.x }, mark.y);
     let lattice = if is_staggered { Lattice::Triangular } else { lattice.unwrap_or_default() };
     Ok((lattice, holes.iter().map(|(mark, peg)| (cell(mark), *peg)).collect()))
+}
+
+/// The least column and the least row.
+pub(super) fn corner(holes: &[(Cell, bool)]) -> Cell {
+    holes.iter().fold((i32::MAX, i32::MAX), |(left, top), &((x, y), _)| (left.min(x), top.min(y)))
+}
+
+/// Mirrors a triangle or a hexagon that was packed along the diagonal on which the triangular lattice has no jumps.
+pub(super) fn lean_the_right_way(lattice: Lattice, holes: &mut [(Cell, bool)]) -> Option<String> {
+    let mirrored = || Board::new(lattice, holes.iter().map(|&((x, y), _)| (-x, y)));
+    let is_candidate = lattice == Lattice::Triangular && (10..=MAX_PACKED_HOLES).contains(&holes.len());
+    (is_candidate && mirrored().is_ok_and(|board| board.symmetries().len() >= 6)).then(|| {
+        holes.iter_mut().for_each(|((x, _), _)| *x = -*x);
+        "the board leans the other way than the triangular lattice, so it is mirrored; holes are named as in its diagram".into()
+    })
 }

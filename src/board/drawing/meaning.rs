@@ -4,15 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::cells::{Mark, pitch};
 use super::symbols::{BLANK, Symbols, Usual, quoted, usual};
-use crate::Result;
+use crate::{Error, Result};
 
-const REMEDY: &str = "redraw it with `o` for a peg and `.` for an empty hole";
+pub(super) const REMEDY: &str = "redraw it with `o` for a peg and `.` for an empty hole";
 
 /// A peg, a hole, padding and a frame make four. The limit keeps the census quick on any text.
 const MAX_SYMBOLS: usize = 12;
 
 /// Each symbol's first mark and how often it occurs, the commonest first.
-fn census(marks: &[Mark]) -> Vec<(&Mark, usize)> {
+pub(super) fn census<'a>(marks: impl IntoIterator<Item = &'a Mark>) -> Vec<(&'a Mark, usize)> {
     let mut census: Vec<(&Mark, usize)> = Vec::new();
     for mark in marks {
         match census.iter().position(|(first, _)| first.symbol == mark.symbol) {
@@ -71,6 +71,10 @@ pub(super) fn interpret(mut marks: Vec<Mark>, declared: &Symbols) -> Result<(Vec
             let (peg, hole, _) = pair(common, rare).ok_or_else(|| undecided(rare.0))?;
             (symbols.peg, symbols.hole) = (vec![peg.into()], vec![hole.into()]);
         }
+        [.., (rarest, 1)] if census.len() > 2 => {
+            let once = "appears only once; if it marks the goal, give the finish apart";
+            return Err(Error::Input(format!("{}. {} {once}", undecided(rarest), quoted(&[&rarest.symbol]))));
+        }
         [.., (rarest, _)] => return Err(undecided(rarest)),
     }
     // Gaps among pegs, with nothing else for an empty hole: in the plain drawing they are no holes.
@@ -102,7 +106,7 @@ fn pair<'a>(
         (Usual::Peg, Usual::Ring | Usual::Faint | Usual::Hole) => true,
         (Usual::Wall, Usual::Faint) => peg != "-1" && peg != "null",
         // Wikipedia draws a peg as `·` and an empty hole as `o`.
-        _ => peg == "o" && [".", "-", "_"].contains(&hole),
+        _ => peg == "o" && [".", "-", "_", "e", "E", "h", "H"].contains(&hole),
     };
     // A start has more pegs than empty holes, which settles it if the usual meanings lean the same way.
     let likely = match (usual(common), usual(rare)) {
@@ -114,7 +118,12 @@ fn pair<'a>(
     match (certain(common, rare), certain(rare, common)) {
         (true, _) => Some((common, rare, true)),
         (_, true) => Some((rare, common, true)),
-        _ => (likely && many > 2 * few).then_some((common, rare, false)),
+        _ if likely && many > 2 * few => Some((common, rare, false)),
+        // Anything bold beside a plain empty hole is a peg, however few there are.
+        _ => [(common, rare), (rare, common)].into_iter().find_map(|(peg, hole)| {
+            let is_bold = peg == "O" || usual(peg) == Usual::Unknown && !peg.contains(char::is_numeric);
+            (is_bold && [".", "-", "_", "e", "E"].contains(&hole)).then_some((peg, hole, false))
+        }),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Symbols;
 use super::labels::{erase_labels, is_heading};
+use super::meaning::REMEDY;
 use super::symbols::{has_cells, is_border, is_usual_letter, word_symbol};
 use super::text::{Glyph, Line, is_blank, require_decoded, string, trimmed};
 use crate::{Error, Result};
@@ -11,14 +12,22 @@ use crate::{Error, Result};
 /// The board's rows, from the first to the last, with their labels rubbed out. Some may be blank.
 pub(super) struct Rows {
     pub lines: Vec<Line>,
-    prose: Vec<Line>,
+    pub prose: Vec<Line>,
+    /// The lines that were taken for borders.
+    rules: Vec<Line>,
+    pub doubts: Vec<String>,
 }
 
 /// Whether the line has a word in it, as opposed to a run of symbols such as `ooxoo`.
 pub(super) fn is_prose(line: &[Glyph], declared: &Symbols) -> bool {
     let text = string(line);
     // `peg` may be a cell of a table, but not in `X = peg`.
-    let is_cell = |word| word_symbol(word).is_some() && !text.contains(['=', ':']) && !text.contains(" is ");
+    let is_cell = |word| {
+        word_symbol(word).is_some()
+            && !text.contains(['=', ':'])
+            && !text.contains(" is ")
+            && text.trim() != word
+    };
     text.split(|letter: char| !letter.is_alphabetic() && letter != char::REPLACEMENT_CHARACTER).any(|word| {
         // Lost bytes lengthen a word, but may be cells, so they do not make it unusual.
         let letters: BTreeSet<char> = word.chars().filter(|letter| letter.is_alphabetic()).collect();
@@ -32,7 +41,7 @@ pub(super) fn is_prose(line: &[Glyph], declared: &Symbols) -> bool {
 
 pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
     let (mut rows, mut prose) = (Vec::<Line>::new(), Vec::<Line>::new());
-    let mut title_length = None;
+    let (mut title_length, mut rules, mut doubts) = (None, Vec::new(), Vec::new());
     for line in lines {
         let text = trimmed(&line);
         let underlines =
@@ -40,7 +49,9 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
         if is_prose(&line, declared) {
             title_length = Some(text.len());
             prose.push(line);
-        } else if !underlines && !is_rule(text, declared) && (!rows.is_empty() || has_cells(text, declared)) {
+        } else if is_rule(text, declared) {
+            rules.push(line);
+        } else if !underlines && (!rows.is_empty() || has_cells(text, declared)) {
             rows.push(line);
         }
     }
@@ -48,7 +59,9 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
     trim(&mut rows, declared);
     drop_lost_titles(&mut rows, declared);
     rows.iter().try_for_each(|row| require_decoded(row))?;
-    let size = take_size(&mut rows, declared);
+    take_words(&mut rows, &mut prose, declared);
+    let size = take_size(&mut rows, &mut doubts, declared);
+    take_words(&mut rows, &mut prose, declared);
     let mut headed = false;
     for _ in ["top", "bottom"] {
         while rows.len() > 1 && is_heading(&rows[0], &rows[1..], declared) {
@@ -61,15 +74,15 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
     drop_hyphen_rules(&mut rows);
     trim(&mut rows, declared);
     let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
-        return Err(Error::input("the text has no board in it; draw pegs as `o` and empty holes as `.`"));
+        return Err(no_board());
     };
     let between = trimmed(first)[0].place.line + 1..trimmed(last)[0].place.line;
     if let Some(text) =
         prose.iter().map(|line| trimmed(line)[0]).find(|text| between.contains(&text.place.line))
     {
-        return Err(text
-            .place
-            .error("words stand between the rows; give one board, with any text above or below it"));
+        return Err(text.place.error(
+            "words stand between the rows, or a row has a goal's mark; put any text above or below the board",
+        ));
     }
     let drawn = rows.iter().filter(|row| !is_blank(row)).count();
     if let Some((glyph, [one, other])) = size
@@ -80,7 +93,18 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
         )));
     }
     erase_labels(&mut rows, headed, declared);
-    Ok(Rows { lines: rows, prose })
+    Ok(Rows { lines: rows, prose, rules, doubts })
+}
+
+pub(super) fn no_board() -> Error {
+    Error::input("the text has no board in it; draw pegs as `o` and empty holes as `.`")
+}
+
+pub(super) fn holds_a_word(text: &[Glyph]) -> Error {
+    trimmed(text)[0].place.error(format!(
+        "a cell of this row holds a word or a mark, in `{}`; put a peg or an empty hole there, or nothing",
+        string(trimmed(text)).escape_debug()
+    ))
 }
 
 impl Rows {
@@ -89,6 +113,12 @@ impl Rows {
         let rows =
             trimmed(&self.lines[0]).first().zip(self.lines.last().and_then(|line| trimmed(line).first()));
         let Some((first, last)) = rows else { return Ok(()) };
+        let is_peg = |glyph: &&Glyph| glyph.letter == '+' && symbols.is_hole("+");
+        if let Some(plus) = self.rules.iter().flatten().find(is_peg) {
+            return Err(plus
+                .place
+                .error(format!("cannot tell whether this line is a border or a row; {REMEDY}")));
+        }
         for line in &self.prose {
             let is_cell = |glyph: &&Glyph| symbols.is_hole(&glyph.letter.to_string());
             let cells = line.iter().filter(|glyph| !glyph.is_blank() && !",;|".contains(glyph.letter));
@@ -99,9 +129,12 @@ impl Rows {
             let is_banner =
                 !text[0].letter.is_alphanumeric() && text[0].letter == text[text.len() - 1].letter;
             let neighbour = &self.lines[if place.line < first.place.line { 0 } else { self.lines.len() - 1 }];
-            if beside && is_spoilt_row(line, neighbour, symbols) {
-                return Err(place
-                    .error("a cell of this row holds a word; put a peg or an empty hole there, or nothing"));
+            let known =
+                text.iter().filter(|glyph| glyph.is_blank() || symbols.has_letter(glyph.letter)).count();
+            let is_marked_row =
+                text.len() == trimmed(neighbour).len() && known + 1 == text.len() && known > 2;
+            if beside && (is_marked_row || is_spoilt_row(line, neighbour, symbols)) {
+                return Err(holds_a_word(line));
             }
             if beside && longest >= Some(3) && !is_banner {
                 return Err(place.error("a row shares its line with words; put them on a line of their own"));
@@ -148,7 +181,7 @@ fn drop_lost_titles(rows: &mut Vec<Line>, declared: &Symbols) {
 }
 
 /// A line of a border or a grid, such as `+---+`, `=====`, `|:-:|` or `| | |`.
-fn is_rule(text: &[Glyph], declared: &Symbols) -> bool {
+pub(super) fn is_rule(text: &[Glyph], declared: &Symbols) -> bool {
     let text = string(text);
     let draws = |letter: char| (is_border(letter) || "+=".contains(letter)) && !declared.has_letter(letter);
     let lone_hyphen = text.contains(" - ") || text.contains("|-|");
@@ -197,30 +230,73 @@ fn drop_hyphen_rules(rows: &mut Vec<Line>) {
     }
 }
 
-/// Takes a first line such as `7 7`, `7x7` or `7`, and gives its numbers if there are two.
-fn take_size(rows: &mut Vec<Line>, declared: &Symbols) -> Option<(Glyph, [usize; 2])> {
-    let first = trimmed(rows.first().filter(|_| rows.len() > 1)?);
-    let text = string(first);
-    let parts = text.split(|letter: char| letter.is_whitespace() || "xX×,;:".contains(letter));
+/// Takes first lines that are short words, such as `all`, if the rows have none of their letters.
+fn take_words(rows: &mut Vec<Line>, prose: &mut Vec<Line>, declared: &Symbols) {
+    while let [first, rest @ ..] = &rows[..] {
+        let letters = || first.iter().map(|glyph| glyph.letter).filter(|letter| letter.is_alphabetic());
+        let is_cell = |letter: char| {
+            declared.has_letter(letter) || rest.iter().flatten().any(|glyph| glyph.letter == letter)
+        };
+        let is_word = first.windows(2).any(|pair| pair.iter().all(|glyph| glyph.letter.is_alphabetic()))
+            && first.iter().all(|glyph| glyph.is_blank() || glyph.letter.is_alphanumeric())
+            && !letters().all(is_usual_letter)
+            && BTreeSet::from_iter(letters()).len() > 1
+            && !letters().any(is_cell);
+        if !is_word || rest.len() < 2 || is_heading(first, rest, declared) {
+            return;
+        }
+        prose.push(rows.remove(0));
+        trim(rows, declared);
+    }
+}
+
+/// The numbers of a line that has up to four short ones and nothing else, such as `7 7`, `7x7` or `7`.
+pub(super) fn numbers(line: &[Glyph]) -> Option<Vec<usize>> {
+    let text = Some(trimmed(line))
+        .filter(|text| text.len() < 40 && text.first().is_some_and(|first| first.letter.is_ascii_digit()));
+    let text = string(text?);
+    let parts = text
+        .split(|letter: char| letter.is_whitespace() || "xX×,;:".contains(letter))
+        .filter(|part| !part.is_empty());
     let numbers: Vec<usize> =
-        parts.filter(|part| !part.is_empty()).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        parts.map(|part| part.parse().ok().filter(|_| part.len() < 6)).collect::<Option<_>>()?;
+    (numbers.len() <= 4 && text.matches(['x', 'X']).count() < numbers.len().min(2)).then_some(numbers)
+}
+
+/// Takes a first line of numbers, and gives the first two if it has them.
+fn take_size(
+    rows: &mut Vec<Line>,
+    doubts: &mut Vec<String>,
+    declared: &Symbols,
+) -> Option<(Glyph, [usize; 2])> {
+    let first = trimmed(rows.first().filter(|_| rows.len() > 1)?);
+    let (numbers, glyph) = (numbers(first)?, first[0]);
+    let (sides, further) = numbers.split_at(numbers.len().min(2));
     let elsewhere =
         |digit: char| rows[1..].iter().flatten().filter(|glyph| glyph.letter == digit).count() > 2;
-    let is_size = (1..=2).contains(&numbers.len())
-        && text.starts_with(|letter: char| letter.is_ascii_digit())
-        && numbers
-            .iter()
-            .all(|&number| number > 0 && (number < 100 || rows.iter().any(|row| row.len() >= number)))
-        && (text
-            .chars()
-            .any(|digit| ('3'..='9').contains(&digit) && !elsewhere(digit) && !declared.has_letter(digit))
-            || numbers.len() == 2 && numbers.iter().any(|side| *side > 2 && *side == rows.len() - 1))
-        && text.matches(['x', 'X']).count() < numbers.len();
-    let glyph = first[0];
+    let is_foreign = |digit: char| !elsewhere(digit) && !declared.has_letter(digit);
+    let has_digits = rows[1..].iter().flatten().any(|glyph| glyph.letter.is_ascii_digit());
+    let mut digits = first.iter().map(|glyph| glyph.letter).filter(char::is_ascii_digit);
+    let is_size =
+        sides.iter().all(|&side| side > 0 && (side < 100 || rows.iter().any(|row| row.len() >= side)))
+            && (digits.clone().any(|digit| digit > '2' && is_foreign(digit))
+                || !has_digits
+                    && first.len() < 3
+                    && digits.all(is_foreign)
+                    && trimmed(&rows[1]).len() > first.len()
+                || sides.len() == 2 && sides.iter().any(|side| *side > 2 && *side == rows.len() - 1))
+            && (further.is_empty()
+                || !is_heading(&rows[0], &rows[1..], declared) && sides.contains(&(rows.len() - 1)));
     if !is_size {
         return None;
     }
+    doubts.extend((!further.is_empty()).then(|| {
+        format!(
+            "line {} is taken as a header with the size; its other numbers, such as a goal, are not used",
+            glyph.place.line
+        )
+    }));
     rows.remove(0);
     trim(rows, declared);
-    Some((glyph, numbers.try_into().ok()?))
+    Some((glyph, sides.try_into().ok()?))
 }

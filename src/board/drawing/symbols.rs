@@ -5,6 +5,10 @@ use crate::{Error, Result};
 
 pub(super) const BLANK: &str = " ";
 
+/// What programs call a cell that is no hole.
+const NO_HOLE: [&str; 9] =
+    ["invalid", "illegal", "forbidden", "blocked", "unused", "outside", "off", "wall", "void"];
+
 /// What a symbol usually stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Usual {
@@ -22,13 +26,15 @@ pub(super) enum Usual {
 pub(super) fn usual(symbol: &str) -> Usual {
     let among = |letters: &str| letters.contains(symbol) && symbol.chars().count() == 1;
     match symbol {
-        "true" | "peg" | "marble" => Usual::Peg,
-        "false" | "hole" | "empty" => Usual::Hole,
-        "-1" | "null" => Usual::Wall,
-        _ if among("Xx*Pp1@●•⬤◉⚫🔴🔵🟢🟡🟠🟣🟤■◆★×✕✖∗Ｘ") => Usual::Peg,
+        "true" | "peg" | "marble" | "occupied" | "filled" => Usual::Peg,
+        "false" | "hole" | "empty" | "free" | "vacant" => Usual::Hole,
+        word if word == "-1" || word == "null" || NO_HOLE.contains(&word) => Usual::Wall,
+        _ if among("Xx*Pp1@●•⬤◉⚫🔴🔵🟢🟡🟠🟣🟤■◼◾▪🟥🟦🟩🟨🟧🟪🟫⏺⬢⬣⬟⬥♦◆★×✕✖∗Ｘ") => {
+            Usual::Peg
+        }
         _ if among("oO0○◯〇Ｏ") => Usual::Ring,
         _ if among(".-_·∙⋅・ ") => Usual::Faint,
-        _ if among("HhEe◦◌⚪⭕□◇☆") => Usual::Hole,
+        _ if among("HhEe◦◌⚪⭕⚬⭘□◻◽▫▢☐⬡⬠⬦♢◇☆") => Usual::Hole,
         _ if among("#█▓▒░⬛⬜") => Usual::Wall,
         _ => Usual::Unknown,
     }
@@ -44,7 +50,7 @@ pub(super) fn word_symbol(word: &str) -> Option<String> {
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| word.strip_suffix(zeros)).unwrap_or(&word);
     match (word.as_str(), whole.as_bytes()) {
         ("none" | "null" | "nil" | "nan" | "na" | "n/a", _) => Some("null".into()),
-        ("true" | "false" | "peg" | "marble" | "hole" | "empty", _) => Some(word),
+        (text, _) if text.len() > 2 && text.is_ascii() && usual(text) != Usual::Unknown => Some(word),
         (_, [b'0'..=b'9'] | [b'-', b'1'..=b'9']) => Some(whole.into()),
         _ => None,
     }

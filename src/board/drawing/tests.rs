@@ -205,6 +205,135 @@ fn declared_symbols_overrule_the_usual_ones() {
     assert!(Symbols::new(Some("x"), None, Some("x")).is_err());
 }
 
+fn doubts(text: &str) -> String {
+    let drawing = read_freely(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    Vec::from_iter(drawing.doubts.into_iter().chain(drawing.start_doubt)).join("\n")
+}
+
+#[test]
+fn an_unlikely_reading_is_questioned_and_a_likely_one_is_not() {
+    for (text, words) in [
+        ("oooo\noxoo\noooo", "if `o` is the peg, this is the complement"),
+        (". . . . .\n. . o o .\n. . . . .", "only 2 pegs"),
+        ("o.o.o\n.o.o.\no.o.o", "no legal jump"),
+        ("0 1 1 0\n1 1 1 1\n1 0 1 1\n0 1 1 0", "outside the board's shape"),
+        ("1000\n1100\n1110\n1111", "outside the board's shape"),
+        ("ooo\n  ooo\nooo.ooo\n  ooo", "line 1 stands further to the left"),
+        ("#o.#\n oo.o\n#oo#", "line 2 stands further to the right"),
+        ("   .\n  oo\n ooo\noooo", "`Lattice::Triangular`"),
+        ("Hexagonal grid\noo.\nooo", "`Lattice::Triangular`"),
+        ("all\noo.\nooo", "`Lattice::Diagonal`"),
+        ("oo.  ...\nooo  .o.", "side by side"),
+        ("oo.o\no#oo\noo.o", "`#` appears only once"),
+        ("o o X o o\no X X G o\no o X o o\no o X o o", "`G` appears only once"),
+        ("3 2 1\noo.\nooo", "its other numbers"),
+        ("// oo.\n// ooo\nint main() {\n  return solve();\n} // the end\nint solve();", "from a comment"),
+        ("oo.\nooo\n\n.oo\nooo", "2 boards, the first two from lines 1 and 4"),
+        ("#oo#\noo.o\n#oo#\n#o.#\noooo\n#oo#", "2 boards"),
+        ("---oo-------\n-o--o-oo----", "2 boards"),
+        ("a = [[1,1,0],[1,1,1]]\nb = [[0,1,1],[1,1,1]]", "2 boards"),
+        ("```\noo.\nooo\n```\nor\n```\n.oo\nooo\n```", "2 boards"),
+    ] {
+        assert!(doubts(text).contains(words), "{text}\n{}", doubts(text));
+    }
+    for text in [
+        &PLAIN.join("\n"),
+        &PLAIN.join("\n\n"),
+        "ooooooooo\noooo.oooo\nooooooooo",
+        "3\no.o\noo.\n.oo",
+        "  .\n o o\no o o",
+        " ooo\nxxoox\nooxoo\n ooo",
+        "  a b c\n  -----\n1 o o .\n2 o o o",
+    ] {
+        assert_eq!(doubts(text), "", "{text}");
+    }
+}
+
+#[test]
+fn headers_words_sparse_boards_and_saved_games_are_read() {
+    let saved =
+        |rest: &str| format!("SAVEFILE:41:Puzzles\nGAME    :4:Pegs\nPARAMS  :9:3x2random\nDESC    :6:{rest}");
+    for text in [
+        "2 3 7\nXX.\nXXX",
+        "on\n3x2\nXX.\nXXX",
+        "++.\n+++",
+        "ooe\nooo",
+        "◾◾◽\n◾◾◾",
+        "[[INVALID, PEG, PEG, FREE], [INVALID, PEG, PEG, PEG]]",
+        &saved("PPHPPP\nSTATEPOS:1:1\nMOVE    :7:0,0-2,0"),
+        &saved("HHHHHH\nSTATEPOS:1:2\nRESTART :6:PPHPPP"),
+    ] {
+        assert_reads(text, &["oo.", "ooo"]);
+    }
+    assert_reads(&saved("PPHPPP\nSTATEPOS:1:2\nMOVE    :7:0,0-2,0"), &["..o", "ooo"]);
+    assert_reads("3:OPOPHPOPO", &[" o", "o.o", " o"]);
+    assert_reads("1:PPH\n2:PPP", &["oo.", "ooo"]);
+    assert_reads("....\n.OO.\n....", &["....", ".oo.", "...."]);
+    for (text, words) in [
+        ("[[BORDER,1,1,0],[1,1,1,1],[0,1,1,0]]", "in `BORDER`"),
+        ("[\"xxoGo\", \"xoxoo\", \"xxooo\"]", "in `xxoGo`"),
+        ("xoGo\nxoxo\nxxoo", "in `xoGo`"),
+        ("-+---\n-+-+-\n-++--\n--+--", "no board"),
+        ("2\n#o#\noo.\n#.#\nooo", "holds 2 boards"),
+        ("3x1:PPH\n3x1:HPP", "holds 2 boards"),
+        ("7cross#123456", "random seed"),
+        (";; oo.\n(define (problem p) (:init (free a)))", "PDDL"),
+        (&saved("PPHPPP\nSTATEPOS:1:2\nMOVE    :7:0,1-2,1"), "not legal"),
+        (&saved("PPHPPP\nSTATEPOS:1:9"), "STATEPOS"),
+    ] {
+        let message = read_freely(text).map(|drawing| redrawn(&drawing)).unwrap_err().to_string();
+        assert!(message.contains(words), "{text}: {message}");
+    }
+}
+
+#[test]
+fn a_goal_in_the_text_is_the_finish() {
+    for text in [
+        "XX-  =>  ---\nXX-      --X",
+        "oo.\noo.\n →\n...\n..o",
+        "Start\noo.\noo.\nGoal:\n...\n..o",
+        "{\"start\": [[1,1,0],[1,1,0]], \"target\": [[0,0,0],[0,0,1]]}",
+        "o o e\no o E\ne e e",
+    ] {
+        let drawing = read_freely(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(redrawn(&drawing)[..2], ["oo.", "oo."], "{text}");
+        assert_eq!(drawing.board.names(&drawing.finish.unwrap()), ["c2"], "{text}");
+    }
+}
+
+#[test]
+fn a_triangle_in_any_corner_is_the_same_triangle() {
+    for text in [".\noo\nooo\noooo", "   .\n  oo\n ooo\noooo", "oooo\nooo\noo\n.", "oooo\n ooo\n  oo\n   ."] {
+        let Drawing { board, position, .. } =
+            read(text, Some(Lattice::Triangular), &Symbols::default()).unwrap();
+        assert_eq!((board.jumps().len(), position.legal_jumps(&board).len()), (18, 2), "{text}");
+    }
+}
+
+#[test]
+fn each_board_of_a_text_is_read_with_its_line() {
+    for (text, lines) in [
+        ("oo.\nooo\n\n.oo\nooo\n", [1, 4]),
+        ("oo.\n\nooo\n\n\n.oo\n\nooo\n", [1, 6]),
+        ("2\noo.\nooo\n.oo\nooo\n", [2, 4]),
+        ("2\n2 3\noo.\nooo\n2 3\n.oo\nooo\n0 0", [3, 6]),
+        ("X = empty\nCase 1:\nooX\nooo\nCase 2:\nXoo\nooo", [3, 6]),
+        ("oo.\nooo\n---\n.oo\nooo", [1, 4]),
+        ("[[[1,1,0],[1,1,1]],\n [[0,1,1],[1,1,1]]]", [1, 2]),
+        ("3x2:PPHPPP\n\n3x2:HPPPPP", [1, 3]),
+        ("oo.\nooo\ngoal\n..o\n...\nnext one\n.oo\nooo", [1, 7]),
+    ] {
+        let boards = read_each(text, None, &Symbols::default()).unwrap();
+        let boards = Vec::from_iter(boards.map(|(line, own)| {
+            (line, redrawn(&own.unwrap_or_else(|error| panic!("{error}\n{text}"))).join("/"))
+        }));
+        assert_eq!(boards, [(lines[0], "oo./ooo".into()), (lines[1], ".oo/ooo".into())], "{text}");
+    }
+    for text in ["2\n-oo-\no-oo", "-oo--\no-o", "---oo-------\n\n-o--o-oo----"] {
+        assert_eq!(read_each(text, None, &Symbols::default()).unwrap().count(), 2, "{text}");
+    }
+}
+
 fn utf16(text: &str) -> [Vec<u8>; 2] {
     [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| text.encode_utf16().flat_map(bytes).collect())
 }
@@ -254,7 +383,8 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 3000, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_text_is_read_or_refused(text in r#"([oo..xX012#,;|"'(){}\[\]+=:\\/ \t\n\n-]|[ab ]|-1|7x7:|```|peg|\PC){0,40}"#) {
+    fn any_text_is_read_or_refused(text in r#"([oo..xX012#,;|"'(){}\[\]+=:\\/ \t\n\n-]|[ab ]|-1|7x7:|```|peg| -> |goal|3:PHO|a: 1 hole, square lattice\n a\n1|SAVEFILE:|\PC){0,40}"#) {
+        read_each(&text, None, &Symbols::default()).into_iter().flatten().for_each(drop);
         match read_freely(&text) {
             Ok(drawing) => prop_assert!((1..=128).contains(&drawing.board.hole_count())),
             Err(error) => prop_assert!(matches!(error, Error::Input(_))),

@@ -43,6 +43,8 @@ impl Allowance {
         let all_cores = (sharing > 1).then(sysinfo::System::physical_core_count).flatten().unwrap_or(cores);
         let affordable = (memory.saturating_sub(BASE_BYTES + LEVEL_BYTES) / (4 * THREAD_BYTES)) as usize;
         let threads = options.threads.unwrap_or(cores.min(all_cores / sharing).min(affordable).max(1));
+        // Idle threads search one another for work, so thousands of them on a few cores never get to any.
+        let threads = threads.min((8 * cores).max(64));
         if threads == 0 {
             return Err(Error::input("a run needs at least one thread"));
         }
@@ -108,7 +110,9 @@ impl<'a> Session<'a> {
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
         let folder = match &options.work_dir {
-            Some(path) if team.is_first() => Some(Folder::claim(path, &identity(problem))?),
+            Some(path) if team.is_first() => {
+                Some(Folder::claim(path, &identity(problem), &|warning| options.note(warning))?)
+            }
             Some(path) => Some(Folder::join(path, &identity(problem))),
             None => None,
         };

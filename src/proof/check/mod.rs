@@ -15,6 +15,10 @@ use self::arguments::Open;
 use self::game::Game;
 use super::certificate::{Argument, Certificate, FORMAT, OtherStarts, Statement, Verdict};
 
+/// A short string takes ten times its bytes to hold, and a hole far more.
+const MOST_STRINGS: usize = 4_000_000;
+const MOST_HOLES: usize = 100_000;
+
 /// The error says what is wrong with the certificate.
 type Checked<T = ()> = Result<T, String>;
 
@@ -24,15 +28,24 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Checked {
 
 /// Reads the JSON that `prove` printed.
 pub(crate) fn parse(text: &str) -> Checked<Certificate> {
-    let fault = |error| format!("it is not a certificate: {error}");
-    let value: serde_json::Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(fault)?;
-    match value["certificate_version"].as_u64() {
-        Some(version) if version != u64::from(FORMAT) => {
-            Err(format!("it is of version {version}, and this pegcount reads version {FORMAT}"))
-        }
-        _ => serde_json::from_value(value).map_err(fault),
+    #[derive(serde::Deserialize)]
+    struct Version {
+        certificate_version: Option<u64>,
     }
+    let (text, fault) =
+        (text.trim_start_matches('\u{feff}'), |error| format!("it is not a certificate: {error}"));
+    let version = serde_json::from_str::<Version>(text).map_err(fault)?.certificate_version;
+    if let Some(version) = version.filter(|&version| version != u64::from(FORMAT)) {
+        return Err(format!("it is of version {version}, and this pegcount reads version {FORMAT}"));
+    }
+    let strings = text.bytes().filter(|&byte| byte == b'"').count() / 2;
+    require(strings <= MOST_STRINGS, || {
+        format!("it has {strings} strings, and the limit is {MOST_STRINGS}")
+    })?;
+    let certificate: Certificate = serde_json::from_str(text).map_err(fault)?;
+    let holes = certificate.problem.holes.len();
+    require(holes <= MOST_HOLES, || format!("it has {holes} holes, and the limit is {MOST_HOLES}"))?;
+    Ok(certificate)
 }
 
 /// Checks every claim. Returns how many positions that took, if it took a search.

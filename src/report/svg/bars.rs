@@ -3,6 +3,7 @@
 use svg::Document;
 use svg::node::element::{Line, Rectangle, Text, Title};
 
+use super::picture::printable;
 use crate::audit::bench::Timing;
 use crate::units::duration;
 
@@ -16,13 +17,13 @@ pub(crate) fn svg(title: &str, timings: &[Timing]) -> String {
     let slowest =
         timings.iter().flat_map(|timing| &timing.seconds).fold(1e-9, |most: f64, &seconds| most.max(seconds));
     let x = |seconds: f64| (LEFT + SPAN * seconds / slowest).round();
-    let text = |text: String, x: f64, y: f64| Text::new(text).set("x", x).set("y", y);
+    let text = |text: String, x: f64, y: f64| Text::new(printable(&text)).set("x", x).set("y", y);
     let mut page = Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("font-family", "sans-serif")
         .set("font-size", 13);
     page = page
-        .add(Title::new(title))
+        .add(Title::new(printable(title)))
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"));
     page = page.add(text(title.into(), 16.0, 26.0).set("font-size", 15));
     for (row, timing) in timings.iter().enumerate() {

@@ -28,7 +28,7 @@ impl Explanation {
         let (mut page, mut top) = (Group::new().set("fill", INK), 0.0);
         let board = |pegs: Group, top: f64| {
             let place = format!("translate({} {top})", (width - layout.width) / 2.0);
-            Group::new().set("transform", place).add(layout.empty_board()).add(pegs)
+            Group::new().set("transform", place).add(layout.board_with(problem.finish())).add(pegs)
         };
         let mut caption = vec!["A heavy ring marks a hole that holds a peg at the start.".into()];
         if self.figures().next().is_none() {
@@ -36,6 +36,7 @@ impl Explanation {
             page = page.add(board(layout.pegs(problem.start()), top));
             top += layout.height;
         }
+        caption.extend(picture::finish_caption(problem.finish()));
         for part in &self.0 {
             match part {
                 Part::Paragraph(text) => {

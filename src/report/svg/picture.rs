@@ -3,7 +3,7 @@
 use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text, Title};
 
-use crate::board::{Board, Cell, Hole, Lattice, Position, column_name};
+use crate::board::{Board, Cell, Finish, Hole, Lattice, Position, Problem, column_name};
 use crate::report::text::explanation::wrapping;
 
 /// The distance between neighbouring holes.
@@ -13,6 +13,7 @@ pub(super) const MARGIN: f64 = 16.0;
 pub(super) const LINE_HEIGHT: f64 = 20.0;
 pub(super) const INK: &str = "#26221c";
 pub(super) const PEG: &str = "#1f4e8c";
+const GOAL: &str = "#1b8a4b";
 const WOOD: &str = "#efdfc0";
 const SOCKET: &str = "#b59c6e";
 const FAINT_INK: &str = "#6f675a";
@@ -85,6 +86,14 @@ impl<'a> Layout<'a> {
             .add(self.coordinates())
     }
 
+    /// The same, with a ring round each hole of the finish.
+    pub fn board_with(&self, finish: &Finish) -> Group {
+        let Finish::Exactly(finish) = finish else { return self.empty_board() };
+        let rings = Group::new().set("class", "finish").set("stroke", GOAL).set("stroke-width", 2.5);
+        self.empty_board()
+            .add(finish.pegs().fold(rings, |rings, hole| rings.add(self.disc(hole, 17.0, "none"))))
+    }
+
     fn coordinates(&self) -> Group {
         let (columns, rows) = self.board.extent();
         let (mut tops, mut lefts) = (vec![None; columns as usize], vec![None; rows as usize]);
@@ -119,7 +128,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Text that XML can hold. The `svg` crate escapes markup, but passes control characters on.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
@@ -155,11 +164,31 @@ pub(super) fn page(title: &str, body: Group, (width, height): (f64, f64), captio
     format!("{document}\n")
 }
 
-/// A position, as a whole SVG file.
-pub(crate) fn position(board: &Board, position: &Position, title: &str) -> String {
-    let layout = Layout::new(board);
-    let body = Group::new().add(layout.empty_board()).add(layout.pegs(position));
-    page(title, body, (layout.width, layout.height), &[])
+/// What a caption says of [`Layout::board_with`].
+pub(super) fn finish_caption(finish: &Finish) -> Vec<String> {
+    Vec::from_iter(
+        (*finish != Finish::Any).then(|| "A green ring marks a hole that holds a peg at the finish.".into()),
+    )
+}
+
+/// A problem's start and finish, as a whole SVG file. The holes may be numbered from a first number.
+pub(crate) fn position(problem: &Problem, title: &str, first: Option<usize>) -> String {
+    let (layout, start) = (Layout::new(problem.board()), problem.start());
+    let numbers =
+        first.into_iter().flat_map(|first| problem.board().holes().zip(first..)).map(|(hole, number)| {
+            let ((x, y), size) = (layout.centre(hole), 36 / number.to_string().len().max(3));
+            let (ink, ground) = if start.has_peg(hole) { ("white", PEG) } else { (INK, "white") };
+            let text = Text::new(number.to_string())
+                .set("x", x)
+                .set("y", y + (size / 3) as f64)
+                .set("font-size", size);
+            Group::new()
+                .add(layout.disc(hole, PEG_RADIUS, ground))
+                .add(text.set("fill", ink).set("text-anchor", "middle"))
+        });
+    let body = numbers
+        .fold(Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(start)), Group::add);
+    page(title, body, (layout.width, layout.height), &finish_caption(problem.finish()))
 }
 
 /// How one hole is drawn by [`Layout::labels`].
@@ -175,7 +204,6 @@ pub(crate) struct Look {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
 
     #[test]
     fn titles_and_labels_stay_text() {

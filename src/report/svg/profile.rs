@@ -4,6 +4,7 @@ use num_traits::ToPrimitive;
 use svg::Document;
 use svg::node::element::{Line, Polyline, Rectangle, Text, Title};
 
+use super::picture::printable;
 use crate::enumerate::{Column, Level};
 
 const WIDTH: f64 = 760.0;
@@ -28,7 +29,7 @@ pub(crate) fn svg(title: &str, columns: &[Column], rows: &[Level]) -> String {
     let x = |row: &Level| LEFT + (RIGHT - LEFT) * row.jumps as f64 / (rows.len().max(2) - 1) as f64;
     let y = |power: f64| BOTTOM - (BOTTOM - TOP) * power / decades;
     let label = |text: String, x: f64, y: f64, anchor: &str| {
-        Text::new(text).set("x", x.round()).set("y", y.round()).set("text-anchor", anchor)
+        Text::new(printable(&text)).set("x", x.round()).set("y", y.round()).set("text-anchor", anchor)
     };
 
     let mut page = Document::new()
@@ -36,7 +37,7 @@ pub(crate) fn svg(title: &str, columns: &[Column], rows: &[Level]) -> String {
         .set("font-family", "sans-serif")
         .set("font-size", 13);
     page = page
-        .add(Title::new(title))
+        .add(Title::new(printable(title)))
         .add(Rectangle::new().set("width", WIDTH).set("height", HEIGHT).set("fill", "white"));
     page = page.add(label(title.into(), LEFT, 26.0, "start").set("font-size", 15));
     for decade in (0..=decades as usize).step_by(decades as usize / 13 + 1) {

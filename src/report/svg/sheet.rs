@@ -2,8 +2,8 @@
 
 use svg::node::element::{Animate, Circle, Definitions, Group, Path, Text, Use};
 
-use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, page, wrapped};
-use crate::board::{Board, Jump, Position, notation};
+use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, finish_caption, page, wrapped};
+use crate::board::{Board, Jump, Problem, notation};
 use crate::units::{counted, grouped};
 use crate::{Error, Result};
 
@@ -29,11 +29,12 @@ pub(crate) fn require_drawable(board: &Board, animated: bool) -> Result<()> {
 }
 
 /// The position before each move, with the move drawn on it, and then the end.
-pub(crate) fn diagrams(board: &Board, start: &Position, jumps: &[Jump], title: &str) -> String {
+pub(crate) fn diagrams(problem: &Problem, jumps: &[Jump], title: &str) -> String {
+    let (board, start) = (problem.board(), problem.start());
     let layout = Layout::new(board);
     let mut position = start.clone();
     let mut panels = Vec::new();
-    for (index, (jumps, name)) in notation::moves(jumps).zip(board.moves(jumps)).enumerate() {
+    for (index, (jumps, name)) in notation::moves(jumps).zip(problem.written_moves(jumps)).enumerate() {
         panels.push((format!("{}. {name}", index + 1), layout.pegs(&position).add(arrows(&layout, jumps))));
         jumps.iter().for_each(|&jump| position.play(jump));
     }
@@ -44,7 +45,8 @@ pub(crate) fn diagrams(board: &Board, start: &Position, jumps: &[Jump], title: &
     let height = (layout.height * SCALE).ceil() + (caption_lines + 1) as f64 * LINE_HEIGHT;
     let columns = ((SHEET_WIDTH / width) as usize).clamp(1, panels.len());
     let size = (columns as f64 * width, panels.len().div_ceil(columns) as f64 * height);
-    let mut sheet = Group::new().add(Definitions::new().add(layout.empty_board().set("id", "board")));
+    let mut sheet =
+        Group::new().add(Definitions::new().add(layout.board_with(problem.finish()).set("id", "board")));
     for (index, (caption, pegs)) in panels.into_iter().enumerate() {
         let (x, y) = ((index % columns) as f64 * width, (index / columns) as f64 * height);
         let diagram = Group::new()
@@ -64,7 +66,7 @@ pub(crate) fn diagrams(board: &Board, start: &Position, jumps: &[Jump], title: &
         }
         sheet = sheet.add(panel);
     }
-    page(title, sheet, size, &[])
+    page(title, sheet, size, &finish_caption(problem.finish()))
 }
 
 /// The moving peg, and an arrow for each of its jumps.
@@ -88,7 +90,8 @@ fn arrows(layout: &Layout, jumps: &[Jump]) -> Group {
 }
 
 /// One board on which the play repeats for ever. A viewer that cannot animate shows the start.
-pub(crate) fn animation(board: &Board, start: &Position, jumps: &[Jump], title: &str) -> String {
+pub(crate) fn animation(problem: &Problem, jumps: &[Jump], title: &str) -> String {
+    let (board, start) = (problem.board(), problem.start());
     let layout = Layout::new(board);
     let ticks = (jumps.len() + 2 * REST) as f64;
     // For each peg: where it is at which tick, and when it is taken.
@@ -127,8 +130,8 @@ pub(crate) fn animation(board: &Board, start: &Position, jumps: &[Jump], title: 
             None => peg,
         }
     });
-    let body = pegs.fold(Group::new().add(layout.empty_board()), Group::add);
-    let moves = board.moves(jumps);
+    let body = pegs.fold(Group::new().add(layout.board_with(problem.finish())), Group::add);
+    let moves = problem.written_moves(jumps);
     let caption = if moves.len() <= 100 { vec![moves.join(", ")] } else { Vec::new() };
-    page(title, body, (layout.width, layout.height), &caption)
+    page(title, body, (layout.width, layout.height), &[caption, finish_caption(problem.finish())].concat())
 }

@@ -3,7 +3,7 @@
 use super::diagram;
 use super::explanation::wrap;
 use super::proof::other_starts;
-use crate::board::{Board, Jump, MAX_PACKED_HOLES, Problem, notation};
+use crate::board::{Jump, MAX_PACKED_HOLES, Problem, notation};
 use crate::solve::limits::Shortfall;
 use crate::solve::solution::{Objective, Solution};
 use crate::solve::sweep;
@@ -84,7 +84,7 @@ pub(crate) fn solution(problem: &Problem, objective: Objective, solution: &Solut
             format!("Gave up. There is a solution, but a fair draw must count them all: {why}.")
         }
     };
-    wrap(&text) + &move_list(problem.board(), jumps)
+    wrap(&text) + &move_list(&problem.written_moves(jumps))
 }
 
 fn unsolvable(problem: &Problem, solution: &Solution) -> String {
@@ -108,7 +108,7 @@ pub(crate) fn summary(problem: &Problem, jumps: &[Jump]) -> String {
     let mut end = problem.start().clone();
     jumps.iter().for_each(|&jump| end.play(jump));
     let ending = match end.peg_count() {
-        ..=8 => format!("on {}", problem.board().names(&end).join(",")),
+        ..=8 => format!("on {}", Vec::from_iter(end.pegs().map(|hole| problem.written(hole))).join(",")),
         pegs => format!("with {}", counted(pegs, "peg")),
     };
     format!("{}, ending {ending}", length(jumps))
@@ -128,8 +128,8 @@ pub(crate) fn sweep(objective: Objective, jumps: &[Jump]) -> Option<usize> {
 }
 
 /// A blank line and the moves, in the form that `replay` reads; nothing if there are none.
-pub(crate) fn move_list(board: &Board, jumps: &[Jump]) -> String {
-    match board.moves(jumps).join(", ") {
+pub(crate) fn move_list(moves: &[String]) -> String {
+    match moves.join(", ") {
         moves if moves.is_empty() => moves,
         moves => format!("\n{}", wrap(&moves)),
     }
@@ -142,7 +142,7 @@ pub(crate) fn boards(problem: &Problem, jumps: &[Jump]) -> String {
         return String::new();
     }
     let mut blocks = Vec::new();
-    for (index, (jumps, name)) in notation::moves(jumps).zip(board.moves(jumps)).enumerate() {
+    for (index, (jumps, name)) in notation::moves(jumps).zip(problem.written_moves(jumps)).enumerate() {
         jumps.iter().for_each(|&jump| position.play(jump));
         blocks.push(format!("{}. {name}\n{}", index + 1, diagram::after_move(board, &position, jumps)));
     }

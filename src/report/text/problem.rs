@@ -10,10 +10,14 @@ use crate::units::counted;
 /// Boards wider or taller than this are described but not drawn above an answer.
 const MAX_DRAWN_SIDE: i32 = 130;
 
+pub(crate) fn is_drawn(problem: &Problem) -> bool {
+    let (columns, rows) = problem.board().extent();
+    columns.max(rows) <= MAX_DRAWN_SIDE
+}
+
 /// A sentence and a drawing of the start.
 pub(crate) fn text(problem: &Problem) -> String {
-    let (columns, rows) = problem.board().extent();
-    if columns.max(rows) > MAX_DRAWN_SIDE {
+    if !is_drawn(problem) {
         return sentence(problem) + "\n";
     }
     format!("{}\n\n{}", sentence(problem), diagram::position(problem.board(), problem.start()))

@@ -43,6 +43,12 @@ pub(crate) fn asides(explanation: &mut Explanation, problem: &Problem, certifica
     certificate.other_starts.iter().for_each(|starts| explanation.say(other_starts(starts)));
 }
 
+/// A certificate's moves in the user's notation.
+fn rewritten(problem: &Problem, moves: &[String]) -> String {
+    let hole = |name: &str| problem.board().hole(name).map_or(name.into(), |hole| problem.written(hole));
+    Vec::from_iter(moves.iter().map(|own| Vec::from_iter(own.split('-').map(hole)).join("-"))).join(", ")
+}
+
 /// A pagoda of the user's own that does not settle the problem.
 pub(crate) fn inconclusive(weights: &[i64], start: i64, finish: i64) -> Explanation {
     let mut explanation = Explanation::default();
@@ -90,7 +96,7 @@ pub(crate) fn argument(explanation: &mut Explanation, problem: &Problem, proof: 
         }
         Argument::Solution { moves } => {
             explanation.say(format!("Solvable, in {}:", counted(moves.len(), "move")));
-            explanation.say(moves.join(", "));
+            explanation.say(rewritten(problem, moves));
         }
     }
 }
@@ -278,7 +284,7 @@ fn fewest_pegs(explanation: &mut Explanation, problem: &Problem, certificate: &C
         text += &format!(" The proof above rules out {class_bound}.");
     }
     if !fewest.moves.is_empty() {
-        text += &format!(" This leaves {pegs}: {}.", fewest.moves.join(", "));
+        text += &format!(" This leaves {pegs}: {}.", rewritten(problem, &fewest.moves));
     }
     explanation.say(text);
     figure.into_iter().filter(|figure| !drawn.contains(figure)).for_each(|figure| explanation.draw(figure));

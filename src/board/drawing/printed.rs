@@ -1,0 +1,127 @@
+//! Reads back a problem as pegcount prints it: the sentence with its diagram, or the JSON.
+
+use serde_json::Value;
+
+use super::text::{Glyph, Line, string, trimmed};
+use super::{Drawing, assemble};
+use crate::board::{Board, Cell, Lattice, Position, cell_named, column_name};
+use crate::{Error, Result};
+
+const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Diagonal, Lattice::Triangular];
+
+/// The lattice of a sentence such as `english: 33 holes, square lattice, from all but d4 to d4`, and what follows it.
+fn sentence(line: &[Glyph]) -> Option<(Lattice, String)> {
+    let text = string(line);
+    let (head, rest) = text.rsplit_once(" lattice")?;
+    let (holes, name) = head.rsplit_once(", ")?;
+    let lattice = LATTICES.into_iter().find(|lattice| lattice.to_string() == name)?;
+    (holes.contains(": ") && (holes.ends_with(" holes") || holes.ends_with(" hole")))
+        .then(|| (lattice, rest.trim().into()))
+}
+
+/// Whether a printed problem begins on this line.
+pub(super) fn begins(line: &[Glyph]) -> bool {
+    sentence(line).is_some() || string(line).starts_with("{\"version\":")
+}
+
+/// `None` if the text is something else.
+pub(super) fn read(lines: &[Line], lattice: Option<Lattice>) -> Result<Option<Drawing>> {
+    let whole = String::from_iter(lines.iter().map(|line| string(line)));
+    if let Some(answer) =
+        serde_json::from_str::<Value>(&whole).ok().filter(|answer| answer["problem"]["holes"].is_array())
+    {
+        let malformed = || Error::input("its `problem` is not as pegcount prints it; give the whole output");
+        return from_json(&answer["problem"], lattice).ok_or_else(malformed).map(Some);
+    }
+    let Some((at, (stated, rest))) =
+        lines.iter().enumerate().find_map(|(at, line)| Some((at, sentence(line)?)))
+    else {
+        return Ok(None);
+    };
+    let (lines, place) = (&lines[at + 1..], trimmed(&lines[at])[0].place);
+    let Some(holes) = diagram(lines)? else { return Ok(None) };
+    let mut drawing = assemble(lattice.unwrap_or(stated), &holes)?;
+    let (rest, borrowed) =
+        rest.split_once(", borrowing ").map_or((&*rest, None), |(rest, lent)| (rest, Some(lent)));
+    // An edit may have moved the board's corner, so the names go by the diagram's labels.
+    let named = |names: &str| -> Result<Position> {
+        let hole =
+            |name: &str| drawing.board.holes().zip(&holes).find(|(_, own)| Some(own.0) == cell_named(name));
+        let pegs: Option<Vec<_>> = names.split(',').map(|name| Some(hole(name)?.0)).collect();
+        let pegs = pegs.ok_or_else(|| {
+            place.error("this line names holes that the diagram lacks; correct it, or leave it out")
+        })?;
+        Ok(Position::of(holes.len(), pegs))
+    };
+    let below = lines.iter().position(|line| string(line).trim() == "The finish:");
+    let finish =
+        match (below.map(|at| diagram(&lines[at + 1..])).transpose()?.flatten(), rest.split_once(" to ")) {
+            (Some(finish), _) if finish.iter().map(|own| own.0).eq(holes.iter().map(|own| own.0)) => {
+                Some(assemble(stated, &finish)?.position)
+            }
+            (Some(_), _) => {
+                return Err(Error::input(
+                    "the finish is drawn with other holes than the start; draw the same board twice",
+                ));
+            }
+            (_, None | Some((_, "one peg anywhere"))) => None,
+            (_, Some((_, "an empty board"))) => Some(Position::of(holes.len(), [])),
+            (_, Some((_, "a full board"))) => Some(Position::of(holes.len(), []).complement()),
+            (_, Some((_, pegs))) if pegs.ends_with(" pegs") => {
+                return Err(place.error(
+                    "this line does not say where the finish is; give the diagram of the finish too",
+                ));
+            }
+            (_, Some((_, pegs))) => Some(
+                pegs.strip_prefix("all but ")
+                    .map_or_else(|| named(pegs), |empty| Ok(named(empty)?.complement()))?,
+            ),
+        };
+    (drawing.borrowed, drawing.finish) = (borrowed.map(named).transpose()?, finish);
+    Ok(Some(drawing))
+}
+
+/// The holes of the diagram that comes next, in reading order.
+fn diagram(lines: &[Line]) -> Result<Option<Vec<(Cell, bool)>>> {
+    let words =
+        |line| Vec::from_iter(Line::as_slice(line).split(Glyph::is_blank).filter(|word| !word.is_empty()));
+    let mut lines = lines.iter().map(words).filter(|words| !words.is_empty());
+    let is_heading =
+        |words: &Vec<&[Glyph]>| words.iter().zip(0..).all(|(word, x)| string(word) == column_name(x));
+    let Some(heading) = lines.next().filter(is_heading) else { return Ok(None) };
+    let mut holes = Vec::new();
+    let is_row = |(words, y): &(Vec<&[Glyph]>, i32)| {
+        string(words[0]) == (y + 1).to_string() && words.iter().skip(1).all(|word| word.len() == 1)
+    };
+    for (words, y) in lines.zip(0..).take_while(is_row) {
+        for glyph in words[1..].iter().map(|word| word[0]) {
+            let x =
+                heading.iter().position(|label| label[label.len() - 1].place.column == glyph.place.column);
+            let x = x.filter(|_| "o.".contains(glyph.letter));
+            let x = x.ok_or_else(|| {
+                glyph.place.error("in this diagram each hole is an `o` or a `.` under its column's letter")
+            })?;
+            holes.push(((x as i32, y), glyph.letter == 'o'));
+        }
+    }
+    Ok(Some(holes))
+}
+
+fn from_json(problem: &Value, lattice: Option<Lattice>) -> Option<Drawing> {
+    let cells = |list: &Value| {
+        list.as_array()?.iter().map(|name| cell_named(name.as_str()?)).collect::<Option<Vec<_>>>()
+    };
+    let stated = LATTICES.into_iter().find(|lattice| problem["lattice"] == lattice.to_string())?;
+    let mut holes = cells(&problem["holes"])?;
+    holes.sort_unstable_by_key(|&(x, y)| (y, x));
+    holes.dedup();
+    let board = Board::new(lattice.unwrap_or(stated), holes.clone()).ok()?;
+    let position = |list: &Value| {
+        let hole =
+            |(x, y): Cell| board.holes().nth(holes.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).ok()?);
+        Some(Position::of(holes.len(), cells(list)?.into_iter().map(hole).collect::<Option<Vec<_>>>()?))
+    };
+    let finish = if problem["finish"] == "any" { None } else { Some(position(&problem["finish"])?) };
+    let borrowed = Some(position(&problem["borrow"])?).filter(|lent| lent.peg_count() > 0);
+    Some(Drawing { finish, borrowed, ..Drawing::of(position(&problem["pegs"])?, board) })
+}
