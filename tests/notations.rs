@@ -44,7 +44,7 @@ proptest! {
             _ => format!(" --vacate 1 --finish {}", some(random, names.len() - 1)),
         };
         let answer = stdout(&format!("show {options} --format json"));
-        for printed in [&answer, &stdout(&format!("show {options} --numbers")), &stdout(&format!("show {options} --notation xy"))] {
+        for printed in [&answer, &stdout(&format!("show {options} --numbers")), &stdout(&format!("show {options} --notation numbers"))] {
             let (status, again, said) = fed("show - --format json --quiet", printed);
             prop_assert_eq!((status, &*said), (0, ""), "{}", printed);
             prop_assert_eq!(problem(&again), problem(&answer));

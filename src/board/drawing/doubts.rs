@@ -36,9 +36,16 @@ pub(super) struct Reading<'a> {
 impl Reading<'_> {
     pub fn of_the_board(&self, has_lattice: bool) -> impl Iterator<Item = String> + use<> {
         let lattice = self.other_lattice().filter(|_| !has_lattice);
-        [self.in_a_comment(), self.shifted_row(), self.side_by_side(), self.lost_goal(), self.mask(), lattice]
-            .into_iter()
-            .flatten()
+        [
+            self.in_a_comment(),
+            self.shifted_row(),
+            self.side_by_side(),
+            self.lost_goal().or_else(|| self.exchanged()),
+            self.mask(),
+            lattice,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// A start that is nearly empty, or has no jump, is likelier to be the complement of what was meant.
@@ -131,6 +138,33 @@ impl Reading<'_> {
         let mark = once.map(|(mark, _)| mark).find(|mark| is_suspect(mark))?;
         Some(format!(
             "{} appears only once, on line {}; if it marks the goal, draw that hole like the others and give the finish apart",
+            quoted(&[&mark.symbol]),
+            mark.place.line
+        ))
+    }
+
+    /// Padding is told by where it lies, so it may have changed places with the empty hole if it also lies among the holes.
+    fn exchanged(&self) -> Option<String> {
+        let symbols = &self.drawing.symbols;
+        let is_guess = |mark: &Mark| {
+            symbols.off.contains(&mark.symbol)
+                && usual(&mark.symbol) != Usual::Wall
+                && !self.declared.has(&mark.symbol)
+        };
+        let inner = |row: &[Mark]| {
+            let is_hole = |mark: &Mark| symbols.is_hole(&mark.symbol);
+            row[row.iter().position(is_hole)?..row.iter().rposition(is_hole)?]
+                .iter()
+                .find(|mark| is_guess(mark))
+                .cloned()
+        };
+        let mark = self
+            .marks
+            .chunk_by(|a, b| a.y == b.y)
+            .filter(|_| self.drawing.board.lattice() != Lattice::Triangular)
+            .find_map(inner)?;
+        Some(format!(
+            "{} is taken as no hole, even among the holes on line {}; if it is the empty hole, {REMEDY}",
             quoted(&[&mark.symbol]),
             mark.place.line
         ))

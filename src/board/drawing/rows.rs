@@ -230,7 +230,7 @@ fn drop_hyphen_rules(rows: &mut Vec<Line>) {
     }
 }
 
-/// Takes first lines that are short words, such as `all`, if the rows have none of their letters.
+/// Takes first lines that are short words or a problem's number, such as `all` or `1.`, if the rows have none of their letters.
 fn take_words(rows: &mut Vec<Line>, prose: &mut Vec<Line>, declared: &Symbols) {
     while let [first, rest @ ..] = &rows[..] {
         let letters = || first.iter().map(|glyph| glyph.letter).filter(|letter| letter.is_alphabetic());
@@ -242,7 +242,10 @@ fn take_words(rows: &mut Vec<Line>, prose: &mut Vec<Line>, declared: &Symbols) {
             && !letters().all(is_usual_letter)
             && BTreeSet::from_iter(letters()).len() > 1
             && !letters().any(is_cell);
-        if !is_word || rest.len() < 2 || is_heading(first, rest, declared) {
+        let text = string(trimmed(first));
+        let number = text.strip_suffix('.').filter(|number| number.parse::<u16>().is_ok());
+        let is_number = number.is_some_and(|number| !number.chars().any(is_cell));
+        if !(is_word || is_number) || rest.len() < 2 || is_heading(first, rest, declared) {
             return;
         }
         prose.push(rows.remove(0));

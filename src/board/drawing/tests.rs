@@ -226,7 +226,8 @@ fn an_unlikely_reading_is_questioned_and_a_likely_one_is_not() {
         ("oo.  ...\nooo  .o.", "side by side"),
         ("oo.o\no#oo\noo.o", "`#` appears only once"),
         ("o o X o o\no X X G o\no o X o o\no o X o o", "`G` appears only once"),
-        ("3 2 1\noo.\nooo", "its other numbers"),
+        ("0xx00\n0x00x\n0-x00\nxx00x", "`0` is taken as no hole, even among the holes"),
+        ("3 2 7\noo.\nooo", "its other numbers"),
         ("// oo.\n// ooo\nint main() {\n  return solve();\n} // the end\nint solve();", "from a comment"),
         ("oo.\nooo\n\n.oo\nooo", "2 boards, the first two from lines 1 and 4"),
         ("#oo#\noo.o\n#oo#\n#o.#\noooo\n#oo#", "2 boards"),
@@ -256,6 +257,7 @@ fn headers_words_sparse_boards_and_saved_games_are_read() {
     for text in [
         "2 3 7\nXX.\nXXX",
         "on\n3x2\nXX.\nXXX",
+        "12.\noo.\nooo",
         "++.\n+++",
         "ooe\nooo",
         "◾◾◽\n◾◾◾",
