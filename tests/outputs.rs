@@ -42,6 +42,7 @@ fn pictures_have_the_numbers_and_the_finish_and_parse_whatever_the_name() {
     let folder = tempfile::tempdir().unwrap();
     let (board, picture) = (folder.path().join("a\u{fffe}b"), folder.path().join("a.svg"));
     std::fs::write(&board, "oo.o").unwrap();
+    pegcount("show --svg").args([&board, &board]).assert().code(2);
     for command in
         ["show --numbers", "solve", "solve --animate", "prove", "levels", "bench --backend cpu --runs 1"]
     {

@@ -213,7 +213,7 @@ mod command {
         refused(
             &format!("tablebase build {0}/a --output {0}/./a", folder.path().display()),
             2,
-            "is the drawing",
+            "is read by this command",
         );
         refused("tablebase build diamond --output src", 2, "not a plain file");
         refused("tablebase build diamond --output nowhere/a.pegtb", 1, "cannot write nowhere/a.pegtb");

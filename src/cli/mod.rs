@@ -30,16 +30,16 @@ pub(crate) mod values;
 mod verify;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use self::output::Format;
 use crate::cluster::{self, Team};
 use crate::report::text::progress::note;
-use crate::{Error, Result};
+use crate::{Error, Problem, Result};
 
 /// Counts, solves and proves peg solitaire, on the GPU or the CPU.
 #[derive(Parser)]
@@ -156,6 +156,26 @@ fn grammar() -> clap::Command {
     narrowed(Cli::command())
 }
 
+/// Before any work, refuses a picture that cannot be written, and any output that would replace an input.
+fn require_sound_outputs(matches: &ArgMatches) -> Result<()> {
+    if let Some((_, inner)) = matches.subcommand() {
+        return require_sound_outputs(inner);
+    }
+    let path = |id: &str| matches.try_get_raw(id).ok().flatten()?.next().map(Path::new);
+    let is_named = |board: &&Path| Problem::named(&board.to_string_lossy()).is_ok();
+    let others = ["finish", "moves", "weights", "tablebase"].into_iter().filter_map(path);
+    let mut inputs = path("board").filter(|board| !is_named(board)).into_iter().chain(others);
+    if let Some(output) = path("svg").or(path("written")).and_then(|output| output.canonicalize().ok())
+        && let Some(input) = inputs.find(|input| input.canonicalize().is_ok_and(|input| input == output))
+    {
+        return Err(Error::Input(format!(
+            "{} is read by this command; write to another file",
+            input.display()
+        )));
+    }
+    output::require_writable(path("svg"))
+}
+
 fn run() -> Result<()> {
     let parsed =
         grammar().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
@@ -171,9 +191,7 @@ fn run() -> Result<()> {
                     "warning: this is one of {ranks} processes, but has no MPI, so each does the whole of its job alone; to share one job, {remedy}"
                 ));
             }
-            let picture =
-                matches.subcommand().and_then(|(_, own)| own.try_get_one::<PathBuf>("svg").ok().flatten());
-            output::require_writable(picture.map(PathBuf::as_path))?;
+            require_sound_outputs(&matches)?;
             cli.command.run()
         }
         Err(error)

@@ -1,12 +1,10 @@
 //! The options that state a problem.
 
-use std::path::Path;
-
 use super::output::Format;
 use crate::board::drawing::Drawing;
 use crate::board::notation::{Notation, Style};
 use crate::board::request::{Request, Source};
-use crate::board::{Lattice, Problem, catalogue};
+use crate::board::{Lattice, Problem};
 use crate::cluster::Team;
 use crate::report::text::{diagram, progress};
 use crate::{Error, Result, Tablebase};
@@ -98,22 +96,6 @@ impl ProblemArgs {
         match tablebase.filter(|_| self.board.is_none() && self.lattice.is_none()) {
             Some(tablebase) => self.request(|request| request.resolve_on(tablebase.problem())),
             None => self.resolve(),
-        }
-    }
-
-    /// Refuses to write over a drawing that states the problem.
-    pub fn require_other(&self, output: &Path) -> Result<()> {
-        let is_named = matches!(catalogue::find(self.board(), self.lattice), Ok(Some(_)));
-        let sources = [self.board()].into_iter().filter(|_| !is_named).chain([self.finish()]);
-        match sources
-            .filter_map(|source| Path::new(source).canonicalize().ok())
-            .any(|own| output.canonicalize().is_ok_and(|other| other == own))
-        {
-            true => Err(Error::Input(format!(
-                "{} is the drawing that is read; write to another file",
-                output.display()
-            ))),
-            false => Ok(()),
         }
     }
 

@@ -39,7 +39,13 @@ enum Action {
 #[derive(clap::Args)]
 struct Build {
     /// The file to write; it replaces any other only once it is whole
-    #[arg(long = "output", short = 'o', value_name = "FILE", required_unless_present = "dry_run")]
+    #[arg(
+        id = "written",
+        long = "output",
+        short = 'o',
+        value_name = "FILE",
+        required_unless_present = "dry_run"
+    )]
     file: Option<PathBuf>,
     /// Print the plan and its estimated memory, disk and time
     #[arg(long)]
@@ -135,7 +141,6 @@ fn build(args: &Build) -> Result<()> {
     let Some(file) = args.file.as_ref().filter(|_| !args.dry_run) else {
         return dry_run(&problem, crate::estimate(&problem, Question::Tablebase, &options), &args.output);
     };
-    args.problem.require_other(file)?;
     let (tablebase, run) = Tablebase::build(&problem, file, &options)?;
     drop(options);
     describe(&tablebase, &args.output, "", Some(("run", text::run::json(&run))))?;

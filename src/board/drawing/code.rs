@@ -12,7 +12,8 @@ const CLOSE: [char; 3] = [']', '}', ')'];
 
 /// One line for each row of the board, among whatever titles there were.
 pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Result<Vec<Line>> {
-    let mut lines = fenced(lines, declared);
+    let mut lines = fenced(lines.into_iter().flat_map(cut_at_quotes).collect(), declared);
+    drop_dead_rows(&mut lines);
     lines.iter_mut().for_each(|line| drop_comment(line, declared));
     if unbox(&mut lines) {
         return Ok(lines);
@@ -27,11 +28,15 @@ pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Result<Vec<Line>> 
         erase(&mut code[row][..=equals], |_| true);
     }
     let stream = code.join(&LINE_BREAK);
+    require_no_repeat(&stream)?;
     let mut inner = inner_lists(&stream);
     require_no_word(&inner, declared)?;
     inner.retain(|list| !is_prose(list, declared));
     let is_list = inner.len() > 1;
-    let mut rows = if is_list {
+    let whole = inner.iter().find_map(|list| strings(list, declared).filter(|rows| rows.len() > 1));
+    let mut rows = if let Some(rows) = whole.filter(|_| is_list) {
+        rows
+    } else if is_list {
         inner
             .iter()
             .map(|list| {
@@ -50,6 +55,44 @@ pub(super) fn unwrap(lines: Vec<Line>, declared: &Symbols) -> Result<Vec<Line>> 
         |letter| OPEN.contains(&letter) || CLOSE.contains(&letter) || "\"'`‘’“”\n".contains(letter);
     rows.iter_mut().for_each(|row| erase(row, |letter| is_wrapping(letter) && !declared.has_letter(letter)));
     Ok(rows)
+}
+
+/// Gives a triple quote a line to itself, since a row may begin or end beside it.
+fn cut_at_quotes(line: Line) -> Vec<Line> {
+    let mut pieces = Vec::new();
+    let mut rest = &line[..];
+    while let Some(at) = rest.windows(3).position(|three| ["\"\"\"", "'''"].contains(&&*string(three))) {
+        pieces.extend(
+            [&rest[..at], &rest[at..at + 3]].into_iter().filter(|piece| !is_blank(piece)).map(Line::from),
+        );
+        rest = &rest[at + 3..];
+    }
+    pieces.extend((pieces.is_empty() || !is_blank(rest)).then(|| rest.to_vec()));
+    pieces
+}
+
+/// Drops the rows of an array that are commented out, unless they all are.
+fn drop_dead_rows(lines: &mut Vec<Line>) {
+    let is_code =
+        |line: &Line| line.iter().any(|glyph| OPEN.contains(&glyph.letter) || "\"'".contains(glyph.letter));
+    let is_comment =
+        |line: &Line| ["//", "#", "%"].iter().any(|opening| string(trimmed(line)).starts_with(opening));
+    let is_closed = |line: &Line| trimmed(line).last().is_some_and(|glyph| glyph.letter == '#');
+    if lines.iter().filter(|line| is_code(line) && !is_comment(line)).count() > 1 {
+        lines.retain(|line| !is_comment(line) || !is_code(line) || is_closed(line));
+    }
+}
+
+/// Refuses `[1]*5` and `"ooo"*2`.
+fn require_no_repeat(stream: &[Glyph]) -> Result<()> {
+    let inked = Vec::from_iter(stream.iter().filter(|glyph| glyph.letter != ' '));
+    let is_repeat = |three: &&[&Glyph]| {
+        "]\"'".contains(three[0].letter) && three[1].letter == '*' && ('2'..='9').contains(&three[2].letter)
+    };
+    let repeat = inked.windows(3).find(is_repeat);
+    repeat.map_or(Ok(()), |three| {
+        Err(three[1].place.error("code is not run, so this repeats nothing; write every cell out"))
+    })
 }
 
 /// Refuses a list that has as many items as its neighbour, and would be dropped for a word in it.
@@ -93,7 +136,9 @@ pub(super) fn tables(lines: &[Line], declared: &Symbols) -> Vec<[Line; 2]> {
             open.last_mut()
                 .into_iter()
                 .for_each(|outer| *outer = (outer.0, outer.1 + usize::from(is_row), true));
-            if rows > 1 && start >= end {
+            let has_strings =
+                || !has_lists && strings(&stream[start..at], declared).is_some_and(|rows| rows.len() > 1);
+            if start >= end && (rows > 1 || has_strings()) {
                 tables.push([stream[end..start].to_vec(), stream[start..=at].to_vec()]);
                 end = at + 1;
             }

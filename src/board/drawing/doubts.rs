@@ -42,6 +42,9 @@ impl Reading<'_> {
             self.side_by_side(),
             self.lost_goal().or_else(|| self.exchanged()),
             self.mask(),
+            self.goal_in_words(),
+            self.flattened(),
+            self.unindented().filter(|_| !has_lattice),
             lattice,
         ]
         .into_iter()
@@ -106,6 +109,48 @@ impl Reading<'_> {
             })
     }
 
+    /// A forum may have stripped the indents of a centred board.
+    fn unindented(&self) -> Option<String> {
+        let rows = Vec::from_iter(self.marks.chunk_by(|a, b| a.y == b.y));
+        let is_ragged = rows.len() > 3 && rows.iter().any(|row| row.len() != rows[0].len());
+        (is_ragged && rows.iter().all(|row| row[0].x == rows[0][0].x && row.len() % 2 == 1)).then(|| {
+            "every row starts at the left edge; if the short ones should be centred, indent them".into()
+        })
+    }
+
+    /// A list that has lost its rows: it is declared with others, or is one row as long as a usual board.
+    fn flattened(&self) -> Option<String> {
+        let ((columns, rows), cells) = (self.drawing.board.extent(), self.marks.len());
+        let sides = |line: &Line| {
+            let text = string(line);
+            let (before, after) = text.split_once("][")?;
+            Some(
+                [before.rsplit('[').next()?, after.split(']').next()?]
+                    .map(|side| side.parse::<u16>().map_or(0, usize::from)),
+            )
+        };
+        let drawn = self.marks.chunk_by(|a, b| a.y == b.y).count();
+        let is_declared = self.lines.iter().filter_map(sides).any(|[a, b]| a * b == cells && a != drawn);
+        let is_usual = rows == 1
+            && [15, 25, 33, 37, 49].contains(&cells)
+            && self.drawing.position.peg_count() + 1 == self.drawing.board.hole_count();
+        (is_declared || is_usual).then(|| format!("the board is taken as {} of {columns}; if it is a flat list of other rows, put each on a line", counted(rows, "row")))
+    }
+
+    fn goal_in_words(&self) -> Option<String> {
+        let names_one = |line: &&Line| {
+            let text = string(line).to_lowercase();
+            ["goal", "target", "finish"]
+                .iter()
+                .any(|word| text.split_once(word).is_some_and(|(_, rest)| rest.contains(char::is_numeric)))
+        };
+        let line = self.lines.iter().find(names_one).filter(|_| self.drawing.finish.is_none())?;
+        Some(format!(
+            "line {} speaks of a goal, which is not taken; give the finish apart",
+            line[0].place.line
+        ))
+    }
+
     fn side_by_side(&self) -> Option<String> {
         let board = &self.drawing.board;
         let used = BTreeSet::from_iter(board.holes().map(|hole| board.cell(hole).0));
@@ -125,6 +170,7 @@ impl Reading<'_> {
         let has_dropped_holes =
             symbols.off.iter().any(|off| matches!(usual(off), Usual::Ring | Usual::Faint | Usual::Hole));
         let is_suspect = |mark: &Mark| match symbols.off.contains(&mark.symbol) {
+            _ if mark.symbol.chars().count() > 1 => false,
             true => ![self.marks[0].place, self.marks[self.marks.len() - 1].place].contains(&mark.place),
             false => {
                 has_dropped_holes

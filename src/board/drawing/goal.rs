@@ -7,7 +7,14 @@ use super::{Symbols, meaning, parts};
 /// The lines of the start and of the goal.
 pub(super) fn drawn(lines: &[Line], declared: &Symbols) -> Option<[Vec<Line>; 2]> {
     by_arrow(lines, declared).or_else(|| {
-        let [start, goal] = <[_; 2]>::try_from(parts::find(lines, declared).parts).ok()?;
+        let mut parts = <[_; 2]>::try_from(parts::find(lines, declared).parts).ok()?;
+        let is_start = |title: &str| {
+            ["start", "initial", "begin"].iter().any(|word| title.to_lowercase().contains(word))
+        };
+        if parts[0].is_goal() && is_start(&parts[1].title) && !parts[1].is_goal() {
+            parts.reverse();
+        }
+        let [start, goal] = parts;
         (goal.is_goal() && !start.title.to_lowercase().contains("goal")).then_some([start.lines, goal.lines])
     })
 }

@@ -51,16 +51,6 @@ pub(super) fn place(
             "the rows are staggered, as on a triangular board; give `Lattice::Triangular`, or line them up",
         ));
     }
-    let is_ragged = rows.iter().any(|row| row.len() != rows[0].len());
-    if lattice.is_none()
-        && rows.len() > 3
-        && is_ragged
-        && rows.iter().all(|row| row[0].0.x == 0 && row.len() % 2 == 1)
-    {
-        notes.push(
-            "every row starts at the left edge; if the short ones should be centred, indent them".into(),
-        );
-    }
     let cell = |mark: &Mark| (if is_staggered { skewed(mark) / 2 } else { mark.x }, mark.y);
     let lattice = if is_staggered { Lattice::Triangular } else { lattice.unwrap_or_default() };
     Ok((lattice, holes.iter().map(|(mark, peg)| (cell(mark), *peg)).collect()))

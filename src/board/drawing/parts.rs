@@ -99,7 +99,13 @@ pub(super) fn find(lines: &[Line], declared: &Symbols) -> Parts {
         .count()
         .min(letters.iter().filter(|&&letter| letter == letters[0]).count())
         > block.height();
-    if block.height() > 1 && width >= 8.max(2 * block.height() + 2) && is_mixed && !has_outline(block) {
+    let is_plain = BTreeSet::from_iter(&letters).len() == 2;
+    if is_plain
+        && block.height() > 1
+        && width >= 8.max(2 * block.height() + 2)
+        && is_mixed
+        && !has_outline(block)
+    {
         return Parts { parts: block.cut(1), is_certain: false };
     }
     let outlines = Vec::from_iter(block.lines.iter().map(|line| outline(line)));

@@ -145,7 +145,8 @@ fn saved_game(lines: &[Line]) -> Result<(Holes, Vec<String>)> {
 
 /// After a move such as `3,1-3,3`.
 fn after(mut holes: Holes, text: &str) -> Option<Holes> {
-    let numbers: Vec<u8> = text.split([',', '-']).map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<u8> =
+        text.split([',', '-']).map(|number| number.parse::<u8>().ok()).collect::<Option<_>>()?;
     let [x, y, u, v] = <[u8; 4]>::try_from(numbers).ok()?.map(i32::from);
     for (cell, had_peg) in [((x, y), true), (((x + u) / 2, (y + v) / 2), true), ((u, v), false)] {
         holes.iter_mut().find(|hole| **hole == (cell, had_peg))?.1 = !had_peg;

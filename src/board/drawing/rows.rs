@@ -21,13 +21,16 @@ pub(super) struct Rows {
 /// Whether the line has a word in it, as opposed to a run of symbols such as `ooxoo`.
 pub(super) fn is_prose(line: &[Glyph], declared: &Symbols) -> bool {
     let text = string(line);
-    // `peg` may be a cell of a table, but not in `X = peg`.
-    let is_cell = |word| {
-        word_symbol(word).is_some()
-            && !text.contains(['=', ':'])
-            && !text.contains(" is ")
-            && text.trim() != word
+    // `peg` may be a cell of a table, but not in `X = peg` or in `1 empty, 2 peg`.
+    let is_phrase = |field: &str| {
+        field.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count() > 1
     };
+    let is_legend = || {
+        text.contains(['=', ':'])
+            || text.contains(" is ")
+            || text.contains(',') && text.split(',').any(is_phrase)
+    };
+    let is_cell = |word| word_symbol(word).is_some() && !is_legend() && text.trim() != word;
     text.split(|letter: char| !letter.is_alphabetic() && letter != char::REPLACEMENT_CHARACTER).any(|word| {
         // Lost bytes lengthen a word, but may be cells, so they do not make it unusual.
         let letters: BTreeSet<char> = word.chars().filter(|letter| letter.is_alphabetic()).collect();
@@ -62,6 +65,14 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Result<Rows> {
     take_words(&mut rows, &mut prose, declared);
     let size = take_size(&mut rows, &mut doubts, declared);
     take_words(&mut rows, &mut prose, declared);
+    // Markdown rules its heading off, with as little as one hyphen a column.
+    if rows.len() > 2
+        && string(&rows[1]).chars().all(|letter| "|-: ".contains(letter))
+        && string(&rows[0]).contains('|')
+        && is_heading(&rows[0], &rows[2..], declared)
+    {
+        rows.remove(1);
+    }
     let mut headed = false;
     for _ in ["top", "bottom"] {
         while rows.len() > 1 && is_heading(&rows[0], &rows[1..], declared) {
@@ -136,7 +147,9 @@ impl Rows {
             if beside && (is_marked_row || is_spoilt_row(line, neighbour, symbols)) {
                 return Err(holds_a_word(line));
             }
-            if beside && longest >= Some(3) && !is_banner {
+            let is_assigned = string(line).contains('=')
+                && longest >= Some(neighbour.iter().filter(|glyph| is_cell(glyph)).count());
+            if (beside || is_assigned) && longest >= Some(3) && !is_banner {
                 return Err(place.error("a row shares its line with words; put them on a line of their own"));
             }
         }

@@ -123,7 +123,42 @@ impl Symbols {
                 list.push(three[0].into());
             }
         }
-        legend
+        if legend == Self::default() { Self::listed(lines).unwrap_or(legend) } else { legend }
+    }
+
+    /// A legend in any other words, such as `EMPTY, PEG = 1, 2` or `0 invalid, 1 empty, 2 peg`: lines that have as many
+    /// symbols as meanings, and little else. It must name both a peg and an empty hole that are drawn.
+    fn listed(lines: &[Line]) -> Option<Self> {
+        let (mut legend, mut drawn) = (Self::default(), String::new());
+        for text in lines.iter().map(|line| string(line)) {
+            let text = text.trim_start_matches(['#', '/', '%', ' ']).replace(" - ", " ");
+            let words = Vec::from_iter(
+                text.split(|letter: char| letter.is_whitespace() || "=:,;()\"'`".contains(letter)),
+            );
+            let meaning = |word: &&str| {
+                Some(word.to_lowercase()).filter(|word| word.len() > 2).map(|word| usual(&word))
+            };
+            let meanings =
+                Vec::from_iter(words.iter().filter_map(meaning).filter(|kind| *kind != Usual::Unknown));
+            let symbols = Vec::from_iter(
+                words.iter().filter(|word| word.chars().count() == 1 && **word != "a" || **word == "-1"),
+            );
+            if meanings.len() != symbols.len() || meanings.is_empty() {
+                drawn += &text;
+                continue;
+            }
+            for (symbol, meaning) in symbols.into_iter().zip(meanings) {
+                let is_new = !legend.has(symbol);
+                let list = match meaning {
+                    Usual::Peg => &mut legend.peg,
+                    Usual::Hole => &mut legend.hole,
+                    _ => &mut legend.off,
+                };
+                list.push(is_new.then(|| symbol.to_string())?);
+            }
+        }
+        let is_drawn = |list: &[String]| list.len() == 1 && drawn.contains(&list[0]);
+        (is_drawn(&legend.peg) && is_drawn(&legend.hole)).then_some(legend)
     }
 
     /// How the symbols were read, unless they are the plain ones.

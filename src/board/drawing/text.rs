@@ -82,9 +82,10 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
             match letter {
                 _ if in_colour_code || letter == '\u{1b}' => in_colour_code = letter != 'm',
                 '\0' | '\u{1a}' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' => {}
-                // Word processors make these of `...` and `-`.
+                // Word processors make these of `...`, `-` and a blank.
                 '…' => line.extend([glyph('.'); 3]),
                 '–' | '−' => line.push(glyph('-')),
+                '\u{a0}' => line.push(glyph(' ')),
                 _ => line.push(glyph(letter)),
             }
         }

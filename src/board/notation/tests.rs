@@ -25,6 +25,7 @@ fn every_usual_spelling_gives_the_same_moves() {
         "5 10 17 23 24 25 25 18 11",
         "d2 d4, c5 e5 e3 # a comm\u{fffd}nt",
         "d2d4 c5e5 e5e3",
+        "d2xd4 c5xe5xe3",
         "\u{feff}- d2:d4\n- c5:e5:e3",
         r#"["d2-d4","c5-e5-e3"]"#,
     ] {

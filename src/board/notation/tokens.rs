@@ -28,8 +28,10 @@ pub(super) fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Fault> {
     let (mut tokens, mut at, mut open) = (Vec::new(), 0, 0usize);
     while let Some(&letter) = letters.get(at) {
         let column = at + 1;
-        // A word ends with its digits, so that `d2d4` is two holes.
-        let end = run(run(at, char::is_ascii_alphabetic), char::is_ascii_digit);
+        // A word ends with its digits, so that `d2d4` and `d2xd4` are two holes.
+        let is_capture = at > 0 && letters[at - 1].is_ascii_digit() && letter == 'x';
+        let end =
+            if is_capture { at + 1 } else { run(run(at, char::is_ascii_alphabetic), char::is_ascii_digit) };
         let word = letters[at..end].iter().collect::<String>().to_ascii_lowercase();
         at = end.max(at + 1);
         let numbers_a_move = letter.is_ascii_digit()

@@ -162,9 +162,8 @@ fn sweep_between<W: Word>(
         if sweep.exhaustive {
             return Ok(Outcome::Unsolvable);
         }
-        if let deepest = sweep.levels.len() - 1
-            && (!backwards && deepest > nearest.len())
-        {
+        let deepest = sweep.levels.len() - 1;
+        if !backwards && deepest > nearest.len() {
             *nearest = sweep.path(&rules, deepest, sweep.levels[deepest][0]);
         }
         fallback.record(sweep.positions());
