@@ -58,13 +58,25 @@ impl Part {
     }
 }
 
+/// The lock file. Closing it is not enough to free it: a child that any thread forks shares the lock for as long as it
+/// has a copy of the file, and would keep the next run out.
+#[derive(Debug)]
+struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // It fails where no lock was had.
+        let _ = self.0.unlock();
+    }
+}
+
 /// A folder that belongs to one problem.
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
     problem: String,
     /// Held for as long as the run lives; the system lets go of it however the process ends.
-    _lock: Option<File>,
+    _lock: Option<Lock>,
 }
 
 impl Folder {
@@ -76,8 +88,8 @@ impl Folder {
         let lock_path = path.join(LOCK);
         // Windows locks no file that is open only to append.
         let lock = File::options().read(true).write(true).create(true).truncate(false).open(&lock_path);
-        let lock = lock.map_err(Error::io("create", &lock_path))?;
-        judge(lock.try_lock(), path, warn)?;
+        let lock = Lock(lock.map_err(Error::io("create", &lock_path))?);
+        judge(lock.0.try_lock(), path, warn)?;
         // Asked again under the lock: another run may have come and gone in between.
         if !is_ours(&manifest, problem)? {
             let text = serde_json::json!(Manifest {
@@ -217,6 +229,18 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_is_free_after_its_run_though_a_child_has_a_copy_of_the_lock() {
+        let path = tempfile::tempdir().unwrap();
+        let claim = || Folder::claim(path.path(), "problem", &|warning| panic!("{warning}"));
+        let first = claim().unwrap();
+        let _inherited = first._lock.as_ref().unwrap().0.try_clone().unwrap();
+        // A run that is refused frees nothing.
+        assert!(claim().is_err() && claim().is_err());
+        drop(first);
+        claim().unwrap();
+    }
 
     #[test]
     fn a_file_system_without_locks_gets_a_warning() {
