@@ -190,27 +190,36 @@ impl<'a, W: Word> Solver<'a, W> {
                         false => Ok(None),
                     };
                 }
-                let (done, allowance) = (search.work as f64, self.allowance(cutoff));
-                let expected = self.work(cutoff).max(3.0 * done);
-                let worth = expected.min(4.0 * done).min(allowance / self.seconds(1.0));
-                let budget = TUNING / self.misses * (self.searched.0 + worth) - self.tuner.spent;
-                // A search for every play that has found one is too far on to begin again.
-                let is_due = budget > self.tuner.spent / 2.0 && (self.is_open() || done < 2.0 * self.last.1);
-                let gain = if is_due { self.tuner.improve(self.last.0, budget)? } else { 1.0 };
-                if is_due && budget > LONG_TUNING {
-                    self.misses = if gain < RESTART { 1.0 } else { self.misses + 1.0 };
-                }
-                (self.last.1, pause) = (self.last.1 * gain, 4.0 * done);
-                let seconds = self.seconds((expected * gain).min(expected - done));
-                if seconds > allowance {
-                    return Ok(Some(Err(Shortfall::Estimate(seconds.max(self.proof_seconds(cutoff))))));
-                }
+                let done = search.work as f64;
+                let gain = match self.tune(cutoff, done)? {
+                    Ok(gain) => gain,
+                    Err(shortfall) => return Ok(Some(Err(shortfall))),
+                };
+                pause = 4.0 * done;
                 if gain < RESTART {
                     pause = (pause * gain).max(done);
                     break;
                 }
             }
         }
+    }
+
+    /// Gives the tuner its share, in a pause of a search that has done so much work. Says what share of that work a new
+    /// search would need, unless neither should go on.
+    fn tune(&mut self, cutoff: usize, done: f64) -> Result<std::result::Result<f64, Shortfall>> {
+        let (allowance, expected) = (self.allowance(cutoff), self.work(cutoff).max(3.0 * done));
+        let worth = expected.min(4.0 * done).min(allowance / self.seconds(1.0));
+        let budget = TUNING / self.misses * (self.searched.0 + worth) - self.tuner.spent;
+        // A search for every play that has found one is too far on to begin again.
+        let is_due = budget > self.tuner.spent / 2.0 && (self.is_open() || done < 2.0 * self.last.1);
+        let gain = if is_due { self.tuner.improve(self.last.0, budget)? } else { 1.0 };
+        if is_due && budget > LONG_TUNING {
+            self.misses = if gain < RESTART { 1.0 } else { self.misses + 1.0 };
+        }
+        self.last.1 *= gain;
+        let seconds = self.seconds((expected * gain).min(expected - done));
+        let shortfall = || Shortfall::Estimate(seconds.max(self.proof_seconds(cutoff)));
+        Ok(if seconds > allowance { Err(shortfall()) } else { Ok(gain) })
     }
 
     /// Goes on with a search, and with the beams beside it. `false` if it has paused, after so much work.

@@ -2,6 +2,7 @@
 //!
 //! Every verdict is sought before any count, so that a time limit costs the dearest figures first.
 
+mod best;
 mod fewest;
 mod table;
 
