@@ -49,6 +49,7 @@ fn the_resident_size_keeps_to_the_budget_and_spill_files_vanish() {
         ("levels english --method hash --columns all", 64),
         ("levels english --vacate c1 --columns winning", 32),
         ("levels french --method bitmap", 24),
+        ("levels english --vacate c2 --depth 13 --columns paths --double-check", 300),
         ("levels rectangle:9x9 --depth 10", 32),
         (&format!("levels {SCATTERED} --columns all"), 24),
         ("export english --level 12", 40),

@@ -41,6 +41,8 @@ fn two_methods_confirm_an_answer_and_leave_it_as_it_was() {
         ("count rectangle:11x11 --pegs e5,e6,f7", ["hash", "sort"]),
         ("levels triangle:6 --columns all,fingerprint", ["hash", "sort"]),
         ("levels rectangle:9x9 --depth 6", ["hash", "sort"]),
+        ("levels english --columns all,fingerprint --finish d4", ["hash", "bitmap"]),
+        ("levels english --columns all --backward --finish any --depth 14", ["hash", "bitmap"]),
     ] {
         let checked = json(&format!("{job} --double-check"));
         assert_eq!(methods(&checked), expected, "{job}");
@@ -66,6 +68,18 @@ fn both_routes_resume_from_one_folder() {
 fn the_sort_method_takes_passes_under_a_small_budget() {
     let job = "levels english --depth 12 --columns up_to_symmetry,paths --format csv";
     assert_eq!(stdout(&format!("{job} --method sort --memory 24M --threads 2")), stdout(job));
+}
+
+#[test]
+fn paths_that_do_not_fit_the_blocks_are_checked_by_sorting() {
+    let job = "levels english --depth 12 --columns paths --double-check --threads 2";
+    assert_eq!(methods(&json(job)), ["hash", "bitmap"]);
+    let assert = pegcount(&format!("{job} --memory 32M")).assert().success();
+    let notes = String::from_utf8_lossy(&assert.get_output().stderr);
+    assert!(
+        notes.contains("do not fit the bitmap's blocks") && notes.contains("by the sort method"),
+        "{notes}"
+    );
 }
 
 #[test]

@@ -19,8 +19,10 @@ use crate::board::Problem;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
 use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
+use crate::enumerate::walk::level::Level as _;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
+use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::store::{Lease, Shelf};
 
@@ -64,6 +66,21 @@ impl<'a> BitmapEnumerator<'a> {
         finishes: &[u128],
     ) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
         paths::sum(self.session, &self.space, problem, levels, finishes)
+    }
+
+    /// The rows of the reachable levels, with their paths and dead ends, as deep as the walk goes.
+    pub fn tabulate(
+        &mut self,
+        problem: &Problem,
+        figures: Figures,
+        steps: usize,
+        work: &[f64],
+    ) -> Result<Vec<Tally>> {
+        let walk = Walk { stage: Stage::ReachableAllKept, steps, keep: 0..usize::MAX, within: None, work };
+        let Walked { mut rows, kept, .. } =
+            self.walk(Direction::Forward, Seed::Positions(&problem.starts()), figures, walk)?;
+        let levels = kept.into_iter().rev().map(Level::into_pages).collect::<Result<_>>()?;
+        paths::tabulate(self.session, &self.space, problem, levels, &mut rows).map(|()| rows)
     }
 
     fn positions(&self, level: &Shelf<Bundle>, images: bool, each: Sink) -> Result<()> {

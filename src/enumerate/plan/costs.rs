@@ -21,6 +21,10 @@ const FRESH_BYTE: f64 = 5e-10;
 /// To sum the paths to a winning orbit in the bitmap's blocks, and by the hash method.
 const SUMMED_IN_BLOCKS: f64 = 90e-9;
 const SUMMED_BY_HASH: f64 = 250e-9;
+/// The same in the blocks for a reachable orbit, which has more parents.
+const SUMMED_IF_REACHABLE: f64 = 130e-9;
+/// The bytes for each orbit of the widest level that is summed.
+const SUMMED_BYTES: f64 = 40.0;
 /// For each byte that is spilled and read back.
 const SPILLED_BYTE: f64 = 3e-9;
 /// What compression leaves of a level.
@@ -134,11 +138,21 @@ impl Costs {
             let won = orbits * forecast.winning_share;
             costs.bytes.push(share * (1.1 * bytes + 20.0 * blocks));
             costs.seconds.push(walking + won * summed + tables as f64 * TABLE_BYTE / levels as f64);
-            costs.afterwards = costs.afterwards.max(if summed > 0.0 { 40.0 * won } else { 0.0 });
+            costs.afterwards = costs.afterwards.max(if summed > 0.0 { SUMMED_BYTES * won } else { 0.0 });
             costs.least = costs.least.max(if share < 1.0 { 0 } else { full.least_memory(ranks) });
         }
         // Each must fit by itself. To ask for their sum would refuse budgets that the first release worked with.
         Self { least: costs.least.max(tables), ..costs }
+    }
+
+    /// Adds to the bitmap method's those of summing the paths to every position in its blocks.
+    pub fn add_sums(&mut self, forecast: &Forecast, symmetries: usize) {
+        self.keeps = true;
+        for (seconds, positions) in self.seconds.iter_mut().zip(&forecast.reachable) {
+            let orbits = positions / symmetries as f64;
+            *seconds += orbits * SUMMED_IF_REACHABLE;
+            self.afterwards = self.afterwards.max(SUMMED_BYTES * orbits);
+        }
     }
 
     pub fn estimate(

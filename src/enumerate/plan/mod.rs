@@ -28,6 +28,8 @@ pub(in crate::enumerate) struct Needs {
     pub depth: usize,
     /// The name of a wanted figure that only the hash method yields.
     pub hash_only: Option<&'static str>,
+    /// The bitmap method may yield it after all, by summing the paths in its blocks. That cannot spill.
+    pub in_blocks: bool,
     pub paths: bool,
     /// Whether the reachable levels are fingerprinted, counted up to symmetry, and all kept.
     pub fingerprint: bool,
@@ -125,7 +127,7 @@ impl Plan {
         };
         let hash = listing(Method::Hash);
         let bitmap = || -> Result<Self, String> {
-            if let Some(figure) = needs.hash_only {
+            if let Some(figure) = needs.hash_only.filter(|_| !needs.in_blocks) {
                 return Err(format!(
                     "it stores no paths and looks at no single position, so it cannot give {figure}"
                 ));
@@ -144,7 +146,13 @@ impl Plan {
                 _ => Use::SummedByHash,
             };
             let levels = (&forecast, levels.min(forecast.reachable.len()));
-            let costs = Costs::of_bitmap(problem, levels, &cut, winning, team.size());
+            let mut costs = Costs::of_bitmap(problem, levels, &cut, winning, team.size());
+            if needs.in_blocks {
+                costs.add_sums(&forecast, group.len());
+                if costs.afterwards > DOUBT * allowance.memory as f64 {
+                    return Err("two levels of counts do not fit".into());
+                }
+            }
             Ok(plan(Method::Bitmap, group, Some(cut), costs))
         };
         let chosen = match method {

@@ -7,7 +7,9 @@ use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use crate::board::Problem;
+use crate::cluster::Team;
 use crate::enumerate::Options;
+use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
@@ -160,7 +162,15 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
     };
     other_plan.require_room(&other_options)?;
     let first = tabulate(problem, columns, &plan, options)?;
-    let second = tabulate(problem, columns, &other_plan, &other_options)?;
+    let second = match tabulate(problem, columns, &other_plan, &other_options) {
+        Err(Error::Resources(_)) if is_in_blocks(&other_plan, needs(problem, columns, options)?) => {
+            options.note("the paths do not fit the bitmap's blocks, so a slower method checks them");
+            let (options, plan) =
+                double_check::second_route(&plan, options, |options| plan_levels(problem, columns, options))?;
+            tabulate(problem, columns, &plan, &options)?
+        }
+        second => second?,
+    };
     let [own, others] = [&first, &second].map(|levels| -> Vec<Series> {
         let series = |at: usize| levels.rows.iter().map(|row| row.figures[at].clone()).collect();
         (0..columns.len()).map(|at| (columns[at].name(), series(at))).collect()
@@ -193,8 +203,18 @@ pub(crate) fn plan_second_levels(
     first: &Plan,
     options: &Options,
 ) -> Result<Option<(Options, Plan)>> {
-    let plan = |options: &Options| plan_levels(problem, columns, options);
+    let needs = needs(problem, columns, options)?;
+    // A sum in blocks is for one process, and writes no checkpoints.
+    let in_blocks = needs.hash_only.is_some() && Team::current().size() == 1 && options.work_dir.is_none();
+    let plan = |options: &Options| {
+        let plan = Plan::new(problem, Needs { in_blocks, ..needs }, options)?;
+        if is_in_blocks(&plan, needs) { plan.require_room(options).map(|()| plan) } else { Ok(plan) }
+    };
     options.double_check.then(|| double_check::second_route(first, options, plan)).transpose()
+}
+
+fn is_in_blocks(plan: &Plan, needs: Needs) -> bool {
+    plan.cut.is_some() && needs.hash_only.is_some()
 }
 
 fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Options) -> Result<Levels> {
@@ -216,11 +236,16 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
         winning: needs.winning.then_some(Figures { group: &whole_group, ..Figures::default() }),
         keep: Keep::Nothing,
     };
-    let ((reachable, winning), run) = run::carry_out(problem, plan, options, |session| {
-        with_enumerator!(session, problem, plan, |enumerator| survey::survey(
+    let ((reachable, winning), run) = run::carry_out(problem, plan, options, |session| match &plan.cut {
+        Some(cut) if is_in_blocks(plan, needs) => {
+            let bitmap = &mut BitmapEnumerator::new(session, problem, cut.clone())?;
+            let winning = survey::survey(bitmap, problem, plan, Survey { depth: 0, ..survey })?.winning;
+            Ok((bitmap.tabulate(problem, survey.reachable, survey.depth, &plan.work)?, winning))
+        }
+        _ => with_enumerator!(session, problem, plan, |enumerator| survey::survey(
             enumerator, problem, plan, survey
         )
-        .map(|found| (found.reachable, found.winning)))
+        .map(|found| (found.reachable, found.winning))),
     })?;
     let nothing = Tally::default();
     let row = |jumps: usize| {
@@ -234,4 +259,39 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
     let count =
         if columns.iter().all(|column| column.is_winning()) { winning.len() } else { reachable.len() };
     Ok(Levels { rows: (0..count).map(row).collect(), run, confirmed_by: Vec::new() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Method;
+    use crate::board::{Board, Finish, Lattice, Position};
+
+    #[test]
+    fn sums_in_blocks_equal_the_hash_methods_on_random_problems() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..60 {
+            let lattice = random.choice([Lattice::Square, Lattice::Diagonal, Lattice::Triangular]).unwrap();
+            let (width, height) = (random.i32(3..=5), random.i32(3..=4));
+            let board =
+                Board::new(lattice, (0..width * height).map(|cell| (cell % width, cell / width))).unwrap();
+            let (count, group) = (random.usize(1..=3), &board.symmetries()[..random.usize(1..=2)]);
+            let vacant = random.choose_multiple(board.holes(), count);
+            let vacant =
+                vacant.iter().flat_map(|&hole| group.iter().map(move |symmetry| symmetry.hole(hole)));
+            let start = Position::of(board.hole_count(), vacant).complement();
+            let problem = Problem::new("random", board, start).with_finish(Finish::Any).unwrap();
+            let problem = if random.u8(..4) == 0 { problem.backward().unwrap() } else { problem };
+            let columns = Column::all(problem.is_backward());
+            let rows = |method, in_blocks| {
+                let options =
+                    Options { method, backend: crate::Backend::Cpu, ..Options::default() }.started();
+                let needs = Needs { in_blocks, ..needs(&problem, columns, &options).unwrap() };
+                tabulate(&problem, columns, &Plan::new(&problem, needs, &options).unwrap(), &options)
+                    .unwrap()
+                    .rows
+            };
+            assert_eq!(rows(Method::Bitmap, true), rows(Method::Hash, false), "{problem:?}");
+        }
+    }
 }

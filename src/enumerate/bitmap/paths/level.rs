@@ -1,4 +1,4 @@
-//! A winning level as lists of positions, each with the paths to it.
+//! A level as lists of positions, each with the paths to it.
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
@@ -60,7 +60,7 @@ impl Counted {
     }
 
     /// The page of a position's count and its first digit there, if the level has the position.
-    pub fn find(&self, space: &Space, position: u64) -> Option<(usize, usize)> {
+    fn find(&self, space: &Space, position: u64) -> Option<(usize, usize)> {
         let spot = space.locate(position);
         let block = self.directory.find(spot.id)?;
         let at = self.cells(block).binary_search(&[spot.row, spot.column]).ok()?;

@@ -1,8 +1,9 @@
-//! Sums the paths over a winning set where it lies, in the bitmap method's blocks.
+//! Sums the paths over levels where they lie, in the bitmap method's blocks.
 //!
 //! It shares no arithmetic with the hash method's sum, and is several times as fast. But it holds two levels in
 //! memory and writes no checkpoints, so the hash method has the jobs that need either.
 
+mod dead_ends;
 mod level;
 mod slab;
 
@@ -26,7 +27,8 @@ use crate::control::Status;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
-use crate::store::{Shelf, Words, lock};
+use crate::enumerate::walk::tally::Tally;
+use crate::store::{Lease, Shelf, Words, lock};
 use crate::{Error, Result};
 
 /// A position of a board that the method takes has fewer than 2^8 parents.
@@ -46,61 +48,101 @@ pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a Shelf<Bundl
     2 * widest + widest * rayon::current_num_threads().min(30) as u64 / 10
 }
 
-/// The paths to each finish, and for a double check to each level. If `levels` stop at the middle, the one finish is the start's complement.
+/// The paths to each finish, and for a double check to each level. If `levels` stop at the middle, the one finish is
+/// the start's complement.
 pub(super) fn sum(
     session: &Session,
     space: &Space,
     problem: &Problem,
-    mut levels: Vec<Shelf<Bundle>>,
+    levels: Vec<Shelf<Bundle>>,
     finishes: &[u128],
 ) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
+    let (steps, mut totals) = (levels.len() - 1, Vec::new());
+    let note = |level: &Counted| totals.extend(session.options.double_check.then(|| level.total(space)));
+    let Summed { before, last, _memory } =
+        walk(session, space, (problem, Stage::WinningPaths), levels, note)?;
+    let paths = match problem.solution_length() - steps {
+        0 => finishes.iter().map(|&finish| last.paths(space, finish as u64)).collect(),
+        rest => vec![join(space, session, &last, before.as_ref().filter(|_| rest < steps).unwrap_or(&last))?],
+    };
+    Ok((paths, totals))
+}
+
+/// Adds the paths, the dead ends and the games that end to the rows of reachable levels, which come the one furthest
+/// from the start first.
+pub(super) fn tabulate(
+    session: &Session,
+    space: &Space,
+    problem: &Problem,
+    levels: Vec<Shelf<Bundle>>,
+    rows: &mut [Tally],
+) -> Result<()> {
+    let mut rows = rows.iter_mut();
+    let note = |level: &Counted| {
+        let Some(row) = rows.next() else { return };
+        (row.paths, (row.dead_ends, row.games_ending)) = (level.total(space), dead_ends::of(space, level));
+    };
+    walk(session, space, (problem, Stage::Paths), levels, note).map(drop)
+}
+
+/// The last two levels of a sum.
+struct Summed {
+    before: Option<Counted>,
+    last: Counted,
+    _memory: Lease,
+}
+
+/// Sums the paths from the last of the levels to the first, and shows each to `note`.
+fn walk(
+    session: &Session,
+    space: &Space,
+    (problem, stage): (&Problem, Stage),
+    mut levels: Vec<Shelf<Bundle>>,
+    mut note: impl FnMut(&Counted),
+) -> Result<Summed> {
     let bytes = memory(levels.iter());
     session.allowance.require(bytes, "to sum the paths in the bitmap's blocks")?;
     levels.iter().try_for_each(|level| level.make_room(bytes))?;
     let _memory = session.budget.lease(bytes);
     let (whole, mut done) = (levels.iter().map(positions).sum::<u64>(), 0);
-    let (steps, jumps) = (levels.len() - 1, Jumps::new(Direction::Forward));
+    let (steps, jumps) = (levels.len().saturating_sub(1), Jumps::new(Direction::Forward));
     let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
     let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-    let missing = || Error::Check("the winning set lacks the start; please report this".into());
 
-    let mut newest = Counted::new(space, &levels.pop().ok_or_else(missing)?, 1)?;
-    let (page, digit) = newest.find(space, problem.start().bits() as u64).ok_or_else(missing)?;
-    newest.counts[page][digit] = 1;
+    let starts =
+        levels.pop().ok_or_else(|| Error::Check("the first level is missing; please report this".into()))?;
+    let mut last = Counted::new(space, &starts, 1)?;
+    last.counts.iter_mut().for_each(|counts| counts.fill(1));
+    note(&last);
     let (mut before, mut bits) = (None, 1u32);
-    let mut totals = vec![BigUint::from(1u8)];
     while let Some(level) = levels.pop() {
         let pegs = problem.start().peg_count() - (steps - levels.len());
-        let share = done as f64 / whole as f64;
-        let status = Status { stage: Stage::WinningPaths.label(false), pegs, done: share, positions: done };
+        let (share, shown) = (done as f64 / whole as f64, problem.pegs_at(steps - levels.len()));
+        let status = Status { stage: stage.label(false), pegs: shown, done: share, positions: done };
         session.options.progress.iter().for_each(|progress| progress.status(&status));
         session.begin_level(status)?;
         done += positions(&level);
 
         drop(before.take());
-        let from = &*before.insert(newest);
-        newest = Counted::new(space, &level, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
-        let sums: Vec<Mutex<Words>> = newest.counts.drain(..).map(Mutex::new).collect();
+        // The new level may not fit the gaps that older ones, or an earlier method, have left in the heap.
+        session.make_way(bytes / 2);
+        let from = &*before.insert(last);
+        last = Counted::new(space, &level, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
+        let sums: Vec<Mutex<Words>> = last.counts.drain(..).map(Mutex::new).collect();
         let (digits, deadline) = (bits.div_ceil(DIGIT_BITS) as usize, session.deadline());
-        let step = Step { space, rules, deadline, from, digits, to: &newest, pegs, sums: &sums };
+        let step = Step { space, rules, deadline, from, digits, to: &last, pegs, sums: &sums };
         let (slabs, next) = (slabs(space, &jumps, from.directory.ids(), pegs), AtomicUsize::new(0));
         scratch.par_iter().try_for_each(|scratch| {
             std::iter::from_fn(|| slabs.get(next.fetch_add(1, Relaxed)))
                 .try_for_each(|slab| step.slab(slab, &mut lock(scratch)))
         })?;
-        newest.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
-        bits = newest.carry().filter(|_| samples_agree(space, from, &newest)).ok_or_else(|| {
-            Error::Check(format!("sum check failed at {pegs} pegs: a count is not the sum of its parents'; the hardware may be faulty, so try again, or with `Method::Hash`"))
+        last.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
+        bits = last.carry().filter(|_| samples_agree(space, from, &last)).ok_or_else(|| {
+            Error::Check(format!("sum check failed at {shown} pegs: a count is not the sum of its parents'; the hardware may be faulty, so try again, or with `Method::Hash`"))
         })?;
-        totals.extend(session.options.double_check.then(|| newest.total(space)));
+        note(&last);
     }
-    let paths = match problem.solution_length() - steps {
-        0 => finishes.iter().map(|&finish| newest.paths(space, finish as u64)).collect(),
-        rest => {
-            vec![join(space, session, &newest, before.as_ref().filter(|_| rest < steps).unwrap_or(&newest))?]
-        }
-    };
-    Ok((paths, totals))
+    Ok(Summed { before, last, _memory })
 }
 
 /// Whether some counts are the sums of their parents', as the plain move rule finds those.
