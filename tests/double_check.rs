@@ -39,7 +39,7 @@ fn two_methods_confirm_an_answer_and_leave_it_as_it_was() {
         ("count triangle:6 --games", ["hash", "sort"]),
         ("count triangle:5 --vacate b3 --finish a1 --method bitmap", ["bitmap", "hash"]),
         ("count rectangle:11x11 --pegs e5,e6,f7", ["hash", "sort"]),
-        ("levels triangle:6 --columns all,fingerprint", ["hash", "sort"]),
+        ("levels triangle:6 --columns all,fingerprint", ["hash", "bitmap"]),
         ("levels rectangle:9x9 --depth 6", ["hash", "sort"]),
         ("levels english --columns all,fingerprint --finish d4", ["hash", "bitmap"]),
         ("levels english --columns all --backward --finish any --depth 14", ["hash", "bitmap"]),
