@@ -1,7 +1,7 @@
 //! Sums the paths over levels where they lie, in the bitmap method's blocks.
 //!
-//! It shares no arithmetic with the hash method's sum, and is several times as fast. But it holds two levels in
-//! memory and writes no checkpoints, so the hash method has the jobs that need either.
+//! It shares no arithmetic with the hash method's sum, and is several times as fast over a winning set. But it holds
+//! two levels in memory and writes no checkpoints, so the hash method has the jobs that need either.
 
 mod dead_ends;
 mod level;
@@ -108,11 +108,13 @@ fn walk(
     let (steps, jumps) = (levels.len().saturating_sub(1), Jumps::new(Direction::Forward));
     let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
     let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let missing = || Error::Check("the first level lacks a start; please report this".into());
 
-    let starts =
-        levels.pop().ok_or_else(|| Error::Check("the first level is missing; please report this".into()))?;
-    let mut last = Counted::new(space, &starts, 1)?;
+    let mut last = Counted::new(space, &levels.pop().ok_or_else(missing)?, 1)?;
     last.counts.iter_mut().for_each(|counts| counts.fill(1));
+    if problem.starts().iter().any(|&start| last.paths(space, start as u64) == BigUint::ZERO) {
+        return Err(missing());
+    }
     note(&last);
     let (mut before, mut bits) = (None, 1u32);
     while let Some(level) = levels.pop() {
