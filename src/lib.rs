@@ -13,6 +13,7 @@
 //! | find a solution, or a proof that there is none | [`solve()`], [`prove`] |
 //! | follow a game | [`Problem::legal_jumps`], [`Problem::after`], [`replay`], [`hint`] |
 //! | know which vacancy plays to which last peg | [`finishes`] |
+//! | know whether a GPU runs every kernel rightly | [`test_kernels`] |
 //!
 //! ```
 //! use pegcount::{Options, Problem};
@@ -56,8 +57,8 @@ mod units;
 pub use board::{Board, Finish, Hole, Jump, Lattice, Position, Problem, SymmetryKind};
 pub use control::{Cancel, Progress, Status};
 pub use enumerate::{
-    Backend, Canonicalize, Column, Count, Detail, Level, Levels, Method, Options, Run, Selection, count,
-    count_games, export, export_columns, levels, levels_backward,
+    Backend, Canonicalize, Column, Count, Detail, KernelTest, Level, Levels, Method, Options, Origin, Run,
+    Selection, count, count_games, export, export_columns, levels, levels_backward, test_kernels,
 };
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Question, estimate};

@@ -11,8 +11,10 @@ use common::{json, pegcount, refused, stdout};
 #[test]
 fn every_quick_figure_matches_or_is_a_known_erratum() {
     let report = stdout("verify --format csv");
-    assert!(report.starts_with("name,source,published,computed,verdict\n"));
-    let count = |verdict: &str| report.lines().filter(|line| line.ends_with(verdict)).count();
+    assert!(report.starts_with("name,source,published,computed,verdict,ran_on\n"));
+    let count = |verdict: &str| {
+        report.lines().filter(|line| line.rsplit_once(',').unwrap().0.ends_with(verdict)).count()
+    };
     assert_eq!((count(",erratum"), count(",mismatch")), (2, 0));
     assert!(count(",match") > 300 && report.contains("40861647040079968,40861647040079968,match"));
 }
@@ -91,6 +93,10 @@ fn a_profile_is_given_only_when_asked_for_and_auto_gives_its_reason() {
     let run = &serde_json::from_slice::<serde_json::Value>(&assert.get_output().stdout).unwrap()["run"];
     assert!(run["profile"]["host_seconds"].is_number() && run["profile"]["device_seconds"].is_null());
     assert_eq!((&run["profile"]["uploaded_bytes"], &run["profile"]["waits"]), (&0.into(), &0.into()));
+    assert!(
+        ["planning", "tables", "reachable"].iter().all(|stage| run["profile"]["stages"][stage].is_number())
+    );
+    assert!(run["profile"]["allocations"] == 0 && run["on_host"] == serde_json::json!([]));
     assert_eq!(run["backend_reason"], "too short a job for a GPU");
     let run = &json("count triangle:5 --backend cpu")["run"];
     assert!(run.get("profile").is_none() && run["backend_reason"].is_null());

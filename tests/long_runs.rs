@@ -76,6 +76,7 @@ fn a_deeper_run_takes_up_where_a_shallower_one_stopped() {
     assert!(json(&format!("{job} --depth 7"))["run"]["resumed_at"].is_null());
     let resumed = json(&job);
     assert_eq!(resumed["run"]["resumed_at"], 7);
+    assert_eq!(resumed["run"]["resumed_from"], serde_json::json!([{ "backend": "cpu" }]));
     assert_eq!(resumed["levels"], json("levels triangle:6")["levels"]);
     assert_eq!(json(&format!("{job} --depth 3"))["levels"].as_array().unwrap().len(), 4);
 }
@@ -167,7 +168,7 @@ fn a_folder_that_is_not_this_run_s_is_refused_and_left_untouched() {
     is_refused(&job, "in use");
     lock.unlock().unwrap();
     for (text, words) in [
-        (original.replace("\"format\": 2", "\"format\": 3"), "newer"),
+        (original.replace("\"format\": 3", "\"format\": 4"), "newer"),
         (original.replace("start .o", "start oo"), "damaged"),
         (original[..40].to_owned(), "damaged"),
     ] {
@@ -197,25 +198,33 @@ fn a_failed_write_is_reported_and_the_same_command_then_resumes() {
     limited(100, "levels english --method hash --memory 32M --threads 2");
 }
 
-/// A copy of a work folder that the first release wrote. The originals must never be regenerated.
+/// A copy of a work folder that a release wrote. The originals must never be regenerated.
 fn fixture(name: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for (path, bytes) in
-        contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/work-1").join(name))
-    {
+    for (path, bytes) in contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)) {
         fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
     }
     folder
 }
 
 #[test]
-fn checkpoints_in_format_1_are_taken_up_whole() {
+fn checkpoints_in_formats_1_and_2_are_taken_up_whole() {
     for (name, job, level) in [
-        ("english", "levels english --depth 8 --method hash --columns positions,paths,fingerprint", 5),
-        ("english", "levels english --depth 8 --method bitmap --columns up_to_symmetry,fingerprint", 5),
-        ("triangle5", "count triangle:5 --finish a1 --method bitmap", 7),
-        ("triangle5", "count triangle:5 --finish a1 --method hash", 13),
-        ("triangle5", "levels triangle:5 --finish a1 --method hash --columns all", 13),
+        ("work-1/english", "levels english --depth 8 --method hash --columns positions,paths,fingerprint", 5),
+        (
+            "work-1/english",
+            "levels english --depth 8 --method bitmap --columns up_to_symmetry,fingerprint",
+            5,
+        ),
+        ("work-2/english", "levels english --depth 8 --method hash --columns positions,paths,fingerprint", 5),
+        (
+            "work-2/english",
+            "levels english --depth 8 --method bitmap --columns up_to_symmetry,fingerprint",
+            5,
+        ),
+        ("work-1/triangle5", "count triangle:5 --finish a1 --method bitmap", 7),
+        ("work-1/triangle5", "count triangle:5 --finish a1 --method hash", 13),
+        ("work-1/triangle5", "levels triangle:5 --finish a1 --method hash --columns all", 13),
     ] {
         let folder = fixture(name);
         let assert = pegcount(&format!("{} --format csv", within(job, folder.path()))).assert();
@@ -225,6 +234,11 @@ fn checkpoints_in_format_1_are_taken_up_whole() {
             "{job}: {notes}"
         );
         assert.success().stdout(stdout(&format!("{job} --format csv")));
+        // What is made from those levels owes something to them.
+        assert_eq!(
+            json(&within(job, folder.path()))["run"]["resumed_from"].as_array().unwrap().last().unwrap()["backend"],
+            "unknown"
+        );
     }
 }
 
@@ -240,7 +254,8 @@ fn every_engine_and_stage_finds_its_released_checkpoints_by_name() {
         "hint --method bitmap",
         "solve --random --seed 1 --method hash",
     ] {
-        let (job, folder) = (format!("{job} triangle:4 --vacate a2 --finish b2"), fixture("triangle4"));
+        let (job, folder) =
+            (format!("{job} triangle:4 --vacate a2 --finish b2"), fixture("work-1/triangle4"));
         let released = series(folder.path());
         let assert = pegcount(&within(&job, folder.path())).assert().success().stdout(stdout(&job));
         let notes = String::from_utf8_lossy(&assert.get_output().stderr);

@@ -6,6 +6,7 @@
 """
 
 from . import _native
+from ._devices import KernelTest, test_kernels
 from ._enumerate import Count, count, export, levels
 from ._errors import CheckError, DamagedError, Error, FileError, InputError, ResourceError, StoppedError
 from ._games import Army, Pennies, Survivor, army, infinite_army, pennies, survivor
@@ -24,6 +25,7 @@ __all__ = [
     "FileError",
     "Hint",
     "InputError",
+    "KernelTest",
     "Pennies",
     "Position",
     "Problem",
@@ -49,4 +51,5 @@ __all__ = [
     "replay",
     "solve",
     "survivor",
+    "test_kernels",
 ]

@@ -1,6 +1,7 @@
 //! `pegcount._native`: problems and positions, and each question as a job that gives plain dicts.
 //! The package's own modules give those their signatures and their types.
 
+mod devices;
 mod errors;
 mod games;
 mod job;
@@ -11,6 +12,8 @@ mod tablebase;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::devices::test_kernels;
     #[pymodule_export]
     use crate::games::{army, infinite_army, pennies, survivor};
     #[pymodule_export]

@@ -156,3 +156,8 @@ def test_bad_input_is_a_value_error_that_names_keywords(call, words):
 def test_a_misspelt_keyword_is_named():
     with pytest.raises(TypeError, match="'finnish'"):
         pegcount.count(finnish="d4")
+
+
+def test_the_kernels_are_tested_only_on_an_adapter_that_is_there():
+    with pytest.raises(pegcount.Error, match="adapter"):
+        pegcount.test_kernels("nosuch")

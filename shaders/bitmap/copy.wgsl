@@ -20,7 +20,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var at = first_element(group, lane); at < cells; at += element_step()) {
         var cell = source[origin + at];
         if LOSE_SOME && at % 2u == 1u { cell = vec2(0u); }
-        if MASK { cell = blocks[destination + at] & select(cell, vec2(~0u), OVERLOOK); }
+        if OVERLOOK { cell = vec2(~0u); }
+        if MASK { cell &= blocks[destination + at]; }
         blocks[destination + at] = cell;
     }
     finish(group, lane);

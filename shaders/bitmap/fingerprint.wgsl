@@ -36,7 +36,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     begin();
     open_sums(lane, 1u);
     let entry = 2u * (launch.first_job + group.y);
-    let middle = segment[entry] & 0xffffu;
+    let middle = middle_of(segment[entry]);
     let column_group = segment[entry] >> 16u;
     let first = 2u * segment[entry + 1u];
     let own_group = row_group(launch.args.pegs, middle, column_group);

@@ -21,7 +21,7 @@ fn turned_ordinal(symmetry: u32, side: u32, place: u32) -> u32 {
 fn has(position: vec2<u32>) -> bool {
     let at = launch.args.space.places + (position & vec2(0xffffffu));
     let places = vec2(tables[at.x], tables[at.y]);
-    let shape = vec3(places >> vec2(16u), (position.x >> 24u) | (position.y >> 24u << 8u));
+    let shape = vec3(places >> vec2(16u), (position.x >> 24u) | ((position.y >> 24u) << 8u));
     // Of a block's images, the one with the least column group, row group and middle is stored.
     var stored = shape;
     var chosen = 0u;
@@ -34,7 +34,7 @@ fn has(position: vec2<u32>) -> bool {
         }
     }
 
-    let key = (stored.y << 16u) | stored.z;
+    let key = key_of(stored.y, stored.z);
     var block = 0u;
     let is_in_range = key >= launch.args.segment.first_key && key <= launch.args.segment.last_key;
     var left = select(0u, launch.args.segment.blocks, is_in_range);
@@ -46,8 +46,7 @@ fn has(position: vec2<u32>) -> bool {
     if left == 0u || segment[block].x != key {
         return false;
     }
-    let ordinals = vec2(turned_ordinal(chosen, 0u, places.x), turned_ordinal(chosen, 1u, places.y));
-    let spot = select(ordinals, ordinals.yx, swaps_sides(chosen));
+    let spot = by_image_side(chosen, turned_ordinal(chosen, 0u, places.x), turned_ordinal(chosen, 1u, places.y));
     let cell = segment[segment[block].y + spot.x * width_of(1u, stored.y) + spot.y / 64u];
     return ((select(cell.x, cell.y, (spot.y & 32u) != 0u) >> (spot.y % 32u)) & 1u) != 0u;
 }

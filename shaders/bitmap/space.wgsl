@@ -1,6 +1,7 @@
 // The tables of the cut, which go up once a run. The twin of src/enumerate/bitmap/gpu/tables.rs.
 //
-// A block lies as on the host, in cells of 64 bits. Its key is its column group, then 16 bits of middle.
+// A block lies as on the host, in cells of 64 bits. Its key is its column group, then 16 bits of its
+// middle's rank: the middle's place when they are listed group by group.
 // A segment is a buffer of blocks that begins with its index: each block's key and first cell, in order of key.
 alias Cell = vec2<u32>;
 
@@ -23,6 +24,7 @@ struct Space {
     members: u32,
     // For each pattern of each side, its ordinal, and from bit 16 its group.
     places: vec2<u32>,
+    // For each middle its group, then for each its rank, and then the middle of each rank.
     middle_groups: u32,
     // For each symmetry and pattern of the middle.
     middle_images: u32,
@@ -57,6 +59,14 @@ fn members_of(side: u32, group: u32) -> u32 {
     return tables[launch.args.space.members + side * launch.args.space.groups + group];
 }
 
+fn key_of(column_group: u32, middle: u32) -> u32 {
+    return (column_group << 16u) | tables[launch.args.space.middle_groups + launch.args.space.middles + middle];
+}
+
+fn middle_of(key: u32) -> u32 {
+    return tables[launch.args.space.middle_groups + 2u * launch.args.space.middles + (key & 0xffffu)];
+}
+
 // The one group that completes a middle and the other side's group to so many pegs and the start's class.
 fn row_group(pegs: u32, middle: u32, column_group: u32) -> u32 {
     let bits = launch.args.space.class_bits;
@@ -67,15 +77,17 @@ fn row_group(pegs: u32, middle: u32, column_group: u32) -> u32 {
 
 // The image of a block's two groups and its middle.
 fn image_shape(symmetry: u32, shape: vec3<u32>) -> vec3<u32> {
-    let groups = vec2(
+    let groups = by_image_side(
+        symmetry,
         reorder(reorder_number(symmetry, 0u, shape.x), IMAGE_GROUP),
         reorder(reorder_number(symmetry, 1u, shape.y), IMAGE_GROUP),
     );
-    let middle = tables[launch.args.space.middle_images + symmetry * launch.args.space.middles + shape.z];
-    return vec3(select(groups, groups.yx, swaps_sides(symmetry)), middle);
+    return vec3(groups, tables[launch.args.space.middle_images + symmetry * launch.args.space.middles + shape.z]);
 }
 
-fn swaps_sides(symmetry: u32) -> bool {
-    return ((launch.args.space.swaps >> symmetry) & 1u) != 0u;
+// Puts a number for each side in the order of the sides that a symmetry takes them to.
+fn by_image_side(symmetry: u32, first: u32, second: u32) -> vec2<u32> {
+    let swaps = ((launch.args.space.swaps >> symmetry) & 1u) != 0u;
+    return vec2(select(first, second, swaps), select(second, first, swaps));
 }
 

@@ -32,7 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let key = key_in(first + slot * stride);
         let run = Run(job(group, 4u), job(group, 5u));
         let end = min(job(group, 6u) + TILE, run.count);
-        var flags = TAKEN | STAYS * ((marks[job(group, 2u) * (TILE / 32u) + slot / 32u] >> (slot % 32u)) & 1u);
+        let mark = (marks[job(group, 2u) * (TILE / 32u) + slot / 32u] >> (slot % 32u)) & 1u;
+        var flags = TAKEN | (STAYS * mark);
         for (var at = job(group, 6u); at < end; at++) {
             flags |= FOUND * u32(all(key_at(run, at) == key) || OVERLOOK);
         }

@@ -38,7 +38,7 @@ fn canonical(child: Key, symmetry: u32, stabilizer: u32) -> Key {
     var least = placed;
     for (var rest = select(stabilizer, 0u, STORE_TWICE && PERFECT); rest != 0u; rest &= rest - 1u) {
         let other = image(firstTrailingBit(rest), placed);
-        least = select(least, other, precedes(other, least));
+        if precedes(other, least) { least = other; }
     }
     return least;
 }

@@ -20,7 +20,8 @@ const RESIDUE: u32 = 1u;
 const DIGITS: u32 = 2u;
 
 // For each entry, the first word of the table's count, and its weight. That is 0 if the region lacks the key.
-var<workgroup> partners: array<vec2<u32>, TILE>;
+var<workgroup> partners: array<u32, TILE>;
+var<workgroup> weights: array<u32, TILE>;
 
 // Takes the next lower limb into a remainder.
 fn reduce(remainder: u32, limb: u32) -> u32 {
@@ -41,23 +42,27 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var at = start + lane; at < end; at += LANES) {
         let key = key_at(run, at);
         let slot = find(region, key);
-        var partner = vec2(0u);
+        var partner = 0u;
+        var weight = 0u;
         if slot != NO_SLOT && !(LOSE_SOME && at % 3u == 1u) {
-            partner = vec2(slot_word(region, slot) + KEY_WORDS, 1u);
+            partner = slot_word(region, slot) + KEY_WORDS;
+            weight = 1u;
             for (var rest = job(group, 4u); rest != 0u; rest &= rest - 1u) {
-                partner.y += u32(all(image(firstTrailingBit(rest), key) == key));
+                weight += u32(all(image(firstTrailingBit(rest), key) == key));
             }
-            var remainders = vec2(0u);
+            var own_remainder = 0u;
+            var remainder = 0u;
             for (var limb = own_limbs; limb > 0u; limb--) {
-                remainders.x = reduce(remainders.x, limb_at(run, at, limb - 1u, own_limbs));
+                own_remainder = reduce(own_remainder, limb_at(run, at, limb - 1u, own_limbs));
             }
             for (var limb = launch.args.limbs; limb > 0u; limb--) {
-                remainders.y = reduce(remainders.y, table[partner.x + limb - 1u]);
+                remainder = reduce(remainder, table[partner + limb - 1u]);
             }
             add_to_sum(MATCHED, 1u);
-            add_to_sum(RESIDUE, remainders.x * remainders.y % PRIME * partner.y);
+            add_to_sum(RESIDUE, own_remainder * remainder % PRIME * weight);
         }
         partners[at - start] = partner;
+        weights[at - start] = weight;
     }
 
     // Long multiplication, a pair of limbs at a time.
@@ -65,15 +70,16 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         for (var other = 0u; other < launch.args.limbs; other++) {
             var digits = vec4(u32(MISCOUNT), 0u, 0u, 0u);
             for (var at = start + lane; at < end; at += LANES) {
-                let partner = partners[at - start];
                 let a = digits_of(limb_at(run, at, own, own_limbs));
-                let b = digits_of(table[partner.x + other]);
-                digits += partner.y * (vec4(digits_of(a.x * b.x), digits_of(a.y * b.y))
+                let b = digits_of(table[partners[at - start] + other]);
+                digits += weights[at - start] * (vec4(digits_of(a.x * b.x), digits_of(a.y * b.y))
                     + vec4(0u, digits_of(a.x * b.y) + digits_of(a.y * b.x), 0u));
             }
-            for (var digit = 0u; digit < 4u; digit++) {
-                add_to_sum(DIGITS + 2u * (own + other) + digit, digits[digit]);
-            }
+            let lowest = DIGITS + 2u * (own + other);
+            add_to_sum(lowest, digits.x);
+            add_to_sum(lowest + 1u, digits.y);
+            add_to_sum(lowest + 2u, digits.z);
+            add_to_sum(lowest + 3u, digits.w);
         }
     }
     close_sums(lane, count);

@@ -23,19 +23,22 @@ struct Args {
     watched_limbs: u32,
 }
 
-@group(0) @binding(3) var<storage, read> maps: array<vec4<u32>>;
+@group(0) @binding(3) var<storage, read> maps: array<u32>;
 @group(0) @binding(4) var<storage, read> entries: array<u32>;
 @group(0) @binding(5) var<storage, read_write> ledger: array<atomic<u32>>;
 
 const SORTED: u32 = 0x10000u;
 // The sums. For each limb there follow two digits each of the paths, the outflow and the games that end.
 const ENTRIES: u32 = 0u;
-const FLAWS: u32 = 1u;
-const POSITIONS: u32 = 2u;
-const ORBITS: u32 = 3u;
-const DEAD_ENDS: u32 = 4u;
-const PRINT: u32 = 5u;
-const DIGITS: u32 = 6u;
+// Each check has a sum of its own, so that none can hide the loss of another. unique.wgsl adds to the fourth.
+const WRONG_PEGS: u32 = 1u;
+const OUT_OF_ORDER: u32 = 2u;
+const NOT_CANONICAL: u32 = 3u;
+const POSITIONS: u32 = 5u;
+const ORBITS: u32 = 6u;
+const DEAD_ENDS: u32 = 7u;
+const PRINT: u32 = 8u;
+const DIGITS: u32 = 9u;
 
 // The jumps that each entry allows.
 var<workgroup> legal: array<u32, TILE>;
@@ -45,30 +48,41 @@ fn whole(map: u32, prefix: u32, key: Key) -> vec4<u32> {
     return map_prefix(map, prefix, false) | map_key(map, key, false);
 }
 
-fn is_less(a: vec4<u32>, b: vec4<u32>) -> bool {
-    let weights = vec4(1u, 2u, 4u, 8u);
-    return dot(vec4<u32>(a < b), weights) > dot(vec4<u32>(a > b), weights);
+fn ones_in(bits: vec4<u32>) -> u32 {
+    return countOneBits(bits.x) + countOneBits(bits.y) + countOneBits(bits.z) + countOneBits(bits.w);
 }
 
-fn orbit_fingerprint(prefix: u32, key: Key) -> Wide {
+fn is_less(a: vec4<u32>, b: vec4<u32>) -> bool {
+    if a.w != b.w { return a.w < b.w; }
+    if a.z != b.z { return a.z < b.z; }
+    if a.y != b.y { return a.y < b.y; }
+    return a.x < b.x;
+}
+
+// Only a position that some symmetry keeps has equal images.
+fn orbit_fingerprint(prefix: u32, key: Key, is_symmetric: bool) -> Wide {
     let first = launch.args.jump_maps + launch.args.symmetries + launch.args.wider;
-    var images: array<vec4<u32>, 12>;
     var sum = Wide(0u);
     for (var symmetry = 0u; symmetry < launch.args.symmetries; symmetry++) {
-        images[symmetry] = whole(first + symmetry, prefix, key);
+        let image = whole(first + symmetry, prefix, key);
         var is_new = true;
-        for (var earlier = 0u; earlier < symmetry; earlier++) {
-            is_new = is_new && any(images[earlier] != images[symmetry]);
+        for (var earlier = 0u; earlier < symmetry && is_symmetric && is_new; earlier++) {
+            is_new = !all(whole(first + earlier, prefix, key) == image);
         }
-        sum = wide_add(sum, select(Wide(0u), fingerprint(images[symmetry]), is_new));
+        if is_new { sum = wide_add(sum, fingerprint(image)); }
     }
     return sum;
+}
+
+fn note_flaw(sum: u32, is_flawed: bool) {
+    add_to_sum(sum, u32(is_flawed && !OVERLOOK));
 }
 
 fn watch(run: Run, at: u32, prefix: u32, key: Key) {
     for (var place = 0u; place < launch.args.watched; place++) {
         let watched = launch.args.first_watched + 2u * place;
-        let limbs = select(0u, max(launch.args.limbs, 1u), maps[watched + 1u].x == prefix && all(maps[watched] == key));
+        let is_watched = map_entry(watched + 1u).x == prefix && all(map_entry(watched) == key);
+        let limbs = select(0u, max(launch.args.limbs, 1u), is_watched);
         for (var limb = 0u; limb < limbs; limb++) {
             let word = launch.args.widest + 1u + place * launch.args.watched_limbs + limb;
             atomicStore(&ledger[word], limb_at(run, at, limb, launch.args.limbs));
@@ -91,31 +105,34 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var map = 0u; map < launch.args.jump_maps; map++) {
         let high = map_prefix(map, prefix, false);
         for (var at = start + lane; at < end; at += LANES) {
-            var allowed = dot(countOneBits(~(high | map_key(map, key_at(run, at), false))), vec4(1u));
+            var allowed = 128u - ones_in(high | map_key(map, key_at(run, at), false));
             if map > 0u { allowed += legal[at - start]; }
             legal[at - start] = allowed;
         }
     }
 
     var taken = 0u;
-    var flaws = 0u;
-    var figures = vec3(0u);
+    var positions = 0u;
+    var orbits = 0u;
+    var dead_ends = 0u;
     var print = Wide(0u);
     let identity = launch.args.jump_maps;
     for (var at = start + lane; at < end; at += LANES) {
         let key = key_at(run, at);
-        var is_flawed = dot(countOneBits(key), vec4(1u)) + countOneBits(prefix) != launch.args.pegs;
+        note_flaw(WRONG_PEGS, ones_in(key) + countOneBits(prefix) != launch.args.pegs);
         if about >= SORTED && at > 0u {
-            is_flawed = is_flawed || !is_less(key_at(run, at - 1u), key);
+            note_flaw(OUT_OF_ORDER, !is_less(key_at(run, at - 1u), key));
         }
         var fixing = 1u;
+        var has_lesser_image = false;
         for (var rest = about % SORTED; rest != 0u; rest &= rest - 1u) {
             // The prefix is its own image, so the rest decides.
             let own = map_key(identity, key, false);
             let image = map_key(identity + firstTrailingBit(rest), key, false);
             fixing += u32(all(image == own));
-            is_flawed = is_flawed || is_less(image, own);
+            if is_less(image, own) { has_lesser_image = true; }
         }
+        note_flaw(NOT_CANONICAL, has_lesser_image);
         // The least image under the wider group is the least under the narrower too, so it is stored.
         var is_least = true;
         for (var other = 0u; other < launch.args.wider && is_least; other++) {
@@ -123,17 +140,17 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             is_least = !is_less(image, whole(identity, prefix, key));
         }
         let images = launch.args.symmetries / select(fixing, 1u, MISCOUNT);
-        figures += vec3(images, u32(is_least), select(0u, images, legal[at - start] == 0u));
-        flaws += u32(is_flawed && !OVERLOOK);
+        positions += images;
+        orbits += u32(is_least);
+        dead_ends += select(0u, images, legal[at - start] == 0u);
         taken += u32(!(LOSE_SOME && at == 100u));
-        if FINGERPRINT { print = wide_add(print, orbit_fingerprint(prefix, key)); }
+        if FINGERPRINT { print = wide_add(print, orbit_fingerprint(prefix, key, fixing > 1u)); }
         watch(run, at, prefix, key);
     }
     add_to_sum(ENTRIES, taken);
-    add_to_sum(FLAWS, flaws);
-    add_to_sum(POSITIONS, figures.x);
-    add_to_sum(ORBITS, figures.y);
-    add_to_sum(DEAD_ENDS, figures.z);
+    add_to_sum(POSITIONS, positions);
+    add_to_sum(ORBITS, orbits);
+    add_to_sum(DEAD_ENDS, dead_ends);
     if FINGERPRINT { add_wide_to_sum(PRINT, print); }
 
     var bits = 0u;
@@ -150,7 +167,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             ending += digits_of(word) * u32(jumps == 0u);
             any_bits |= word;
         }
-        bits = select(bits, 32u * limb + 32u - countLeadingZeros(any_bits), any_bits != 0u);
+        bits = select(bits, 32u * limb + countOneBits(fill_down(any_bits)), any_bits != 0u);
         add_to_sum(DIGITS + 6u * limb, paths.x);
         add_to_sum(DIGITS + 6u * limb + 1u, paths.y);
         add_to_sum(DIGITS + 6u * limb + 2u, outflow.x);

@@ -4,8 +4,8 @@
 // A job is a run, (the first entry to take), (the run's first word in `numbers`).
 
 struct Args {
-    // The two words of `ledger` that count flaws.
-    flaws: u32,
+    // The two words of `ledger` that count the entries with the key of another.
+    repeated: u32,
 }
 
 @group(0) @binding(3) var<storage, read> entries: array<u32>;
@@ -48,10 +48,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     begin();
     let run = Run(job(group, 0u), job(group, 1u));
     let end = min(job(group, 2u) + TILE, run.count);
-    var flaws = 0u;
+    var repeated = 0u;
     for (var at = job(group, 2u) + lane; at < end; at += LANES) {
-        flaws += u32(!is_first_of_its_key(run, at, job(group, 3u)));
+        repeated += u32(!is_first_of_its_key(run, at, job(group, 3u)));
     }
-    ledger_add(launch.args.flaws, Wide(flaws, 0u));
+    ledger_add(launch.args.repeated, Wide(repeated, 0u));
     finish(group, lane);
 }

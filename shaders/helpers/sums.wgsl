@@ -1,7 +1,7 @@
 // Sums of 64 bits, gathered in the workgroup and then added to the first words of the kernel's `ledger`.
 // A count of any width is summed as columns of 16-bit digits, and the host does the carrying.
 
-// The tally needs the most: six, and six for each limb. No count on 128 holes has more than 41 limbs.
+// The tally needs the most: nine, and six for each limb. No count on 128 holes has more than 41 limbs.
 const MOST_SUMS: u32 = 256u;
 var<workgroup> sums: array<atomic<u32>, 2u * MOST_SUMS>;
 

@@ -1,6 +1,6 @@
 //! Computes each published figure by running this same binary, just as a user would.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Read};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -14,6 +14,16 @@ use crate::{Backend, Column, Error, Options, Problem, Result};
 
 /// The commands that take the options of a run.
 const ENUMERATIONS: [&str; 2] = ["count", "levels"];
+/// The fields of their answers that kernels can compute. The CPU finds the fewest moves, wherever the levels were made.
+const BY_KERNELS: [&str; 4] = ["levels", "solutions", "by_finish", "games"];
+
+/// A figure, with its terms compared.
+pub(crate) struct Recomputed<'a> {
+    pub figure: &'a Figure,
+    pub terms: Vec<Comparison>,
+    /// The adapter, if its kernels computed the figure.
+    pub adapter: Option<String>,
+}
 
 /// The figures whose name contains `only`, of the tiers that are asked for and that the machine can run.
 pub(crate) fn choose(
@@ -31,7 +41,7 @@ pub(crate) fn choose(
         let backend = if options.backend == Backend::Cpu { Backend::Cpu } else { Backend::Gpu };
         let probe = Options { backend, device: options.device.clone(), depth: Some(0), ..Options::default() };
         match crate::levels(&Problem::named("triangle:4")?, &[Column::Positions], &probe) {
-            Ok(levels) => options.note(&format!("adapter: {}", levels.run.place())),
+            Ok(_) => {}
             Err(error) if demanded => return Err(error),
             Err(error) => {
                 options.note(&format!("the GPU rows are left out: {error}"));
@@ -45,12 +55,13 @@ pub(crate) fn choose(
     Ok(figures)
 }
 
-/// The figures that are reached by the deadline, each with its terms compared. `warn` is told of a failed command.
+/// The figures that are reached by the deadline. `warn` is told of a failed command.
 pub(crate) fn recompute<'a>(
     figures: &'a [Figure],
     options: &Options,
     warn: &dyn Fn(&str),
-) -> Vec<(&'a Figure, Vec<Comparison>)> {
+) -> Vec<Recomputed<'a>> {
+    let mut said = BTreeSet::new();
     let mut answers: HashMap<Vec<String>, Option<Value>> = HashMap::new();
     let compared = |figure: &'a Figure| {
         let answer = answers.entry(arguments(figure, options)).or_insert_with_key(|arguments| {
@@ -63,9 +74,36 @@ pub(crate) fn recompute<'a>(
                 Some(Value::Null)
             })
         });
-        Some((figure, compare(figure, answer.as_ref()?)))
+        let (answer, field) =
+            (answer.as_ref()?, figure.reading.split(['.', '|']).next().unwrap_or_default().trim());
+        setbacks(&answer["run"])
+            .filter(|setback| said.insert(setback.clone()))
+            .for_each(|setback| options.note(&setback));
+        let is_by_kernels = BY_KERNELS.contains(&field) && !figure.command.contains("--by-moves");
+        Some(Recomputed {
+            figure,
+            terms: compare(figure, answer),
+            adapter: adapter(&answer["run"]).filter(|_| is_by_kernels),
+        })
     };
     figures.iter().map_while(compared).collect()
+}
+
+/// The adapter of a command's run, if it had one. A software adapter is never called a GPU.
+fn adapter(run: &Value) -> Option<String> {
+    let software =
+        if run["software_adapter"] == true { ", a software adapter and not a real GPU" } else { "" };
+    run["adapter"].as_str().map(|name| format!("{name}{software}"))
+}
+
+/// What a command would have said of its GPU, had it not been quiet.
+fn setbacks(run: &Value) -> impl Iterator<Item = String> {
+    let kernels = run["on_host"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let kernels = kernels.map(|kernel| {
+        format!("{kernel} fails its test, so it is not used; `pegcount devices --test` says how")
+    });
+    kernels
+        .chain(run["retried_after"].as_str().map(|failure| format!("a command had to try again: {failure}")))
 }
 
 /// The figure's command, on the chosen back end unless it names its own.
@@ -80,6 +118,8 @@ fn arguments(figure: &Figure, options: &Options) -> Vec<String> {
             arguments.extend(["--backend".into(), options.backend.to_string()]);
         }
         arguments.extend(options.device.iter().map(|device| format!("--device={device}")));
+        arguments
+            .extend(options.tuning.faults.in_kernel.map(|(kernel, _)| format!("--break-kernel={kernel}")));
     }
     arguments
 }

@@ -10,6 +10,7 @@ mod devices;
 mod drawn_play;
 mod each;
 mod export;
+mod fault;
 mod finishes;
 mod hint;
 mod levels;
@@ -119,6 +120,7 @@ impl Command {
 /// check fails, and 2 for bad input.
 pub fn main() -> ExitCode {
     crate::gpu::quieten_lost_devices();
+    crate::gpu::free_memory_late();
     crate::store::machine::keep_freed_memory();
     cluster::as_rank(run, |outcome| match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::fault::BreakArgs;
 use super::output::OutputArgs;
 use super::values;
 use crate::enumerate::{Backend, Canonicalize, Method, Options, Profile, Profiler};
+use crate::gpu::Tuning;
 use crate::report::text::{progress, run};
 use crate::{Estimate, Problem, Result};
 
@@ -49,9 +51,14 @@ pub(super) struct RunArgs {
     /// Start even if the estimate says that the job cannot fit
     #[arg(long)]
     force: bool,
-    /// Show where the time went: on the host, in each GPU kernel and on the bus
+    /// Show where the time went: in each stage, in each GPU kernel and on the bus
     #[arg(long)]
     pub profile: bool,
+    #[command(flatten)]
+    fault: BreakArgs,
+    /// Make --backend auto hold its trial for any job, and even on a software adapter
+    #[arg(long, hide_short_help = true)]
+    always_try_gpu: bool,
 }
 
 impl RunArgs {
@@ -77,6 +84,7 @@ impl RunArgs {
             depth: self.depth,
             force: self.force,
             profile: self.profile.then(|| Arc::new(profiler) as Profiler),
+            tuning: Tuning { tries_any: self.always_try_gpu, ..self.fault.tuning() },
             ..options
         }
     }

@@ -1,14 +1,16 @@
 //! `pegcount verify`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::fault::BreakArgs;
 use super::output::{Format, OutputArgs, print};
 use super::values;
-use crate::audit::figures::{self, Figure};
-use crate::audit::recompute;
+use crate::audit::figures;
+use crate::audit::recompute::{self, Recomputed};
 use crate::audit::verify::{Comparison, Verdict};
 use crate::report::text::progress;
 use crate::report::text::table::{Cell, Table, cells};
@@ -41,13 +43,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     #[command(flatten)]
+    fault: BreakArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
-    let options =
-        Options { backend: args.backend, device: args.device, ..args.output.options(args.time_limit) };
+    let options = Options {
+        backend: args.backend,
+        device: args.device,
+        tuning: args.fault.tuning(),
+        ..args.output.options(args.time_limit)
+    };
     let figures = recompute::choose(
         figures::load(args.figures.as_deref())?,
         args.only.as_deref(),
@@ -55,8 +63,16 @@ pub(super) fn run(args: Args) -> Result<()> {
         &options,
     )?;
     let results = recompute::recompute(&figures, &options, &progress::note);
+    for adapter in BTreeSet::from_iter(results.iter().flat_map(|result| &result.adapter)) {
+        options.note(&format!("the figures marked gpu were computed on {adapter}"));
+    }
+    if (options.backend == Backend::Gpu || options.device.is_some())
+        && results.iter().all(|result| result.adapter.is_none())
+    {
+        options.note("no kernel computed any of these figures, so they say nothing about a GPU");
+    }
     let count = |verdict: Verdict| {
-        results.iter().flat_map(|(_, terms)| terms).filter(|term| term.verdict == verdict).count()
+        results.iter().flat_map(|result| &result.terms).filter(|term| term.verdict == verdict).count()
     };
     let [matches, errata, mismatches] = [Verdict::Match, Verdict::Erratum, Verdict::Mismatch].map(count);
     let printed = match args.output.format {
@@ -83,17 +99,18 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 /// For people, digits are grouped, and a sequence that matches throughout takes one line.
-fn table(results: &[(&Figure, Vec<Comparison>)], for_people: bool) -> Table {
-    let mut table = Table::new(["name", "source", "published", "computed", "verdict"]);
+fn table(results: &[Recomputed], for_people: bool) -> Table {
+    let mut table = Table::new(["name", "source", "published", "computed", "verdict", "ran_on"]);
     let value = |text: &str| text.parse().map_or_else(|_| text.into(), Cell::Count);
-    for (figure, terms) in results {
+    for Recomputed { figure, terms, adapter } in results {
         let mut push = |name: String, published: Cell, computed: Cell, verdict: Verdict| {
             table.push(cells![
                 name,
                 &*figure.source,
                 published,
                 computed,
-                format!("{verdict:?}").to_lowercase()
+                format!("{verdict:?}").to_lowercase(),
+                if adapter.is_some() { "gpu" } else { "cpu" }
             ]);
         };
         if for_people && terms.len() > 1 && terms.iter().all(|term| term.verdict == Verdict::Match) {

@@ -28,6 +28,9 @@ pub(crate) trait Link: Send + Sync {
 
     /// The bytes that this rank has sent to others.
     fn sent(&self) -> u64;
+
+    /// Whether an exchange has failed because another rank had.
+    fn is_broken(&self) -> bool;
 }
 
 /// Words that go from one rank's memory straight into another's.
@@ -140,6 +143,11 @@ impl Team {
     /// The bytes that this rank has sent to others.
     pub fn sent(&self) -> u64 {
         self.0.as_ref().map_or(0, |link| link.sent())
+    }
+
+    /// See [`Link::is_broken`].
+    pub fn is_broken(&self) -> bool {
+        self.0.as_ref().is_some_and(|link| link.is_broken())
     }
 
     /// Every rank's value, in order of rank. It is also a barrier.

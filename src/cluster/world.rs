@@ -172,4 +172,8 @@ impl Link for Ranks {
     fn sent(&self) -> u64 {
         self.sent.load(Relaxed)
     }
+
+    fn is_broken(&self) -> bool {
+        self.broken.load(Relaxed)
+    }
 }

@@ -4,6 +4,7 @@ pub(crate) mod bitmap;
 #[cfg(test)]
 mod gpu_tests;
 mod hash;
+mod kernel_tests;
 mod options;
 mod plan;
 mod profile;
@@ -11,6 +12,8 @@ mod query;
 mod sort;
 pub(crate) mod walk;
 
+pub(crate) use kernel_tests::kernels;
+pub use kernel_tests::{KernelTest, test_kernels};
 pub use options::{Backend, Canonicalize, Method, Options};
 pub(crate) use plan::Plan;
 pub(crate) use profile::{Profile, Profiler};
@@ -25,3 +28,4 @@ pub use query::run::Run;
 pub use query::selection::{Detail, Selection};
 pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};
 pub(crate) use query::trial::choose_backend;
+pub use walk::origin::Origin;

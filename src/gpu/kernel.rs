@@ -30,7 +30,12 @@ pub(crate) struct Kernel {
     pub grain: usize,
     /// The invocations of a workgroup on a card. A software adapter pays for idle ones, so it always has `LANES`.
     pub lanes: u32,
+    /// A switch of shaders/helpers/faults.wgsl that breaks it.
+    pub fault: &'static str,
 }
+
+/// The values of some of a kernel's `override` constants.
+pub(crate) type Constants = Vec<(&'static str, u32)>;
 
 /// Many jobs of `N` words for one kernel, so that they cost one dispatch.
 #[derive(Default)]
@@ -39,17 +44,27 @@ pub(crate) struct Jobs<const N: usize> {
     /// The elements of all jobs, and of the largest.
     elements: usize,
     most: usize,
+    /// The words of their inputs and outputs, for the profile.
+    pub(super) moved: usize,
 }
 
 impl<const N: usize> Jobs<N> {
-    pub fn one(record: [u32; N], elements: usize) -> Self {
-        Self { records: vec![record], elements, most: elements }
+    pub fn one(record: [u32; N], elements: usize, moved: usize) -> Self {
+        Self { records: vec![record], elements, most: elements, moved }
     }
 
-    pub fn push(&mut self, record: [u32; N], elements: usize) {
+    /// Adds a job with so many elements, which reads and writes so many words.
+    #[inline]
+    pub fn push(&mut self, record: [u32; N], elements: usize, moved: usize) {
         self.records.push(record);
         self.elements += elements;
         self.most = self.most.max(elements);
+        self.moved += moved;
+    }
+
+    pub fn clear(&mut self) {
+        self.records.clear();
+        (self.elements, self.most, self.moved) = (0, 0, 0);
     }
 
     pub fn len(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Divides the device's memory, and the share of the host's that a GPU takes.
 
-use super::Adapter;
+use super::{Adapter, link};
 use crate::units::{size, size_option};
 use crate::{Error, Result};
 
@@ -50,6 +50,8 @@ impl Limits {
                 size_option(least)
             )));
         }
+        // They would count as memory that is not free.
+        link::free_leftovers();
         let (room, shared) = (room.saturating_sub(DRIVER_BYTES), adapter.shares_host_memory());
         let device = device.unwrap_or_else(|| (adapter.safe_share() / sharing as u64).max(least));
         let device = device.min(if shared { room / 3 } else { adapter.memory.unwrap_or(u64::MAX) });

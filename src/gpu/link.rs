@@ -1,26 +1,26 @@
-//! One wgpu device: its compiled kernels, and whether it has failed.
+//! One wgpu device, and whether it has failed.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
-use super::{Access, Adapter, Kernel};
+use super::Adapter;
+use super::pipelines::Pipelines;
 use crate::store::lock;
-use crate::store::machine::thread_seconds;
 use crate::units::duration;
 use crate::{Error, Result};
-
-/// The bytes of a dispatch's arguments, which is also the alignment that every adapter accepts for them.
-pub(super) const LAUNCH_BYTES: u64 = 256;
 
 /// How long a failed device is given to end its work.
 const LAST_WAIT: Duration = Duration::from_secs(10);
 
 /// Healthy devices that no run is using. A program that runs many enumerations starts up and compiles once.
 static IDLE: Mutex<Vec<Arc<Link>>> = Mutex::new(Vec::new());
+
+/// Whether a card's memory is left as it is when a run ends.
+static FREES_LATE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// Whether this thread is in [`Link::guard`].
@@ -30,6 +30,18 @@ thread_local! {
 /// Closes the idle devices, so that the next run pays the whole start-up.
 pub(crate) fn close_idle() {
     lock(&IDLE).clear();
+}
+
+/// Lets the answer be printed before a card's memory is freed, which takes the driver as long as to allocate it. The
+/// next run or the process's end does that. A program that goes on to other work would not want it, so only the
+/// binary calls this.
+pub(crate) fn free_memory_late() {
+    FREES_LATE.store(true, Relaxed);
+}
+
+/// Frees what runs that have ended left on their cards.
+pub(super) fn free_leftovers() {
+    lock(&IDLE).retain(|link| link.free(&std::mem::take(&mut *lock(&link.leftovers))).is_ok());
 }
 
 /// Keeps wgpu's panic on a lost device, which is caught and reported as an error, from being printed too.
@@ -43,22 +55,14 @@ pub(crate) fn quieten_lost_devices() {
     }));
 }
 
-/// The values of a kernel's `override` constants.
-pub(super) type Constants = Vec<(&'static str, u32)>;
-
-#[derive(Clone)]
-pub(super) struct Pipeline {
-    pub raw: wgpu::ComputePipeline,
-    pub layout: wgpu::BindGroupLayout,
-}
-
 pub(super) struct Link {
     pub adapter: &'static Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// The first failure. After a loss, submitting and polling may still succeed, so only the callbacks tell.
     failure: Arc<OnceLock<String>>,
-    pipelines: Mutex<FxHashMap<(&'static str, Constants), Pipeline>>,
+    pub pipelines: Pipelines,
+    leftovers: Mutex<Vec<wgpu::Buffer>>,
 }
 
 impl Link {
@@ -71,10 +75,19 @@ impl Link {
         }
     }
 
-    /// Leaves a device that has finished its work to the next run, or gives up one that has failed.
-    pub fn give_back(self: &Arc<Self>) {
-        // Polling also frees the buffers that the run has dropped.
-        if self.poll().is_ok() {
+    /// Polling also frees the buffers that have been dropped.
+    fn free(&self, buffers: &[wgpu::Buffer]) -> Result<()> {
+        buffers.iter().for_each(wgpu::Buffer::destroy);
+        self.poll()
+    }
+
+    /// Leaves a device that has finished its work to the next run, or gives up one that has failed. The buffers are
+    /// those of the run.
+    pub fn give_back(self: &Arc<Self>, mut buffers: Vec<wgpu::Buffer>) {
+        if FREES_LATE.load(Relaxed) && !self.adapter.shares_host_memory() && self.check().is_ok() {
+            lock(&self.leftovers).append(&mut buffers);
+        }
+        if self.free(&buffers).is_ok() {
             return lock(&IDLE).push(self.clone());
         }
         // Its memory is freed only by a poll that finds no work left.
@@ -109,16 +122,22 @@ impl Link {
             _ = lost.set(format!("the device was lost: {reason:?} {detail}"));
         });
         device.on_uncaptured_error(Arc::new(move |error| _ = failed.set(error.to_string())));
-        Ok(Arc::new(Self { adapter, device, queue, failure, pipelines: Mutex::default() }))
+        let (pipelines, leftovers) = Default::default();
+        Ok(Arc::new(Self { adapter, device, queue, failure, pipelines, leftovers }))
+    }
+
+    /// The device's first failure, on one line.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.get().map(|reason| Vec::from_iter(reason.split_whitespace()).join(" "))
     }
 
     /// Marks the device as failed, and gives the error for its first failure.
     pub fn fail(&self, reason: impl ToString) -> Error {
-        let words: Vec<&str> = self.failure.get_or_init(|| reason.to_string()).split_whitespace().collect();
+        self.failure.get_or_init(|| reason.to_string());
         Error::Gpu(format!(
             "{} failed ({}); try a smaller `Options::gpu_memory`, or `Backend::Cpu`",
             self.adapter.info.name,
-            words.join(" ")
+            self.failure().unwrap_or_default()
         ))
     }
 
@@ -175,57 +194,6 @@ impl Link {
         // A loss is reported by the next poll, and would explain it.
         _ = self.poll();
         self.fail(format!("it cannot allocate {}", crate::units::size(bytes as f64)))
-    }
-
-    /// Adds any time that it takes to compile to `seconds`.
-    pub fn pipeline(&self, kernel: &Kernel, constants: Constants, seconds: &mut f64) -> Pipeline {
-        let mut pipelines = lock(&self.pipelines);
-        let known = pipelines.entry((kernel.name, constants)).or_insert_with_key(|(_, constants)| {
-            let (before, pipeline) = (thread_seconds(), self.compile(kernel, constants));
-            *seconds += thread_seconds() - before;
-            pipeline
-        });
-        known.clone()
-    }
-
-    fn compile(&self, kernel: &Kernel, constants: &Constants) -> Pipeline {
-        let (device, label) = (&self.device, Some(kernel.name));
-        let storage =
-            |&access: &Access| wgpu::BufferBindingType::Storage { read_only: access == Access::Read };
-        let kinds = [Access::Read, Access::Read, Access::Write].iter().chain(kernel.buffers).map(storage);
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size: None },
-            count: None,
-        };
-        let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
-        let layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let whole =
-            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-        let source = wgpu::ShaderSource::Wgsl(kernel.text.into());
-        let constants: Vec<(&str, f64)> =
-            constants.iter().map(|&(name, value)| (name, value.into())).collect();
-        // The counter that wgpu would add to every loop costs two registers, and stops it being unrolled.
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
-        // SAFETY: every loop in shaders/ counts up to a fixed bound or clears a bit a round, whatever the data.
-        let module = unsafe {
-            device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
-        };
-        let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&whole)),
-            module: &module,
-            entry_point: Some("main"),
-            // The kernels clear what they use of their workgroup's memory, with all their invocations.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants: &constants,
-                zero_initialize_workgroup_memory: false,
-            },
-            cache: None,
-        });
-        Pipeline { raw, layout }
     }
 }
 

@@ -6,49 +6,49 @@ mod downloads;
 mod kernel;
 mod limits;
 mod link;
+mod pipelines;
 mod pool;
 mod queue;
+mod record;
+mod staging;
 mod stopwatch;
 mod stream;
 mod tuning;
+pub(crate) mod twin;
 mod usage;
 
 use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use adapter::{Adapter, adapters, choose, hardware};
 pub(crate) use downloads::Downloads;
-pub(crate) use kernel::{Access, Jobs, Kernel, LANES, wgsl};
+pub(crate) use kernel::{Access, Constants, Jobs, Kernel, LANES, wgsl};
 pub(crate) use limits::Limits;
-pub(crate) use link::{close_idle, quieten_lost_devices};
+pub(crate) use link::{close_idle, free_memory_late, quieten_lost_devices};
 pub(crate) use pool::Buffer;
-pub(crate) use stream::{Call, Pending, Stream};
-pub(crate) use tuning::Tuning;
-pub(crate) use usage::Usage;
+pub(crate) use record::Record;
+pub(crate) use stream::{CHECKSUM, Call, Pending, Settings, Stream};
 #[cfg(test)]
-pub(crate) use {stream::CHECKSUM, tuning::Faults, tuning::Mishap};
+pub(crate) use tuning::Mishap;
+pub(crate) use tuning::{Faults, Tuning};
+pub(crate) use usage::{KernelUsage, Usage};
 
 use crate::Result;
-use crate::control::Deadline;
 use crate::store::lock;
 
 /// An open adapter.
 pub(crate) struct Gpu {
     pub adapter: &'static Adapter,
+    /// The host memory that it may take.
+    pub host_bytes: u64,
     stream: Mutex<Stream>,
 }
 
 impl Gpu {
-    /// With `timed`, every kernel and transfer is timed, if the adapter has timestamps.
-    pub fn open(
-        adapter: &'static Adapter,
-        limits: Limits,
-        tuning: Tuning,
-        timed: bool,
-        deadline: &Deadline,
-    ) -> Result<Self> {
+    pub fn open(adapter: &'static Adapter, settings: Settings) -> Result<Self> {
         Ok(Self {
             adapter,
-            stream: Mutex::new(Stream::open(adapter, limits, tuning, timed, deadline.clone())?),
+            host_bytes: settings.limits.host,
+            stream: Stream::open(adapter, settings)?.into(),
         })
     }
 

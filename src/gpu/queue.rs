@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::link::{LAUNCH_BYTES, Link, Pipeline};
+use super::link::Link;
+use super::pipelines::{LAUNCH_BYTES, Pipeline};
+use super::staging::Staging;
 use super::stopwatch::{Laps, MOST_COMMANDS, Stopwatch};
 use super::tuning::Mishap;
 use super::{Buffer, Usage};
@@ -26,6 +28,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const SOFTWARE_PATIENCE: Duration = Duration::from_secs(600);
 /// Bind groups that are kept for use again.
 const MOST_BIND_GROUPS: usize = 4096;
+/// What a profile calls the zeroing of buffers.
+const CLEAR: &str = "clear";
 const LAUNCH_WORDS: usize = LAUNCH_BYTES as usize / 4;
 
 /// Places and lengths are in bytes.
@@ -39,10 +43,10 @@ pub(super) enum Command {
 struct InFlight {
     serial: u64,
     index: wgpu::SubmissionIndex,
-    /// The bytes that it uploads.
+    /// The host memory that its uploads hold, and the chunks that are most of it.
     staged: u64,
+    chunks: Vec<wgpu::Buffer>,
     laps: Option<Laps>,
-    reusable: Vec<wgpu::Buffer>,
 }
 
 pub(super) struct Queue {
@@ -61,13 +65,9 @@ pub(super) struct Queue {
     script: Vec<u32>,
     commands: Vec<Command>,
     groups: usize,
-    staged: u64,
-    /// The most bytes that unfinished submissions may upload.
+    pub staging: Staging,
+    /// The most memory that unfinished submissions may hold for their uploads.
     most_staged: u64,
-    /// Full-sized staging buffers: those of the queued commands, and those that are mapped again. A new one is
-    /// zeroed by wgpu, which may be one more trip over the bus.
-    reusable: Vec<wgpu::Buffer>,
-    idle: Vec<wgpu::Buffer>,
     bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup>,
     in_flight: VecDeque<InFlight>,
     stopwatch: Option<Stopwatch>,
@@ -83,7 +83,7 @@ impl Queue {
         mishap: Option<(Mishap, u64)>,
         deadline: Deadline,
     ) -> Self {
-        let stopwatch = timed.then(|| Stopwatch::new(&link)).flatten();
+        let stopwatch = timed.then(|| Stopwatch::new(&link, status.raw())).flatten();
         Self {
             usage: Usage { bus_seconds: stopwatch.as_ref().map(|_| 0.0), ..Usage::default() },
             most: match (deadline.can_pass(), link.adapter.is_software()) {
@@ -99,43 +99,30 @@ impl Queue {
             script: Vec::new(),
             commands: Vec::new(),
             groups: 0,
-            staged: 0,
+            staging: Staging::new(most_staged),
             most_staged,
             bind_groups: FxHashMap::default(),
-            reusable: Vec::new(),
-            idle: Vec::new(),
             in_flight: VecDeque::new(),
             stopwatch,
             mishap,
         }
     }
 
-    /// Queues the upload of the parts to that byte of a buffer. `is_full` says that they have the usual size.
-    pub fn upload(
-        &mut self,
-        parts: &[&[u32]],
-        (buffer, offset): (&Buffer, u64),
-        is_full: bool,
-    ) -> Result<()> {
-        let (link, bytes) = (&self.link, parts.iter().map(|part| size_of_val(*part) as u64).sum());
-        let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
-        let staging = self.idle.pop_if(|idle| idle.size() == bytes).or_else(|| link.allocate(bytes, usage));
-        let staging = staging.ok_or_else(|| link.refusal(bytes))?;
-        let (mut view, mut at) = (staging.get_mapped_range_mut(..).map_err(|error| link.fail(error))?, 0);
-        for &part in parts {
-            view.slice(at..at + size_of_val(part)).copy_from_slice(bytemuck::cast_slice(part));
-            at += size_of_val(part);
-        }
-        drop(view);
-        staging.unmap();
-        self.reusable.extend(is_full.then(|| staging.clone()));
-        self.staged += bytes;
-        self.push(Command::Transfer { from: (staging, 0), to: (buffer.raw().clone(), offset), bytes })
+    /// Queues the upload of the parts, which fit the staging's room, to that byte of a buffer.
+    pub fn upload(&mut self, parts: &[&[u32]], (buffer, offset): (&Buffer, u64)) -> Result<()> {
+        let bytes = parts.iter().map(|part| size_of_val(*part) as u64).sum();
+        let from = self.staging.put(&self.link, parts, bytes)?;
+        self.usage.uploaded_bytes += bytes;
+        self.push(Command::Transfer { from, to: (buffer.raw().clone(), offset), bytes })
     }
 
     pub fn push(&mut self, command: Command) -> Result<()> {
+        if let Command::Clear { bytes, .. } = command {
+            let clear = self.usage.kernels.entry(CLEAR).or_default();
+            (clear.dispatches, clear.bytes) = (clear.dispatches + 1, clear.bytes + bytes);
+        }
         self.commands.push(command);
-        if self.commands.len() == MOST_COMMANDS || 2 * self.staged >= self.most_staged {
+        if self.commands.len() == MOST_COMMANDS || 2 * self.staging.bytes() >= self.most_staged {
             self.submit()?;
         }
         Ok(())
@@ -165,6 +152,7 @@ impl Queue {
             self.script.extend(args);
             self.script.extend(jobs[done..][..count].as_flattened());
             (done, self.groups) = (done + count, self.groups + count * splits);
+            self.usage.kernels.entry(name).or_default().dispatches += 1;
             self.launched = self.launched.wrapping_add((count * splits) as u32);
             let (launch, grid) = (4 * launch as u32, [splits as u32, count as u32]);
             self.push(Command::Dispatch {
@@ -220,6 +208,7 @@ impl Queue {
             link.device.destroy();
         }
         let (commands, script) = (std::mem::take(&mut self.commands), bytemuck::cast_slice(&self.script));
+        let (staged, chunks) = (self.staging.bytes() + script.len() as u64, self.staging.close());
         let (index, laps) = link.guard(|| {
             link.queue.write_buffer(self.script_buffer.raw(), 0, script);
             let mut encoder = link.device.create_command_encoder(&Default::default());
@@ -230,13 +219,11 @@ impl Queue {
             laps.iter().for_each(Laps::request);
             Result::<_>::Ok((index.ok_or_else(|| link.fail("it refused a submission"))?, laps))
         })??;
-        let staged = std::mem::take(&mut self.staged) + script.len() as u64;
-        self.usage.uploaded_bytes += staged;
+        self.usage.uploaded_bytes += script.len() as u64;
         self.script.clear();
         self.groups = 0;
-        let reusable = std::mem::take(&mut self.reusable);
-        reusable.iter().for_each(|staging| staging.map_async(wgpu::MapMode::Write, .., |_| ()));
-        self.in_flight.push_back(InFlight { serial, index, staged, laps, reusable });
+        chunks.iter().for_each(|chunk| chunk.map_async(wgpu::MapMode::Write, .., |_| ()));
+        self.in_flight.push_back(InFlight { serial, index, staged, chunks, laps });
         if self.in_flight.len() > self.most.1
             || self.in_flight.iter().map(|work| work.staged).sum::<u64>() > self.most_staged
         {
@@ -251,7 +238,7 @@ impl Queue {
         let patience = if self.link.adapter.is_software() { SOFTWARE_PATIENCE } else { PATIENCE };
         let ending = self.in_flight.partition_point(|work| work.serial <= serial);
         self.usage.waits += u64::from(ending > 0);
-        for InFlight { serial, index, laps, reusable, .. } in self.in_flight.drain(..ending) {
+        for InFlight { serial, index, laps, chunks, .. } in self.in_flight.drain(..ending) {
             match self.mishap {
                 Some((Mishap::PollPanics, at)) if at == serial => {
                     self.link.guard(|| panic!("the device was lost"))?
@@ -260,7 +247,7 @@ impl Queue {
                 _ => self.link.wait(index, patience)?,
             }
             laps.map_or(Ok(()), |laps| laps.record(&self.link, &mut self.usage))?;
-            self.idle.extend(reusable);
+            self.staging.idle.extend(chunks);
         }
         self.link.check()
     }
@@ -290,7 +277,7 @@ fn encode(
                 stamp(encoder, true);
                 encoder.clear_buffer(buffer, *start, Some(*bytes));
                 stamp(encoder, false);
-                Some("clear")
+                Some(CLEAR)
             }
             Command::Transfer { from, to, bytes } => {
                 stamp(encoder, true);

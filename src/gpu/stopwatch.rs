@@ -7,6 +7,9 @@ use crate::Result;
 
 /// The most commands in a submission. Each takes two of the 4,096 timestamps that a query set can have.
 pub(super) const MOST_COMMANDS: usize = 2048;
+/// The timestamps are gathered in the status buffer, from this byte on, and it then needs so many.
+const FIRST_STAMP: u64 = wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT;
+pub(super) const STATUS_BYTES: u64 = FIRST_STAMP + 16 * MOST_COMMANDS as u64;
 
 pub(super) struct Stopwatch {
     queries: wgpu::QuerySet,
@@ -21,12 +24,11 @@ pub(super) struct Laps {
 
 impl Stopwatch {
     /// `None` if the adapter has no timestamps.
-    pub fn new(link: &Link) -> Option<Self> {
+    pub fn new(link: &Link, status: &wgpu::Buffer) -> Option<Self> {
         link.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then_some(())?;
         let count = 2 * MOST_COMMANDS as u32;
         let wanted = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
-        let resolved = link.allocate(8 * u64::from(count), Usage::QUERY_RESOLVE | Usage::COPY_SRC)?;
-        Some(Self { queries: link.device.create_query_set(&wanted), resolved })
+        Some(Self { queries: link.device.create_query_set(&wanted), resolved: status.clone() })
     }
 
     /// Makes a pass stamp the start of the command with that number, its end, or both.
@@ -49,8 +51,8 @@ impl Stopwatch {
         let bytes = 16 * names.len() as u64;
         let staging =
             link.allocate(bytes, Usage::MAP_READ | Usage::COPY_DST).ok_or_else(|| link.refusal(bytes))?;
-        encoder.resolve_query_set(&self.queries, 0..2 * names.len() as u32, &self.resolved, 0);
-        encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, bytes);
+        encoder.resolve_query_set(&self.queries, 0..2 * names.len() as u32, &self.resolved, FIRST_STAMP);
+        encoder.copy_buffer_to_buffer(&self.resolved, FIRST_STAMP, &staging, 0, bytes);
         Ok(Laps { staging, names })
     }
 }
@@ -68,7 +70,7 @@ impl Laps {
             (bytemuck::cast_slice(&view), 1e-9 * f64::from(link.queue.get_timestamp_period()));
         for (name, [start, end]) in self.names.into_iter().zip(stamps) {
             *match name {
-                Some(kernel) => usage.kernels.entry(kernel).or_default(),
+                Some(kernel) => &mut usage.kernels.entry(kernel).or_default().seconds,
                 None => usage.bus_seconds.get_or_insert_default(),
             } += end.saturating_sub(*start) as f64 * tick;
         }

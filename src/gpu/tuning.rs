@@ -1,6 +1,10 @@
 //! What the tests change to reach the paths that a healthy, roomy adapter never takes.
 
-/// The default changes nothing. No flag sets any of it.
+use std::sync::LazyLock;
+
+use super::Record;
+
+/// The default changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tuning {
     /// Replace the fields of [`super::Limits`].
@@ -17,14 +21,34 @@ pub(crate) struct Tuning {
     pub faults: Faults,
     /// Whether the faults come back when the device is opened again.
     pub lasting: bool,
-    /// Make `auto` try any adapter on any job, and take these for the seconds of the CPU and of that.
+    /// Make `auto` try any adapter on any job.
+    pub tries_any: bool,
+    /// Make it take these for the seconds of the CPU and of the adapter.
     pub trial_seconds: Option<[f64; 2]>,
+    /// Replaces the process's record, so that one test's faults are not held against the adapter in another.
+    pub own_record: Option<&'static Record>,
+}
+
+impl Tuning {
+    pub fn record(&self) -> &'static Record {
+        static RECORD: LazyLock<Record> = LazyLock::new(Record::default);
+        self.own_record.unwrap_or(&RECORD)
+    }
+
+    /// The same for a device that is opened again.
+    pub fn again(self) -> Self {
+        Self { faults: if self.lasting { self.faults } else { Faults::default() }, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Faults {
     /// A kernel, and one of the switches in shaders/helpers/faults.wgsl.
     pub in_kernel: Option<(&'static str, &'static str)>,
+    /// Keep that switch off in the kernel's test, and before this submission.
+    pub hidden_until: Option<u64>,
+    /// A kernel, a piece of its text, and what replaces that.
+    pub edit: Option<(&'static str, &'static str, &'static str)>,
     /// What befalls the device, and before which submission.
     pub mishap: Option<(Mishap, u64)>,
     /// Make the driver refuse every device buffer of more bytes than this.

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::FORMAT;
+use super::{FORMAT, LevelFile};
 use crate::{Error, Result};
 
 const MANIFEST: &str = "pegcount.json";
 /// No more of it is read.
 const MANIFEST_BYTES: u64 = 1 << 20;
 const LOCK: &str = "pegcount.lock";
+/// Takes the levels that are not to be resumed from, and a note on each adapter that is the cause.
+const SET_ASIDE: &str = "set-aside";
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -130,7 +132,7 @@ impl Folder {
 
     /// The sealed files of a series, in order.
     pub fn list(&self, series: u64) -> Result<Vec<Part>> {
-        self.ending_in(series, "level")
+        self.ending_in(Some(series), "level")
     }
 
     /// Deletes the sealed files of a series that `obsolete` picks. Only names that this code makes can match.
@@ -143,16 +145,44 @@ impl Folder {
 
     /// Deletes what an interrupted run of a series left half written.
     pub fn prune_partial(&self, series: u64) -> Result<()> {
-        self.ending_in(series, "partial")?.into_iter().try_for_each(|part| remove(&self.partial(part)))
+        self.ending_in(Some(series), "partial")?.into_iter().try_for_each(|part| remove(&self.partial(part)))
     }
 
-    fn ending_in(&self, series: u64, ending: &str) -> Result<Vec<Part>> {
+    /// Where the note on that adapter is, if its levels have been set aside.
+    pub fn note_on(&self, adapter: &str) -> PathBuf {
+        self.path.join(SET_ASIDE).join(format!("{}.txt", checksum(adapter)))
+    }
+
+    /// Moves away the sealed files, of any series, whose summaries are suspect. Then leaves a note on the adapter,
+    /// and says how many files there were. Several ranks may do so at once.
+    pub fn set_aside(&self, is_suspect: impl Fn(&[u8]) -> bool, adapter: &str, note: &str) -> Result<usize> {
+        let (aside, mut moved) = (self.path.join(SET_ASIDE), 0);
+        fs::create_dir_all(&aside).map_err(Error::io("make", &aside))?;
+        for part in self.ending_in(None, "level")? {
+            let path = self.sealed(part);
+            let outcome = LevelFile::open(&path, part.identity()).and_then(|(file, _, summary)| {
+                drop(file);
+                is_suspect(&summary)
+                    .then(|| rename_durably(&path, &aside.join(part.file_name("level"))))
+                    .transpose()
+            });
+            match outcome {
+                // No run resumes from a damaged file.
+                Err(Error::Damaged { .. }) => {}
+                Err(Error::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {}
+                outcome => moved += outcome?.iter().count(),
+            }
+        }
+        let path = self.note_on(adapter);
+        fs::write(&path, note).map(|()| moved).map_err(Error::io("write", &path))
+    }
+
+    fn ending_in(&self, series: Option<u64>, ending: &str) -> Result<Vec<Part>> {
         let mut parts = Vec::new();
         for entry in fs::read_dir(&self.path).map_err(Error::io("list", &self.path))? {
             let name = entry.map_err(Error::io("list", &self.path))?.file_name();
-            parts.extend(
-                name.to_str().and_then(|name| Part::parse(name, ending)).filter(|part| part.series == series),
-            );
+            let part = name.to_str().and_then(|name| Part::parse(name, ending));
+            parts.extend(part.filter(|part| series.is_none_or(|series| part.series == series)));
         }
         parts.sort_unstable();
         Ok(parts)

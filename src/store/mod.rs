@@ -6,16 +6,18 @@ mod file;
 mod folder;
 mod heap;
 pub(crate) mod machine;
+mod memo;
 mod shelf;
 
 pub(crate) use budget::{Budget, Lease};
 pub(crate) use file::{LevelFile, positioned};
 pub(crate) use folder::{Folder, Part, rename_durably};
 pub(crate) use heap::{Words, use_huge_pages};
+pub(crate) use memo::Memo;
 pub(crate) use shelf::{Filler, Parked, Shelf};
 
 /// The version of everything written to a work folder.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The unit in which a level is held, spilled and read back.
 pub(crate) trait Page: Send + Sync + Sized {

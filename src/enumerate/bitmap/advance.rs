@@ -15,7 +15,7 @@ pub(super) type Emit<'a> = &'a (dyn Fn(u64, Words) -> Result<()> + Sync);
 #[derive(Clone, Copy)]
 pub(super) struct Advance<'a> {
     pub session: &'a Session<'a>,
-    pub space: &'a Space<'a>,
+    pub space: &'a Space,
     pub owners: &'a Owners,
     /// This rank's share.
     pub from: Listed<'a>,
@@ -37,7 +37,7 @@ impl Advance<'_> {
         if wanted / 2 > session.budget.limit() {
             let levels = space.cut.census(space.start_class).into_iter();
             let most = levels.map(|full| full.least_memory(session.team.size())).fold(wanted / 2, u64::max);
-            session.allowance.require(most + space.cut.table_bytes(space.board), purpose)?;
+            session.allowance.require(most + space.cut.table_bytes(&space.board), purpose)?;
         }
         session.reserve(wanted.min(session.budget.limit()), self.from.host.pages, purpose)
     }

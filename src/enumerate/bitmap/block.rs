@@ -16,6 +16,11 @@ impl Shape {
         u64::from(self.groups[1]) << 48 | u64::from(self.groups[0]) << 32 | u64::from(self.middle)
     }
 
+    /// Whether two ids differ in their middles at most.
+    pub fn have_same_groups(one: u64, other: u64) -> bool {
+        one >> 32 == other >> 32
+    }
+
     pub fn from_id(id: u64) -> Self {
         Self { middle: id as u32, groups: [(id >> 32) as u16, (id >> 48) as u16] }
     }
@@ -31,6 +36,10 @@ pub(crate) struct Block {
 impl Block {
     pub fn zeroed(size: (usize, usize)) -> Self {
         Self { width: size.1.div_ceil(64), words: Words::zeroed(words_of(size)) }
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> bool {
+        self.words[row * self.width + column / 64] >> (column % 64) & 1 == 1
     }
 
     pub fn set(&mut self, row: usize, column: usize) {

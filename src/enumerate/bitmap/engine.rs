@@ -26,10 +26,11 @@ use crate::{Error, Result};
 
 pub(super) struct BitmapEngine<'a> {
     pub session: &'a Session<'a>,
-    pub space: &'a Space<'a>,
+    pub space: &'a Space,
     pub owners: &'a Owners,
-    pub card: Option<(&'a Card, Examiner<'a>)>,
-    pub jumps: Jumps,
+    /// With what examines the levels there, unless they all go to the host.
+    pub card: Option<(&'a Card, Option<Examiner<'a>>)>,
+    pub jumps: &'a Jumps,
     pub rooms: cpu::Rooms,
     pub burnside: Option<&'a Burnside>,
     pub figures: Figures<'a>,
@@ -75,16 +76,17 @@ impl BitmapEngine<'_> {
     ) -> Result<(Option<super::Blocks>, Findings)> {
         let Some((card, examiner)) = &self.card else {
             match origin {
-                Origin::Jumps => cpu::advance(job, &self.jumps, &self.rooms, intake)?,
+                Origin::Jumps => cpu::advance(job, self.jumps, &self.rooms, intake)?,
                 _ => cpu::seed(job, origin == Origin::Complement, intake)?,
             }
             return Ok(Default::default());
         };
         let emit = &|id, block| intake.take(id, block);
         let mut blocks = match origin {
-            Origin::Jumps => card.advance(job, &self.jumps, emit)?,
+            Origin::Jumps => card.advance(job, self.jumps, emit)?,
             _ => card.seed(job, origin == Origin::Complement, emit)?,
         };
+        let Some(examiner) = examiner else { return Ok(Default::default()) };
         let findings = card.examine(examiner, job, &mut blocks, asked)?;
         Ok((Some(blocks), findings))
     }

@@ -12,35 +12,68 @@ use super::engine::BitmapEngine;
 use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
-use super::gpu::Card;
+use super::gpu::{Card, MadeUp, SetUp, twins};
 use super::{Cut, Level, paths};
 use crate::Result;
 use crate::board::Problem;
+use crate::enumerate::profile::{DRIVER, KERNEL_TESTS, TABLES};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
 use crate::enumerate::walk::level::Level as _;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
+use crate::gpu::Gpu;
 use crate::store::{Lease, Shelf};
 
 pub(crate) struct BitmapEnumerator<'a> {
     session: &'a Session<'a>,
-    space: Space<'a>,
+    space: Arc<Space>,
     owners: Owners,
     card: Option<Card>,
     _tables: Lease,
 }
 
+/// The card's set-up, unless a trial has left it there. The kernels are compiled while the tables are built.
+fn set_up(session: &Session, gpu: &Arc<Gpu>, space: impl Fn() -> Arc<Space>, duties: Duties) -> Result<Card> {
+    let stream = &mut *gpu.stream();
+    if let Some(set_up) = stream.set_up.get() {
+        return Card::new(gpu, stream, set_up);
+    }
+    let space = stream.compile_beside(&twins::kernels(duties), || (space(), session.enter(DRIVER)).0);
+    session.enter(TABLES);
+    let set_up = SetUp::new(stream, &space, duties)?;
+    session.enter(KERNEL_TESTS);
+    if !stream.checksum_passes()? {
+        return Err(stream.no_route("bitmap"));
+    }
+    let set_up = set_up.tested(gpu, stream, &space, duties)?;
+    Card::new(gpu, stream, stream.set_up.put(set_up))
+}
+
+/// Tests every kernel of the method on a board that it takes, and gives a level to test the hash method's with.
+pub(crate) fn test_kernels(gpu: &Arc<Gpu>, problem: &Problem, cut: Cut) -> Result<MadeUp> {
+    let (stream, duties) = (&mut *gpu.stream(), Duties::ALL);
+    let space = stream.compile_beside(&twins::kernels(duties), || Space::new(problem, cut));
+    SetUp::new(stream, &space, duties)?.tested(gpu, stream, &space, duties)?.made_up(gpu, stream, &space)
+}
+
 impl<'a> BitmapEnumerator<'a> {
-    pub fn new(session: &'a Session, problem: &'a Problem, cut: Cut) -> Result<Self> {
+    pub fn new(session: &'a Session, problem: &Problem, cut: &Cut, duties: Duties) -> Result<Self> {
         let bytes = cut.table_bytes(problem.board());
         session.allowance.require(bytes, "for the bitmap method on this board")?;
-        let (_tables, space) = (session.budget.lease(bytes), Space::new(problem, cut));
-        let card = session.gpu.as_ref().map(|gpu| Card::new(gpu, &space)).transpose()?;
+        let (_tables, space) =
+            (session.budget.lease(bytes), || session.tables(|| Space::new(problem, cut.clone())));
+        let card = session.gpu.as_ref().map(|gpu| set_up(session, gpu, space, duties)).transpose()?;
+        let space = space();
         Ok(Self { session, owners: Owners::new(&space, session.team.size()), space, card, _tables })
+    }
+
+    /// A level of random positions on the card, if there is one, to test the hash method's kernels with.
+    pub fn made_up(&self) -> Result<Option<MadeUp>> {
+        self.card.as_ref().map(|card| card.made_up(&self.space)).transpose()
     }
 
     /// Passes on at least one position of each of a level's orbits.
@@ -48,11 +81,10 @@ impl<'a> BitmapEnumerator<'a> {
         self.positions(level, false, each)
     }
 
-    /// Whether [`Self::sum_paths`] suits this run and these winning levels.
+    /// Whether [`Self::sum_paths`] suits this run and these winning levels, which are on the host.
     pub fn can_sum(&self, levels: &[Level]) -> bool {
         let Session { folder, budget, team, .. } = self.session;
-        self.card.is_none()
-            && team.size() == 1
+        team.size() == 1
             && folder.is_none()
             && paths::memory(levels.iter().map(|level| &level.host)) <= budget.limit() / 2
     }
@@ -106,19 +138,24 @@ impl Enumerator for BitmapEnumerator<'_> {
         figures: Figures,
         walk: Walk<Arc<Level>>,
     ) -> Result<Walked<Level, Tally>> {
-        let (session, space) = (self.session, &self.space);
+        let (session, space, is_trial) = (self.session, &*self.space, matches!(walk.stage, Stage::Trial));
+        session.enter(TABLES);
+        // A trial leaves its jumps to the run, whose first walk goes forwards too.
+        let jumps = session.shared.tables.take().unwrap_or_else(|| Arc::new(Jumps::new(direction)));
+        if is_trial {
+            session.shared.tables.put::<Jumps>(jumps.clone());
+        }
         let burnside = (!figures.group.is_empty()).then(|| Burnside::new(space, figures.group));
         let burnside = burnside.as_ref();
         let with_examiner = |card| {
-            Card::examiner(card, session, space, figures.fingerprint, burnside)
-                .map(|examiner| (card, examiner))
+            Card::examiner(card, space, figures.fingerprint, burnside).map(|examiner| (card, examiner))
         };
         let mut engine = BitmapEngine {
             session,
             space,
             owners: &self.owners,
             card: self.card.as_ref().map(with_examiner).transpose()?,
-            jumps: Jumps::new(direction),
+            jumps: &jumps,
             burnside,
             figures,
             first_pegs: match &seed {

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::store::{Filler, Shelf, Words, lock};
 
 pub(super) struct Intake<'a> {
-    space: &'a Space<'a>,
+    space: &'a Space,
     within: Option<Listed<'a>>,
     fingerprinted: bool,
     into: Filler<Bundle>,

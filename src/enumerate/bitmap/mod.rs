@@ -18,10 +18,10 @@ pub(crate) mod kernels;
 mod paths;
 
 pub(super) use engine::identity;
-pub(super) use enumerator::BitmapEnumerator;
+pub(super) use enumerator::{BitmapEnumerator, test_kernels};
 pub(super) use geometry::census::Full;
 pub(super) use geometry::cut::Cut;
-pub(super) use gpu::Blocks;
+pub(super) use gpu::{Blocks, MadeUp};
 
 use super::walk::level::Split;
 

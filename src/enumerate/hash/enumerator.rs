@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::cpu::CpuExpander;
 use super::engine::{HashEngine, Maker, Task};
 use super::expander::Expander;
-use super::gpu::{Card, GpuExpander};
+use super::gpu::{Card, GpuExpander, Job, SetUp};
 use super::ranks::Shared;
 use super::{Layout, Level, Shard, Within, sets, slices};
 use crate::Result;
@@ -15,12 +15,16 @@ use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::enumerate::Canonicalize;
+use crate::enumerate::bitmap::MadeUp;
+use crate::enumerate::profile::{DRIVER, KERNEL_TESTS};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
+use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
+use crate::gpu::{Gpu, Stream};
 use crate::store::Shelf;
 
 pub(crate) struct HashEnumerator<'a, W> {
@@ -29,13 +33,47 @@ pub(crate) struct HashEnumerator<'a, W> {
     maker: Maker<W>,
 }
 
+/// The most that the card's kernels can do for the job, unless a trial has left that there: all of it, or else the
+/// expansion alone with the host to canonicalize and check. `None` if they cannot even do that.
+fn set_up<W: Word>(session: &Session, stream: &mut Stream, job: Job<W>) -> Result<Option<Arc<SetUp>>> {
+    if let Some(set_up) = stream.set_up.get() {
+        return Ok(Some(set_up));
+    }
+    session.enter(DRIVER);
+    if !stream.checksum_passes()? {
+        return Ok(None);
+    }
+    let on_host = Job { canonicalize: Canonicalize::Host, examines: false, ..job };
+    let is_open = job.canonicalize == Canonicalize::Device && stream.is_trusted();
+    for job in is_open.then_some(job).into_iter().chain([on_host]) {
+        session.enter(DRIVER);
+        if let Some(set_up) = job.set_up(stream, || session.enter(KERNEL_TESTS))? {
+            return Ok(Some(stream.set_up.put(set_up)));
+        }
+    }
+    Ok(None)
+}
+
+/// Tests every kernel of the method on a board. Those of a sum over the winning set need a level of the bitmap's.
+pub(crate) fn test_kernels<W: Word>(gpu: &Gpu, problem: &Problem, bitmap: Option<&MadeUp>) -> Result<()> {
+    let layout = &Layout::<W>::new(problem, &problem.start_symmetries());
+    for (canonicalize, examines) in [(Canonicalize::Device, true), (Canonicalize::Host, false)] {
+        Job { layout, duties: Duties::ALL, canonicalize, examines, bitmap }
+            .set_up(&mut gpu.stream(), || ())?;
+    }
+    Ok(())
+}
+
 impl<'a, W: Word> HashEnumerator<'a, W> {
-    /// `group` is the symmetries to merge.
-    pub fn new(session: &'a Session, problem: &Problem, group: &[Symmetry]) -> Result<Self> {
-        let (layout, canonicalize) = (
-            Arc::new(Layout::new(problem, group)),
-            session.options.canonicalize.unwrap_or(Canonicalize::Device),
-        );
+    /// `group` is the symmetries to merge. `bitmap` is given for a walk over the winning set that the bitmap method
+    /// found on the card. The CPU makes that walk if the card cannot.
+    pub fn new(
+        session: &'a Session,
+        (problem, group): (&Problem, &[Symmetry]),
+        duties: Duties,
+        bitmap: Option<&MadeUp>,
+    ) -> Result<Self> {
+        let layout = session.tables(|| Layout::new(problem, group));
         let on_host = |local: Box<dyn Expander<W>>| {
             Maker::Host(if session.team.size() > 1 {
                 Box::new(Shared::new(local, session.team.size()))
@@ -43,20 +81,32 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
                 local
             })
         };
-        let maker = match session.gpu.as_ref().map(|gpu| Card::new(gpu, &layout, canonicalize)).transpose()? {
-            None => on_host(Box::<CpuExpander>::default()),
-            // A rank's trial runs alone, but must time the route that the ranks will take.
-            Some(card) if canonicalize == Canonicalize::Host || Team::current().size() > 1 => {
-                on_host(Box::new(GpuExpander::new(card)))
-            }
-            Some(card) => Maker::Card(Box::new(card)),
+        let Some(gpu) = &session.gpu else {
+            return Ok(Self { session, layout, maker: on_host(Box::<CpuExpander>::default()) });
+        };
+        let (stream, canonicalize) =
+            (&mut *gpu.stream(), session.options.canonicalize.unwrap_or(Canonicalize::Device));
+        // A rank's shards must reach the others. Its trial runs alone, but must time the route that the ranks will take.
+        let job =
+            Job { layout: &layout, duties, canonicalize, examines: Team::current().size() == 1, bitmap };
+        let maker = match set_up(session, stream, job)? {
+            Some(set_up) if set_up.examines => Maker::Card(Box::new(Card::new(gpu, &layout, &set_up))),
+            Some(set_up) => on_host(Box::new(GpuExpander::new(Card::new(gpu, &layout, &set_up)))),
+            None if bitmap.is_some() => on_host(Box::<CpuExpander>::default()),
+            None => return Err(stream.no_route("hash")),
         };
         Ok(Self { session, layout, maker })
+    }
+
+    /// Whether levels are made, checked and tallied on the card.
+    pub fn is_on_card(&self) -> bool {
+        matches!(self.maker, Maker::Card(_))
     }
 
     /// The solutions of a complement problem, from the paths to the two middle levels of its winning set.
     /// Each comes with its row, and the nearer to the finish has so many pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
+        self.session.enter(Stage::WinningPaths.label(false));
         let hosts = [&near.0.host, &far.0.host];
         match &self.maker {
             Maker::Card(card) if !hosts.into_iter().any(slices::is_sliced) => card.join(near, far, pegs),

@@ -22,7 +22,7 @@ mod slices;
 mod tallier;
 
 pub(super) use engine::identity;
-pub(super) use enumerator::HashEnumerator;
+pub(super) use enumerator::{HashEnumerator, test_kernels};
 pub(crate) use layout::Layout;
 pub(super) use sets::gather;
 pub(crate) use shard::Shard;

@@ -10,30 +10,33 @@ use crate::{Error, Result};
 /// Loading a driver and compiling the shaders takes up to a second. A job that the CPU would finish in less
 /// than this many seconds cannot win that back.
 const REPAYS_START_UP: f64 = 3.0;
-/// The shares of the job that the trials take. The first only spares a hopeless GPU the second.
+/// The shares of the job that the trials take. The second is held only if the first is close.
 const TRIALS: [f64; 2] = [0.005, 0.05];
 /// No trial should take the CPU longer than this many seconds.
 const LONGEST_TRIAL: f64 = 2.0;
 /// A GPU is hopeless if it needs so many times as long as the CPU, and more seconds than its latency explains.
 const HOPELESS: (f64, f64) = (4.0, 0.1);
+/// The first trial also settles it if the CPU needs so many times as long as the GPU, and more seconds than noise explains.
+const DECISIVE: (f64, f64) = (4.0, 0.01);
 /// A GPU must need under this share of the CPU's time. One timing cannot tell a smaller gain from noise.
 const CLEAR_WIN: f64 = 0.8;
 
 /// An adapter, and how many ranks share it.
-pub(crate) type Shared = (&'static Adapter, usize);
+pub(crate) type Card = (&'static Adapter, usize);
 
 pub(crate) struct Choice {
-    pub adapter: Option<Shared>,
+    pub adapter: Option<Card>,
     /// Why `auto` chose so.
     pub reason: Option<String>,
 }
 
 impl Plan {
-    /// `time` walks so many jumps deep, on an adapter or the CPU, and gives the seconds of the last level.
+    /// `time` takes the adapter on trial, whether to use it or the CPU, and how many jumps deep to walk. It gives
+    /// the seconds of the last level.
     pub(in crate::enumerate) fn choose(
         &self,
         options: &Options,
-        mut time: impl FnMut(Option<Shared>, usize) -> Result<f64>,
+        mut time: impl FnMut(Card, bool, usize) -> Result<f64>,
     ) -> Result<Choice> {
         let ranks = Team::current().on_machine();
         let room = self.allowance.require(Limits::LEAST_HOST, "for a GPU's driver and buffers");
@@ -53,30 +56,25 @@ impl Plan {
             Backend::Auto => {}
         }
         // A small job loads no driver.
-        let found = match options.tuning.trial_seconds {
-            Some(_) => gpu::choose(None, ranks).ok(),
-            None if self.estimate.seconds < REPAYS_START_UP => return on_cpu("too short a job for a GPU"),
-            None if room.is_err() => return on_cpu("too little memory for a GPU's driver"),
-            None => gpu::hardware(ranks),
+        let found = match room {
+            Ok(()) if options.tuning.tries_any => gpu::choose(None, ranks).ok(),
+            _ if self.estimate.seconds < REPAYS_START_UP => return on_cpu("too short a job for a GPU"),
+            Err(_) => return on_cpu("too little memory for a GPU's driver"),
+            Ok(()) => gpu::hardware(ranks),
         };
         let Some(adapter) = found else { return on_cpu("no hardware GPU is available") };
         let depths = TRIALS
             .map(|share| self.depth_of(share.min(share / TRIALS[1] * LONGEST_TRIAL / self.estimate.seconds)));
         let (is_faster, reason) = race(&adapter.0.info.name, depths, |on_gpu, depth| {
-            let seconds = time(on_gpu.then_some(adapter), depth)?;
+            let seconds = time(adapter, on_gpu, depth)?;
             Ok(options.tuning.trial_seconds.map_or(seconds, |injected| injected[usize::from(on_gpu)]))
         });
         Ok(Choice { adapter: is_faster.then_some(adapter), reason: Some(reason) })
     }
 
     /// What the plan may take of an adapter.
-    pub(in crate::enumerate) fn limits(
-        &self,
-        options: &Options,
-        (adapter, sharing): Shared,
-    ) -> Result<(&'static Adapter, Limits)> {
-        let room = self.allowance.memory - self.allowance.overhead();
-        Limits::new(adapter, options.gpu_memory, sharing, room).map(|limits| (adapter, limits))
+    pub(in crate::enumerate) fn limits(&self, options: &Options, (adapter, sharing): Card) -> Result<Limits> {
+        Limits::new(adapter, options.gpu_memory, sharing, self.allowance.memory - self.allowance.overhead())
     }
 
     /// The deepest level, past the first, that the walk reaches within that share of its work.
@@ -92,10 +90,12 @@ impl Plan {
 
 /// Whether the GPU of that name wins its trials, and the evidence. `time` takes whether to use it, and a depth.
 fn race(name: &str, depths: [usize; 2], mut time: impl FnMut(bool, usize) -> Result<f64>) -> (bool, String) {
-    let mut both = |depth: usize| Result::<_>::Ok((time(false, depth)?, time(true, depth)?));
-    let timed = both(depths[0]).and_then(|(cpu, gpu)| match gpu > (HOPELESS.0 * cpu).max(HOPELESS.1) {
-        true => Ok((cpu, gpu)),
-        false => both(depths[1]),
+    // The card is set up first. Its memory is then allocated while the CPU has its turn.
+    let timed = time(true, 0).and_then(|_| {
+        let mut both = |depth: usize| Result::<_>::Ok((time(false, depth)?, time(true, depth)?));
+        let (cpu, gpu) = both(depths[0])?;
+        let is_settled = gpu > (HOPELESS.0 * cpu).max(HOPELESS.1) || cpu > (DECISIVE.0 * gpu).max(DECISIVE.1);
+        if is_settled { Ok((cpu, gpu)) } else { both(depths[1]) }
     });
     match timed {
         Ok((cpu, gpu)) => {
@@ -114,9 +114,9 @@ mod tests {
     /// The verdict, and how many trials it took, given the CPU's and the GPU's seconds at each depth.
     fn raced(seconds: [[f64; 2]; 2]) -> ((bool, String), usize) {
         let mut trials = 0;
-        let verdict = race("Card", [0, 1], |on_gpu, depth| {
-            trials += 1;
-            Ok(seconds[depth][usize::from(on_gpu)])
+        let verdict = race("Card", [1, 2], |on_gpu, depth| {
+            trials += usize::from(depth > 0);
+            Ok(seconds[depth.saturating_sub(1)][usize::from(on_gpu)])
         });
         (verdict, trials)
     }
@@ -126,7 +126,15 @@ mod tests {
         let evidence = "a trial level took 20 ms on Card and 500 ms on the CPU".to_owned();
         assert_eq!(raced([[0.001, 0.009], [0.5, 0.02]]), ((true, evidence), 4));
         for gpu in [0.45, 0.5, 3.0] {
-            assert!(!raced([[0.05, 0.01], [0.5, gpu]]).0.0, "{gpu}");
+            assert!(!raced([[0.05, 0.02], [0.5, gpu]]).0.0, "{gpu}");
+        }
+    }
+
+    #[test]
+    fn a_gpu_that_wins_by_far_is_spared_the_larger_level_unless_the_times_are_noise() {
+        for (first, expected) in [([0.05, 0.005], 2), ([0.005, 0.0005], 4)] {
+            let ((is_taken, _), trials) = raced([first, [0.5, 0.02]]);
+            assert!(is_taken && trials == expected, "{first:?}");
         }
     }
 

@@ -10,6 +10,7 @@ use self::growth::Forecast;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::enumerate::bitmap::Cut;
+use crate::enumerate::walk::enumerator::Duties;
 use crate::enumerate::walk::session::{self, Allowance};
 use crate::enumerate::{Backend, Method, Options};
 use crate::invariant::class::finishes_in_class;
@@ -28,16 +29,28 @@ pub(in crate::enumerate) struct Needs {
     pub depth: usize,
     /// The name of a wanted figure that only the hash method yields.
     pub hash_only: Option<&'static str>,
-    /// The bitmap method may yield it after all, by summing the paths in its blocks. That cannot spill.
+    /// Whether the question is a table of levels. For one, the bitmap method can yield that figure after all, by
+    /// summing the paths in its blocks; and whether it may. That cannot spill.
+    pub is_table: bool,
     pub in_blocks: bool,
     pub paths: bool,
     /// Whether the reachable levels are fingerprinted, counted up to symmetry, and all kept.
     pub fingerprint: bool,
     pub orbits: bool,
     pub keeps_all: bool,
+    /// Whether the winning levels are wanted, and counted up to symmetry.
     pub winning: bool,
+    pub winning_orbits: bool,
     /// Paths to the finish: by the hash method over all positions, by the bitmap method over the winning ones.
     pub solutions: bool,
+}
+
+impl Needs {
+    /// The same, with a sum in the blocks allowed where it would serve. It is for one process, and writes no checkpoints.
+    pub fn allowing_blocks(self, options: &Options) -> Self {
+        let is_alone = Team::current().size() == 1 && options.work_dir.is_none();
+        Self { in_blocks: self.is_table && self.hash_only.is_some() && is_alone, ..self }
+    }
 }
 
 /// How a job will be run, and about what it will take.
@@ -48,6 +61,8 @@ pub(crate) struct Plan {
     pub allowance: Allowance,
     pub estimate: Demand,
     pub forecast: Forecast,
+    needs: Needs,
+    pub(in crate::enumerate) duties: Duties,
     /// Whether it finds the winning set.
     pub(in crate::enumerate) finds_winning: bool,
     /// The memory that the method cannot spill.
@@ -61,8 +76,7 @@ pub(crate) struct Plan {
     pub(in crate::enumerate) impossible: Option<Reason>,
     /// The relative work of each level.
     pub(in crate::enumerate) work: Vec<f64>,
-    /// About the bytes of the widest level, and whether the levels have counts of paths.
-    pub(in crate::enumerate) widest: f64,
+    /// Whether the levels have counts of paths.
     pub(in crate::enumerate) paths: bool,
     /// The processor time that planning took.
     pub(in crate::enumerate) seconds_taken: f64,
@@ -96,20 +110,31 @@ impl Plan {
         let plan = |method: Method, group: Vec<Symmetry>, cut: Option<Cut>, costs: Costs| {
             let costs = Costs { keeps: costs.keeps || needs.keeps_all, ..costs };
             let estimate = costs.estimate(&forecast, allowance, team.size(), options.work_dir.is_some());
+            let finds_winning = to_finish && (needs.winning || method == Method::Bitmap);
+            let duties = Duties {
+                within: finds_winning,
+                orbits: needs.orbits || needs.winning_orbits,
+                fingerprint: needs.fingerprint,
+                pagodas: needs.solutions && method == Method::Hash,
+                keeps_levels: costs.keeps,
+                widest_bytes: costs.bytes.iter().copied().fold(0.0, f64::max),
+                all_bytes: costs.bytes.iter().sum(),
+            };
             Self {
                 backend,
                 method,
                 allowance,
                 estimate,
                 forecast: forecast.clone(),
-                finds_winning: to_finish && (needs.winning || method == Method::Bitmap),
+                needs,
+                duties,
+                finds_winning,
                 least_memory: costs.least,
                 group,
                 cut,
                 finishes: finishes.clone(),
                 impossible,
                 work: costs.seconds.iter().map(|seconds| seconds * 1e9).collect(),
-                widest: costs.bytes.iter().copied().fold(0.0, f64::max),
                 paths: method != Method::Bitmap && (needs.paths || needs.solutions),
                 seconds_taken: 0.0,
             }
@@ -178,6 +203,18 @@ impl Plan {
             }
         };
         Ok(Self { seconds_taken: thread_seconds() - before, ..chosen })
+    }
+
+    /// The same job by the other method that a GPU has, if the options leave the method open and that one fits.
+    /// A double check must keep its two routes apart.
+    pub(in crate::enumerate) fn by_other_method(&self, problem: &Problem, options: &Options) -> Option<Self> {
+        let is_open =
+            options.method == Method::Auto && options.canonicalize.is_none() && !options.double_check;
+        let method = if self.method == Method::Hash { Method::Bitmap } else { Method::Hash };
+        let plan = || {
+            Self::new(problem, self.needs.allowing_blocks(options), &Options { method, ..options.clone() })
+        };
+        is_open.then(plan)?.ok().filter(|plan| plan.require_room(options).is_ok())
     }
 
     /// Compares work, not time, so that the choice and so the checkpoints do not depend on the threads.

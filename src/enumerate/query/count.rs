@@ -7,6 +7,7 @@ use super::levels::{Column, Levels, levels, plan_levels, plan_second_levels};
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
+use super::tries::carry_out;
 use super::winning_paths::{Paths, Summed, over_winning_set, watched};
 use crate::Result;
 use crate::board::{Finish, Hole, Problem};
@@ -104,8 +105,7 @@ fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
     if shares_set {
         second.run.method = Method::Hash;
     }
-    let names = [&first, &second].map(|count| count.run.route());
-    double_check::compare(problem, [(&names[0], &own), (&names[1], &others)], false)?;
+    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], false, options)?;
     Ok(Count { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
@@ -150,7 +150,7 @@ fn count_once(
         options.note(&format!("no solutions: {reason}; `prove` shows why"));
     }
     let (Paths { to_finishes, reachable, mut series }, run) =
-        run::carry_out(problem, plan, options, |session| match &plan.cut {
+        carry_out(problem, plan, options, |session, plan| match &plan.cut {
             _ if finishes.is_empty() && !games => Ok(Paths::default()),
             Some(cut) => over_winning_set(session, problem, plan, cut, summed),
             None => {

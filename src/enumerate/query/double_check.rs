@@ -2,10 +2,14 @@
 
 use num_bigint::BigUint;
 
+use super::run::Run;
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
+use crate::enumerate::walk::origin::{self, Origin};
+use crate::enumerate::walk::session;
 use crate::enumerate::{Backend, Method, Options};
+use crate::store::Folder;
 use crate::units::counted;
 use crate::{Error, Result};
 
@@ -34,8 +38,35 @@ pub(super) fn second_route(
     })
 }
 
+/// As [`compare`], for two runs. If they differ, no adapter that either owes anything to is believed again.
+pub(super) fn confirm(
+    problem: &Problem,
+    routes: [(&Run, &[Series]); 2],
+    whole: bool,
+    options: &Options,
+) -> Result<()> {
+    let names = routes.map(|(run, _)| run.route());
+    let Err(error) = compare(problem, [(&names[0], routes[0].1), (&names[1], routes[1].1)], whole) else {
+        return Ok(());
+    };
+    for (run, _) in routes {
+        for adapter in run.resumed_from.iter().filter_map(Origin::adapter).chain(run.adapter.as_deref()) {
+            options.tuning.record().distrust(adapter, &error.to_string());
+            if let Some(path) = &options.work_dir {
+                origin::set_aside(
+                    &Folder::join(path, &session::identity(problem)),
+                    adapter,
+                    &error.to_string(),
+                    options,
+                )?;
+            }
+        }
+    }
+    Err(error)
+}
+
 /// Fails at the first level where a figure that both routes have differs. Unless `whole`, one may stop before the other.
-pub(super) fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: bool) -> Result<()> {
+fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: bool) -> Result<()> {
     let [(first, own), (second, others)] = routes;
     let difference = |(name, own): &Series| {
         let other = &others.iter().find(|other| other.0 == *name)?.1;

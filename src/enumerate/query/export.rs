@@ -8,6 +8,7 @@ use super::run::{self, Run};
 use super::selection::{Detail, Selection};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
+use super::tries::carry_out;
 use crate::board::orbits::Orbits;
 use crate::board::word::low_bits;
 use crate::board::{Position, Problem, Symmetry};
@@ -101,10 +102,10 @@ fn export_bits(
 ) -> Result<Run> {
     let (job, options) = (Job::new(problem, selection, columns)?, &options.started());
     let plan = job.plan(options)?;
-    let work = |session: &Session| {
-        with_enumerator!(session, &job.walked, plan, |enumerator| job.list(session, enumerator, &plan, each))
+    let work = |session: &Session, plan: &Plan| {
+        with_enumerator!(session, &job.walked, plan, |enumerator| job.list(session, enumerator, plan, each))
     };
-    run::carry_out(&job.walked, &plan, options, work).map(|((), run)| run)
+    carry_out(&job.walked, &plan, options, work).map(|((), run)| run)
 }
 
 /// How [`export_columns`] would run.

@@ -6,8 +6,8 @@ use super::double_check::{self, Series};
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
+use super::tries::carry_out;
 use crate::board::Problem;
-use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
@@ -137,6 +137,8 @@ fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Nee
         fingerprint: columns.contains(&Column::Fingerprint),
         orbits: columns.contains(&Column::UpToSymmetry),
         winning,
+        winning_orbits: columns.contains(&Column::WinningUpToSymmetry),
+        is_table: true,
         ..Needs::default()
     })
 }
@@ -175,8 +177,7 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
         let series = |at: usize| levels.rows.iter().map(|row| row.figures[at].clone()).collect();
         (0..columns.len()).map(|at| (columns[at].name(), series(at))).collect()
     });
-    let names = [&first, &second].map(|levels| levels.run.route());
-    double_check::compare(problem, [(&names[0], &own), (&names[1], &others)], true)?;
+    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], true, options)?;
     Ok(Levels { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
@@ -204,10 +205,8 @@ pub(crate) fn plan_second_levels(
     options: &Options,
 ) -> Result<Option<(Options, Plan)>> {
     let needs = needs(problem, columns, options)?;
-    // A sum in blocks is for one process, and writes no checkpoints.
-    let in_blocks = needs.hash_only.is_some() && Team::current().size() == 1 && options.work_dir.is_none();
     let plan = |options: &Options| {
-        let plan = Plan::new(problem, Needs { in_blocks, ..needs }, options)?;
+        let plan = Plan::new(problem, needs.allowing_blocks(options), options)?;
         if is_in_blocks(&plan, needs) { plan.require_room(options).map(|()| plan) } else { Ok(plan) }
     };
     options.double_check.then(|| double_check::second_route(first, options, plan)).transpose()
@@ -236,9 +235,9 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
         winning: needs.winning.then_some(Figures { group: &whole_group, ..Figures::default() }),
         keep: Keep::Nothing,
     };
-    let ((reachable, winning), run) = run::carry_out(problem, plan, options, |session| match &plan.cut {
+    let ((reachable, winning), run) = carry_out(problem, plan, options, |session, plan| match &plan.cut {
         Some(cut) if is_in_blocks(plan, needs) => {
-            let bitmap = &mut BitmapEnumerator::new(session, problem, cut.clone())?;
+            let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.duties)?;
             let winning = survey::survey(bitmap, problem, plan, Survey { depth: 0, ..survey })?.winning;
             Ok((bitmap.tabulate(problem, survey.reachable, survey.depth, &plan.work)?, winning))
         }

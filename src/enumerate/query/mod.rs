@@ -11,4 +11,5 @@ pub(super) mod sets;
 mod setup;
 mod survey;
 pub(super) mod trial;
+mod tries;
 mod winning_paths;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
+use super::tries::carry_out;
 use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
@@ -83,20 +84,20 @@ pub(crate) fn with_sets<T: Send>(
     work: impl Fn(&Sets) -> Result<T> + Sync,
 ) -> Result<(T, Run)> {
     let plan = plan_sets(problem, scope, options)?;
-    run::carry_out(problem, &plan, options, |session| match &plan.cut {
+    carry_out(problem, &plan, options, |session, plan| match &plan.cut {
         Some(cut) => {
-            let mut enumerator = BitmapEnumerator::new(session, problem, cut.clone())?;
-            find(&mut enumerator, problem, &plan, scope)?.lend(
+            let mut enumerator = BitmapEnumerator::new(session, problem, cut, plan.duties)?;
+            find(&mut enumerator, problem, plan, scope)?.lend(
                 session,
                 problem,
-                &plan,
+                plan,
                 |level, sink| enumerator.orbits(level, sink),
                 &work,
             )
         }
         None => with_enumerator!(session, problem, plan, |enumerator| {
-            let found = find(enumerator, problem, &plan, scope)?;
-            found.lend(session, problem, &plan, |level, sink| enumerator.visit(level, sink), &work)
+            let found = find(enumerator, problem, plan, scope)?;
+            found.lend(session, problem, plan, |level, sink| enumerator.visit(level, sink), &work)
         }),
     })
 }

@@ -3,20 +3,54 @@
 use std::sync::Arc;
 
 use crate::Result;
+use crate::board::Problem;
 use crate::enumerate::Options;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::walk::session::Allowance;
-use crate::gpu::{Adapter, Gpu, Limits};
+use crate::enumerate::plan::backend::Card;
+use crate::enumerate::profile::DRIVER;
+use crate::enumerate::walk::session::{self, Shared};
+use crate::gpu::{Adapter, Gpu, Limits, Settings, Tuning};
+use crate::store::Folder;
 
-/// Opens the adapter, if there is one, and gives the plan's allowance with its share of the host's memory set aside.
-pub(super) fn open(
-    plan: &Plan,
-    options: &Options,
-    adapter: Option<(&'static Adapter, Limits)>,
-) -> Result<(Option<Arc<Gpu>>, Allowance)> {
-    let Some((adapter, limits)) = adapter else { return Ok((None, plan.allowance)) };
-    let gpu = Gpu::open(adapter, limits, options.tuning, options.profile.is_some(), options.deadline())?;
-    Ok((Some(Arc::new(gpu)), Allowance { for_gpu: limits.host, ..plan.allowance }))
+/// An open device, and how it was opened.
+pub(super) struct Device {
+    pub gpu: Arc<Gpu>,
+    pub limits: Limits,
+}
+
+impl Device {
+    /// Opens an adapter for a plan. If it has failed a check in the work folder, it is not believed now either.
+    pub fn for_plan(
+        card: Card,
+        (problem, plan): (&Problem, &Plan),
+        options: &Options,
+        shared: &Shared,
+    ) -> Result<Self> {
+        shared.enter(DRIVER);
+        let name = &card.0.info.name;
+        let note = options
+            .work_dir
+            .as_ref()
+            .map(|path| Folder::join(path, &session::identity(problem)).note_on(name));
+        if let Some(note) = note.filter(|note| note.exists()) {
+            options.tuning.record().distrust(name, &format!("see {}", note.display()));
+        }
+        Self::open(card.0, plan.limits(options, card)?, options.tuning, options)
+    }
+
+    pub fn open(
+        adapter: &'static Adapter,
+        limits: Limits,
+        tuning: Tuning,
+        options: &Options,
+    ) -> Result<Self> {
+        let (timed, deadline, progress) =
+            (options.profile.is_some(), options.deadline().clone(), options.progress.clone());
+        Ok(Self {
+            gpu: Arc::new(Gpu::open(adapter, Settings { limits, tuning, timed, deadline, progress })?),
+            limits,
+        })
+    }
 }
 
 /// Evaluates `$body` with `$enumerator` bound to the plan's method, at the width of bitboard that the board needs.
@@ -24,7 +58,7 @@ macro_rules! with_enumerator {
     ($session:expr, $problem:expr, $plan:expr, |$enumerator:ident| $body:expr) => {{
         use $crate::enumerate::{bitmap::BitmapEnumerator, hash::HashEnumerator, sort::SortEnumerator};
         if let Some(cut) = &$plan.cut {
-            let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut.clone())?;
+            let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut, $plan.duties)?;
             $body
         } else if $plan.method == $crate::Method::Sort {
             if $problem.board().hole_count() <= 64 {
@@ -35,10 +69,12 @@ macro_rules! with_enumerator {
                 $body
             }
         } else if $problem.board().hole_count() <= 64 {
-            let $enumerator = &mut HashEnumerator::<u64>::new($session, $problem, &$plan.group)?;
+            let $enumerator =
+                &mut HashEnumerator::<u64>::new($session, ($problem, &$plan.group), $plan.duties, None)?;
             $body
         } else {
-            let $enumerator = &mut HashEnumerator::<u128>::new($session, $problem, &$plan.group)?;
+            let $enumerator =
+                &mut HashEnumerator::<u128>::new($session, ($problem, &$plan.group), $plan.duties, None)?;
             $body
         }
     }};

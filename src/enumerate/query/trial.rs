@@ -1,45 +1,53 @@
 //! Times the first levels of a job on either back end, so that `auto` can choose between them.
 
-use super::setup::{open, with_enumerator};
-use crate::Result;
+use super::setup::{Device, with_enumerator};
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::plan::backend::{Choice, Shared};
+use crate::enumerate::plan::backend::Choice;
+use crate::enumerate::profile::DRIVER;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
 use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
-use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::session::{Session, Shared};
 use crate::enumerate::walk::stage::Stage;
+use crate::{Error, Result};
 
-/// Where a plan will run.
+/// Where a plan would run.
 pub(crate) fn choose_backend(problem: &Problem, plan: &Plan, options: &Options) -> Result<Choice> {
-    let unrecorded = Options { work_dir: None, progress: None, profile: None, ..options.clone() };
-    plan.choose(options, |adapter, depth| time(problem, plan, &unrecorded, adapter, depth))
+    choose(problem, plan, options, &Shared::new(0.0)).map(|(choice, _)| choice)
 }
 
-fn time(
+/// The same, with the device if a trial has opened it. That has the board's tables, and its kernels are tested.
+pub(super) fn choose(
     problem: &Problem,
     plan: &Plan,
     options: &Options,
-    adapter: Option<Shared>,
-    steps: usize,
-) -> Result<f64> {
-    let mut limits = adapter.map(|adapter| plan.limits(options, adapter)).transpose()?;
-    // If the widest levels will have to stream, so must the trial's.
-    if let Some((_, limits)) = &mut limits
-        && (limits.resident as f64) < 2.0 * plan.widest
-    {
-        limits.resident = limits.resident.min(limits.transfer).min(8 << 20);
-    }
-    let (gpu, allowance) = open(plan, options, limits)?;
-    Session::run(problem, options, (allowance, Team::alone()), gpu, |session| {
-        let (figures, start) = (Figures { paths: plan.paths, ..Figures::default() }, problem.starts());
-        let took = with_enumerator!(session, problem, plan, |enumerator| {
-            let walk = Walk { stage: Stage::Reachable, steps, keep: 0..0, within: None, work: &[] };
-            enumerator.walk(Direction::Forward, Seed::Positions(&start), figures, walk)?.last_step
-        });
-        Ok(took.as_secs_f64())
-    })
+    shared: &Shared,
+) -> Result<(Choice, Option<Device>)> {
+    let (unrecorded, mut opened) = (&Options { work_dir: None, progress: None, ..options.clone() }, None);
+    shared.enter(DRIVER);
+    let choice = plan.choose(options, |card, on_gpu, steps| {
+        let device = match opened.take() {
+            Some(device) => opened.insert(device),
+            None => opened.insert(Device::for_plan(card, (problem, plan), options, shared)?),
+        };
+        if let Some(failure) = options.tuning.record().failed_check(&card.0.info.name) {
+            return Err(Error::Gpu(format!("it has failed a check before ({failure})")));
+        }
+        // If the widest levels will have to stream, so must the trial's.
+        let streams = steps > 0 && (device.limits.resident as f64) < 2.0 * plan.duties.widest_bytes;
+        let _room = streams.then(|| device.gpu.stream().leave_room(device.limits.transfer.min(8 << 20)));
+        let gpu = on_gpu.then(|| device.gpu.clone());
+        Session::run(problem, (unrecorded, shared), (plan.allowance, Team::alone()), gpu, |session| {
+            let (figures, start) = (Figures { paths: plan.paths, ..Figures::default() }, problem.starts());
+            let took = with_enumerator!(session, problem, plan, |enumerator| {
+                let walk = Walk { stage: Stage::Trial, steps, keep: 0..0, within: None, work: &[] };
+                enumerator.walk(Direction::Forward, Seed::Positions(&start), figures, walk)?.last_step
+            });
+            Ok(took.as_secs_f64())
+        })
+    })?;
+    Ok((choice, opened))
 }

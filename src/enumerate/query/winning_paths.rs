@@ -12,7 +12,7 @@ use crate::enumerate::hash::{self, HashEnumerator, Layout, Within};
 use crate::enumerate::plan::Plan;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
 use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
@@ -52,7 +52,7 @@ pub(super) fn over_winning_set(
     summed: Summed,
 ) -> Result<Paths> {
     let finishes = &plan.finishes;
-    let mut bitmap = BitmapEnumerator::new(session, problem, cut.clone())?;
+    let mut bitmap = BitmapEnumerator::new(session, problem, cut, plan.duties)?;
     let survey = Survey {
         depth: 0,
         reachable: Figures::default(),
@@ -68,7 +68,18 @@ pub(super) fn over_winning_set(
             ("the paths to winning positions", paths),
         ]
     };
-    if summed == Summed::InBlocks || (summed == Summed::Quickest && bitmap.can_sum(&kept)) {
+    let new_hash = || {
+        let duties = Duties { within: true, ..Duties::default() };
+        HashEnumerator::<u64>::new(session, (problem, &plan.group), duties, bitmap.made_up()?.as_ref())
+    };
+    // The quickest way is by the hash method on a card, then in the blocks, and then by the hash method with the host's help.
+    let hash = (summed != Summed::InBlocks && session.gpu.is_some()).then(new_hash).transpose()?;
+    let is_on_card = hash.as_ref().is_some_and(HashEnumerator::is_on_card);
+    session.enter(Stage::WinningPaths.label(false));
+    if !is_on_card {
+        kept = kept.into_iter().map(|level| level.into_pages().map(Into::into)).collect::<Result<_>>()?;
+    }
+    if summed == Summed::InBlocks || (summed == Summed::Quickest && !is_on_card && bitmap.can_sum(&kept)) {
         let levels = kept.into_iter().map(Level::into_pages).collect::<Result<_>>()?;
         let (paths, totals) = bitmap.sum_paths(problem, levels, finishes)?;
         let to_finishes =
@@ -91,7 +102,7 @@ pub(super) fn over_winning_set(
     let work: Vec<f64> = winning.iter().map(|row| row.positions as f64).collect();
     let keep = if halved { problem.solution_length() - steps..steps + 1 } else { 0..0 };
     let walk = Walk { stage: Stage::WinningPaths, steps, keep, within: Some(&mut within), work: &work };
-    let mut hash = HashEnumerator::<u64>::new(session, problem, &plan.group)?;
+    let mut hash = hash.map_or_else(new_hash, Ok)?;
     let figures = Figures { paths: true, watched: finishes, ..Figures::default() };
     let walked = hash.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), figures, walk)?;
     // The hash method has now reached the winning set by its own means, and must have met all of it.

@@ -1,5 +1,6 @@
 //! Saves a walk's levels in the work folder, and finds the furthest point from which it can go on.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -7,12 +8,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::level::Level;
+use super::origin::{self, Summary};
 use super::session::{self, Session};
 use super::sharing;
 use super::stage::Stage;
 use crate::board::Problem;
+use crate::enumerate::profile::CHECKPOINTS;
 use crate::store::{Filler, Folder, Page, Part, Shelf};
 use crate::{Error, Result};
+
+type Opened<P, R> = (Shelf<P>, Summary<Vec<R>>);
 
 fn name(stage: Stage, engine: &str) -> String {
     format!("{}; {engine}", stage.stored_name())
@@ -54,7 +59,8 @@ impl<'a> Checkpoints<'a> {
     /// Seals a level with every row so far. The one before it stays, in case this one is damaged.
     pub fn save<R: Serialize>(&self, step: usize, level: &mut impl Level, rows: &[R]) -> Result<()> {
         let Some((folder, series)) = self.place else { return Ok(()) };
-        let summary = serde_json::to_vec(rows)
+        self.session.enter(CHECKPOINTS);
+        let summary = serde_json::to_vec(&Summary { made_on: self.session.origins(), rows })
             .map_err(|error| Error::Check(format!("cannot save a summary: {error}")))?;
         level.pages()?.seal(folder, self.part(series, step), &summary)?;
         let parts = self.session.team.size();
@@ -88,6 +94,7 @@ impl<'a> Checkpoints<'a> {
         owner: &dyn Fn(u64) -> Option<usize>,
     ) -> Result<(Vec<R>, Vec<Shelf<P>>)> {
         let Some((folder, series)) = self.place else { return Ok((Vec::new(), Vec::new())) };
+        self.session.enter(CHECKPOINTS);
         self.tidy()?;
         let listed = self
             .session
@@ -98,11 +105,12 @@ impl<'a> Checkpoints<'a> {
         let open = |step: usize| self.open::<P, R>(folder, &stored, step, owner);
         let furthest = stored.last().map_or(0, |part| part.step.min(steps));
         // The kept levels must be there without a gap; only past the last of them may the walk skip ahead.
-        let (mut rows, mut levels) = (Vec::new(), Vec::new());
+        let (mut rows, mut levels, mut made_on) = (Vec::new(), Vec::new(), BTreeSet::new());
         for step in self.keep.start..self.keep.end.min(furthest + 1) {
-            let Some((level, its_rows)) = open(step)? else { break };
+            let Some((level, summary)) = open(step)? else { break };
             levels.push(level);
-            rows = its_rows;
+            made_on.extend(summary.made_on);
+            rows = summary.rows;
         }
         let candidates = match levels.len() {
             found if found == self.keep.len() => self.keep.end.min(rows.len())..furthest + 1,
@@ -110,15 +118,17 @@ impl<'a> Checkpoints<'a> {
             _ => 0..0,
         };
         for step in candidates.rev() {
-            if let Some((level, its_rows)) = open(step)? {
+            if let Some((level, summary)) = open(step)? {
                 levels.push(level);
-                rows = its_rows;
+                made_on.extend(summary.made_on);
+                rows = summary.rows;
                 break;
             }
         }
         if let Some(step) = rows.len().checked_sub(1) {
-            self.session.record_resume(step);
-            self.session.options.note(&format!("resuming from level {step} in {}", folder.path().display()));
+            let (path, makers) = (folder.path().display(), origin::in_words(&made_on));
+            self.session.options.note(&format!("resuming from level {step} in {path}, made on {makers}"));
+            self.session.record_resume(step, made_on);
         }
         Ok((rows, levels))
     }
@@ -130,7 +140,7 @@ impl<'a> Checkpoints<'a> {
         stored: &[Part],
         step: usize,
         owner: &dyn Fn(u64) -> Option<usize>,
-    ) -> Result<Option<(Shelf<P>, Vec<R>)>> {
+    ) -> Result<Option<Opened<P, R>>> {
         let team = &self.session.team;
         let sets = stored.chunk_by(|a, b| (a.step, a.parts) == (b.step, b.parts));
         for parts in sets.filter(|parts| parts[0].step == step && parts.len() == parts[0].parts) {
@@ -151,10 +161,7 @@ impl<'a> Checkpoints<'a> {
             if let Some(damage) = team.gather(damage)?.into_iter().flatten().next() {
                 self.session.options.note(&format!("{damage}; its level will be recomputed"));
             } else if let Some((level, summary)) = opened {
-                let rows = serde_json::from_slice(&summary);
-                let rows = rows
-                    .map_err(|error| Error::Check(format!("cannot read a checkpoint's summary: {error}")))?;
-                return Ok(Some((level, rows)));
+                return Ok(Some((level, Summary::read(&summary)?)));
             }
         }
         Ok(None)

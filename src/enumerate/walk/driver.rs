@@ -11,6 +11,7 @@ use super::session::Session;
 use super::stage::Stage;
 use crate::Result;
 use crate::control::Status;
+use crate::enumerate::profile::OTHER;
 use crate::store::Filler;
 
 /// Ends the message of a failed level check.
@@ -93,9 +94,10 @@ pub(crate) fn walk<E: Engine>(
     let whole: f64 = walk.work.iter().take(walk.steps.saturating_add(1)).sum();
     while rows.len() <= walk.steps {
         let index = rows.len();
+        let label = walk.stage.label(session.backward.is_some());
+        session.enter(label);
         make_room(session, &mut levels)?;
         let within = walk.within.as_mut().map(|within| within(index)).transpose()?;
-        let label = walk.stage.label(session.backward.is_some());
         let (stage, pegs, positions) = (label, engine.pegs(index), rows.iter().map(E::positions).sum());
         let pegs = session.backward.map_or(pegs, |holes| holes - pegs);
         let (before, own) = (walk.work.iter().take(index).sum::<f64>(), walk.work.get(index).unwrap_or(&0.0));
@@ -128,6 +130,7 @@ pub(crate) fn walk<E: Engine>(
     make_room_on_card(&mut levels)?;
     levels.iter().try_for_each(|level| level.on_host().make_room(session.budget.limit() / 2))?;
     checkpoints.tidy()?;
+    session.enter(OTHER);
     Ok(Walked { rows, kept: levels, last_step })
 }
 

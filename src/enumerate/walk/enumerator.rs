@@ -40,6 +40,32 @@ pub(crate) trait Enumerator {
     }
 }
 
+/// What a job will ask of a GPU. Only the kernels that it needs are tested, and only their failures count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Duties {
+    /// Whether a walk is kept within other levels, counts orbits, takes fingerprints, or is pruned by pagodas.
+    pub within: bool,
+    pub orbits: bool,
+    pub fingerprint: bool,
+    pub pagodas: bool,
+    /// Whether a walk keeps its levels, and about the bytes of the widest and of all.
+    pub keeps_levels: bool,
+    pub widest_bytes: f64,
+    pub all_bytes: f64,
+}
+
+impl Duties {
+    pub const ALL: Self = Self {
+        within: true,
+        orbits: true,
+        fingerprint: true,
+        pagodas: true,
+        keeps_levels: false,
+        widest_bytes: 0.0,
+        all_bytes: 0.0,
+    };
+}
+
 /// One of a method's levels, all on the host.
 pub(crate) type Pages<R> = Shelf<<<R as Enumerator>::Level as Level>::Page>;
 

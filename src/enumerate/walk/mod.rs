@@ -6,7 +6,7 @@ pub(crate) mod driver;
 pub(super) mod enumerator;
 pub(super) mod fingerprint;
 pub(crate) mod level;
-pub(super) mod self_test;
+pub(crate) mod origin;
 pub(crate) mod session;
 pub(super) mod sharing;
 pub(super) mod sorted;

@@ -1,15 +1,19 @@
 //! What one enumeration works with: threads, memory, a folder and the other ranks.
 
+use std::any::Any;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::origin::{self, Origin};
 use super::stage::stored_list;
 use crate::board::{Finish, Problem};
 use crate::cluster::Team;
 use crate::control::{Deadline, Status};
 use crate::enumerate::Options;
+use crate::enumerate::profile::{Clock, OTHER, TABLES};
 use crate::gpu::Gpu;
-use crate::store::{self, Budget, Filler, Folder, Lease, Page, Shelf, lock, machine};
+use crate::store::{self, Budget, Filler, Folder, Lease, Memo, Page, Shelf, lock, machine};
 use crate::units::{counted, size, size_option};
 use crate::{Error, Result};
 
@@ -84,8 +88,38 @@ impl Allowance {
     }
 }
 
+/// What the sessions of one run share: those of its trials, and of each try.
+pub(crate) struct Shared {
+    /// The methods' tables on the host.
+    pub tables: Memo,
+    pub(in crate::enumerate) accounts: Mutex<Accounts>,
+}
+
+/// What those sessions have taken so far.
+pub(in crate::enumerate) struct Accounts {
+    pub clock: Clock,
+    /// The processor time of their threads.
+    pub seconds: f64,
+    /// The type of the tables of each build.
+    pub builds: Vec<&'static str>,
+}
+
+impl Shared {
+    pub(in crate::enumerate) fn new(planning_seconds: f64) -> Self {
+        let accounts =
+            Accounts { clock: Clock::new(planning_seconds), seconds: planning_seconds, builds: Vec::new() };
+        Self { tables: Memo::default(), accounts: accounts.into() }
+    }
+
+    /// Charges the time from now on to that stage.
+    pub fn enter(&self, stage: &'static str) {
+        lock(&self.accounts).clock.enter(stage);
+    }
+}
+
 /// The resources of one enumeration.
 pub(crate) struct Session<'a> {
+    pub shared: &'a Shared,
     pub options: &'a Options,
     pub allowance: Allowance,
     pub budget: Budget,
@@ -95,7 +129,10 @@ pub(crate) struct Session<'a> {
     /// The board's holes, if the levels hold complements: see `Problem::backward`.
     pub(super) backward: Option<usize>,
     spill_folder: PathBuf,
-    resumed_at: Mutex<Option<usize>>,
+    /// The back ends of all the ranks.
+    own_origins: BTreeSet<Origin>,
+    /// The jumps at which the first resumed walk took up its work, and what made the levels of any.
+    resumed: Mutex<(Option<usize>, BTreeSet<Origin>)>,
     /// The last level that was begun.
     level: Mutex<Option<Status>>,
 }
@@ -104,7 +141,7 @@ impl<'a> Session<'a> {
     /// Claims the work folder, starts the threads, and runs `work` on them.
     pub fn run<T: Send>(
         problem: &Problem,
-        options: &'a Options,
+        (options, shared): (&'a Options, &'a Shared),
         (allowance, team): (Allowance, Team),
         gpu: Option<Arc<Gpu>>,
         work: impl FnOnce(&Self) -> Result<T> + Send,
@@ -116,13 +153,25 @@ impl<'a> Session<'a> {
             Some(path) => Some(Folder::join(path, &identity(problem))),
             None => None,
         };
+        // The failure may have been in a trial, or in another question.
+        for (adapter, failure) in options.tuning.record().distrusted() {
+            if let Some(folder) =
+                folder.as_ref().filter(|folder| team.is_first() && !folder.note_on(&adapter).exists())
+            {
+                origin::set_aside(folder, &adapter, &failure, options)?;
+            }
+        }
         // This also keeps every rank out of the folder until the first has claimed it.
         if team.gather(identity(problem))?.windows(2).any(|pair| pair[0] != pair[1]) {
             return Err(Error::input(
                 "the ranks read different problems; give them all the same command and files",
             ));
         }
+        let own = gpu.as_ref().map_or(Origin::Cpu, |gpu| Origin::Gpu(gpu.adapter.info.name.clone()));
+        let allowance = Allowance { for_gpu: gpu.as_ref().map_or(0, |gpu| gpu.host_bytes), ..allowance };
         let session = Self {
+            shared,
+            own_origins: team.gather(own)?.into_iter().collect(),
             options,
             allowance,
             budget: Budget::new(allowance.memory - allowance.overhead(), options.deadline().clone()),
@@ -131,10 +180,21 @@ impl<'a> Session<'a> {
             folder,
             backward: problem.is_backward().then(|| problem.board().hole_count()),
             spill_folder: spill_folder(options),
-            resumed_at: Mutex::default(),
+            resumed: Mutex::default(),
             level: Mutex::default(),
         };
-        let outcome = allowance.install(|| work(&session));
+        let outcome = allowance.install(|| {
+            shared.enter(OTHER);
+            let outcome = work(&session);
+            lock(&shared.accounts).seconds +=
+                rayon::broadcast(|_| machine::thread_seconds()).iter().sum::<f64>();
+            outcome
+        });
+        if let Err(Error::Check(failure)) = &outcome
+            && !session.team.is_broken()
+        {
+            session.blame(failure)?;
+        }
         if !matches!(outcome, Err(Error::Stopped(_))) {
             return outcome;
         }
@@ -142,6 +202,29 @@ impl<'a> Session<'a> {
         drop(session);
         machine::release_freed_memory();
         Err(stopped(options, level))
+    }
+
+    /// Believes no adapter that the failed work depended on: its own, and any that made the levels that it resumed.
+    fn blame(&self, failure: &str) -> Result<()> {
+        self.origins().iter().filter_map(Origin::adapter).try_for_each(|adapter| {
+            self.options.tuning.record().distrust(adapter, failure);
+            self.folder
+                .iter()
+                .try_for_each(|folder| origin::set_aside(folder, adapter, failure, self.options))
+        })
+    }
+
+    pub fn enter(&self, stage: &'static str) {
+        self.shared.enter(stage);
+    }
+
+    /// A method's tables, which are built unless an earlier session has.
+    pub fn tables<T: Any + Send + Sync>(&self, build: impl FnOnce() -> T) -> Arc<T> {
+        self.shared.tables.get().unwrap_or_else(|| {
+            self.enter(TABLES);
+            lock(&self.shared.accounts).builds.push(std::any::type_name::<T>());
+            self.shared.tables.put(build())
+        })
     }
 
     pub fn deadline(&self) -> &Deadline {
@@ -186,13 +269,20 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The jumps at which the first resumed walk took up its work.
-    pub fn resumed_at(&self) -> Option<usize> {
-        *lock(&self.resumed_at)
+    /// The jumps at which the first resumed walk took up its work, and what made the levels that any took up.
+    pub fn resumed(&self) -> (Option<usize>, BTreeSet<Origin>) {
+        lock(&self.resumed).clone()
     }
 
-    pub(in crate::enumerate) fn record_resume(&self, jumps: usize) {
-        lock(&self.resumed_at).get_or_insert(jumps);
+    pub(super) fn record_resume(&self, jumps: usize, made_on: BTreeSet<Origin>) {
+        let (first, origins) = &mut *lock(&self.resumed);
+        first.get_or_insert(jumps);
+        origins.extend(made_on);
+    }
+
+    /// The back ends that a level made now may owe something to.
+    pub(super) fn origins(&self) -> BTreeSet<Origin> {
+        &self.own_origins | &lock(&self.resumed).1
     }
 }
 
@@ -215,7 +305,7 @@ pub(in crate::enumerate) fn spill_folder(options: &Options) -> PathBuf {
 }
 
 /// The problem, whatever it was called. Work folders store this text, so it must never change.
-pub(super) fn identity(problem: &Problem) -> String {
+pub(in crate::enumerate) fn identity(problem: &Problem) -> String {
     let board = problem.board();
     let holes: Vec<String> = board.holes().map(|hole| board.name(hole)).collect();
     let finish = match problem.finish() {

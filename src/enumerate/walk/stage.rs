@@ -13,6 +13,8 @@ pub(crate) enum Stage {
     FewestMoves,
     Chances,
     Solutions,
+    /// The first levels of a job, to time a back end by. They are never stored.
+    Trial,
 }
 
 impl Stage {
@@ -29,6 +31,7 @@ impl Stage {
             Self::FewestMoves => "fewest moves",
             Self::Chances => "solutions and chances",
             Self::Solutions => "solutions from each position",
+            Self::Trial => "trial",
         }
     }
 

@@ -1,13 +1,13 @@
 //! Gives out device memory within the limits, and makes do when the driver has less than it seemed to.
 
 use super::Stream;
-use crate::gpu::tuning::Faults;
-use crate::gpu::{Buffer, Limits};
+use crate::gpu::{Buffer, Limits, pool};
+use crate::store::Lease;
 use crate::units::{size, size_option};
 use crate::{Error, Result};
 
-/// The least size, in bytes. Small buffers are then all alike, and any can stand in for another.
-const LEAST_BYTES: u64 = 4 << 10;
+/// The least and the most bytes of a small buffer. Small ones are all alike, so that any can stand in for another.
+const SMALL_BYTES: (u64, u64) = (4 << 10, 2 << 20);
 
 impl Stream {
     /// The most words in one buffer.
@@ -39,27 +39,51 @@ impl Stream {
         )))
     }
 
+    /// Takes all but so many bytes of that room away, until the lease is dropped.
+    pub fn leave_room(&self, bytes: u64) -> Lease {
+        self.resident.lease(self.resident.free().saturating_sub(bytes))
+    }
+
+    fn small_bytes(&self) -> u64 {
+        (self.limits.piece / 64 / 256 * 256).clamp(SMALL_BYTES.0, SMALL_BYTES.1)
+    }
+
+    /// Has so many buffers of so many words allocated on another thread, if they are not small.
+    pub fn order(&mut self, words: usize, count: usize) {
+        if 4 * words as u64 > self.small_bytes() {
+            self.pool.order(self.rounded(words).min(self.limits.piece), count as u64);
+        }
+    }
+
+    /// The bytes of a new buffer for so many words. There are eight sizes to a doubling, so that it may be used again.
+    fn rounded(&self, words: usize) -> u64 {
+        match 4 * words as u64 {
+            bytes if bytes <= self.small_bytes() => self.small_bytes(),
+            bytes => bytes.next_multiple_of(1 << (bytes.ilog2() - 3)),
+        }
+    }
+
     /// A spare buffer or a new one, of up to `most` bytes. `None` if the driver refuses.
     fn obtain(&mut self, words: usize, most: u64) -> Result<Option<wgpu::Buffer>> {
-        // A power of two is the likeliest to be used again. Once room grows short, there are eight sizes to a doubling.
-        let least = (4 * words as u64).max(LEAST_BYTES);
-        let (bytes, slack) = match 2 * (self.resident.used() + least) <= self.resident.limit() {
-            true => (least.next_power_of_two(), least),
-            false => (least.next_multiple_of(1 << (least.ilog2() - 3)), least / 8),
-        };
-        if let Some(raw) = self.pool.reuse(4 * words as u64, most.min(bytes + slack)) {
+        let (least, bytes) = (4 * words as u64, self.rounded(words).min(most));
+        let is_roomy = 2 * (self.resident.used() + bytes) <= self.resident.limit();
+        let slack = if is_roomy { bytes } else { bytes / 8 };
+        if let Some(raw) = self.pool.reuse(least..=most.min(bytes + slack)) {
             return Ok(Some(raw));
         }
-        let bytes = bytes.min(most);
-        if self.pool.bytes() + bytes > self.limits.device() && self.pool.has_spare() {
+        self.queue.usage.regrown += u64::from(self.pool.has_spare(self.small_bytes() + 1..=least));
+        self.allocate(bytes)
+    }
+
+    /// A new buffer, for which spare ones give way.
+    fn allocate(&mut self, bytes: u64) -> Result<Option<wgpu::Buffer>> {
+        let has_spare = |stream: &Self| stream.pool.has_spare(0..=u64::MAX);
+        if self.pool.bytes + bytes > self.limits.device() && has_spare(self) {
             self.shrink_to(self.limits.device().saturating_sub(bytes))?;
         }
         loop {
-            let Faults { refuse_above, capacity, .. } = self.tuning.faults;
-            let refused = refuse_above.is_some_and(|most| bytes > most)
-                || capacity.is_some_and(|most| self.pool.bytes() + bytes > most);
-            let raw = self.pool.allocate(&self.queue.link, if refused { 1 << 60 } else { bytes });
-            if raw.is_some() || !self.pool.has_spare() {
+            let raw = self.pool.allocate(bytes, pool::USAGE);
+            if raw.is_some() || !has_spare(self) {
                 return Ok(raw);
             }
             self.shrink_to(0)?;
@@ -74,9 +98,7 @@ impl Stream {
             if let Some(raw) = self.obtain(words, self.limits.piece.max(4 * words as u64))? {
                 return Ok(self.pool.lend(raw, None));
             }
-            if self.give_way() {
-                continue;
-            }
+            self.give_way();
             if words <= least {
                 return Err(self.queue.link.refusal(4 * words as u64));
             }
@@ -98,19 +120,8 @@ impl Stream {
 
     /// A buffer for data that stays on the device, if there is room.
     pub fn keep(&mut self, words: usize) -> Result<Option<Buffer>> {
-        if words.max(LEAST_BYTES as usize / 4) > self.room() || words > self.piece() {
-            self.ballast.clear();
+        if words.max(SMALL_BYTES.0 as usize / 4) > self.room() || words > self.piece() {
             return Ok(None);
-        }
-        // Levels must not take the last of a card that is fuller than it seemed, or they would have no way out.
-        let is_large = self.resident.used() + 4 * words as u64 > self.limits.piece;
-        for bytes in [self.limits.piece, self.limits.transfer]
-            .into_iter()
-            .skip(self.ballast.len())
-            .filter(|_| is_large)
-        {
-            let Some(raw) = self.obtain(bytes as usize / 4, bytes)? else { break };
-            self.ballast.push(self.pool.lend(raw, None));
         }
         let Some(raw) = self.obtain(words, self.resident.free().min(self.limits.piece) / 4 * 4)? else {
             self.give_way();
@@ -120,29 +131,34 @@ impl Stream {
         Ok(Some(self.pool.lend(raw, Some(lease))))
     }
 
-    /// After a refusal, leaves later levels three quarters of what is kept now. Says whether that frees any ballast.
-    fn give_way(&mut self) -> bool {
+    /// After a refusal, leaves later levels three quarters of what is kept now.
+    fn give_way(&mut self) {
         let (used, given_up) =
             (self.resident.used(), self.given_up.take().map_or(0, |(bytes, _lease)| bytes));
         let bytes = self.resident.limit().saturating_sub((used - given_up) / 4 * 3).max(given_up);
         self.given_up = Some((bytes, self.resident.lease(bytes)));
-        !std::mem::take(&mut self.ballast).is_empty()
     }
 
-    /// Tables that every level needs. They take their room from the levels, even if there is too little.
-    pub fn tables(&mut self, words: &[u32]) -> Result<Buffer> {
-        let raw = self.obtain(words.len(), 4 * words.len().max(1) as u64)?;
-        let raw = raw.ok_or_else(|| self.queue.link.refusal(size_of_val(words) as u64))?;
-        let lease = self.resident.lease(raw.size());
-        let buffer = self.pool.lend(raw, Some(lease));
-        self.write(&buffer, 0, [words]).map(|()| buffer)
+    /// The limits for a second try: half of what the levels had here, which may be less than they were allowed.
+    pub fn limits_for_retry(&self) -> Limits {
+        let given_up = self.given_up.as_ref().map_or(0, |(bytes, _)| *bytes);
+        Limits { resident: self.limits.resident - given_up, ..self.limits }.reduced()
+    }
+
+    /// Tables that every level needs, end to end. They take their room from the levels, even if there is too little.
+    pub fn tables(&mut self, parts: &[&[u32]]) -> Result<Buffer> {
+        let bytes = 4 * parts.iter().map(|part| part.len() as u64).sum::<u64>().max(1);
+        let raw = self.pool.reuse(bytes..=bytes).map_or_else(|| self.allocate(bytes), |raw| Ok(Some(raw)))?;
+        let raw = raw.ok_or_else(|| self.queue.link.refusal(bytes))?;
+        let buffer = self.pool.lend(raw, Some(self.resident.lease(bytes)));
+        self.write(&buffer, 0, parts.iter().copied()).map(|()| buffer)
     }
 
     /// Frees spare buffers until all take at most so many bytes.
-    pub(super) fn shrink_to(&mut self, bytes: u64) -> Result<()> {
+    fn shrink_to(&mut self, bytes: u64) -> Result<()> {
         self.settle()?;
         self.queue.unbind();
-        self.pool.shrink_to(bytes);
+        self.pool.shed(bytes).iter().for_each(wgpu::Buffer::destroy);
         Ok(())
     }
 }

@@ -2,18 +2,23 @@
 //! [`Stream::receive`] waits for a result, so the host works while the device does.
 
 mod memory;
+mod testing;
 mod transfers;
 
-#[cfg(test)]
-pub(crate) use self::transfers::CHECKSUM;
-pub(crate) use self::transfers::Pending;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(crate) use self::transfers::{CHECKSUM, Pending};
 use super::link::Link;
-use super::pool::Pool;
+use super::pipelines::Variant;
+use super::pool::{self, Pool};
 use super::queue::{Command, Queue};
-use super::{Adapter, Buffer, Jobs, Kernel, Limits, Tuning, Usage};
+use super::{Adapter, Buffer, Constants, Jobs, Kernel, Limits, Tuning, Usage, stopwatch};
 use crate::Result;
-use crate::control::Deadline;
-use crate::store::{Budget, Lease};
+use crate::control::{Deadline, Progress};
+use crate::store::machine::thread_seconds;
+use crate::store::{Budget, Lease, Memo};
 
 /// The jobs of one submission. It has at most 65,535 workgroups, so it seldom needs more.
 const SCRIPT_BYTES: u64 = 2 << 20;
@@ -21,6 +26,7 @@ const SCRIPT_BYTES: u64 = 2 << 20;
 const STATUS_BYTES: u64 = 8;
 
 /// A kernel with all but its jobs.
+#[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub kernel: &'static Kernel,
     /// The values of its `override` constants.
@@ -30,70 +36,71 @@ pub(crate) struct Call<'a> {
     pub buffers: &'a [&'a Buffer],
 }
 
+/// How a device is to be used.
+pub(crate) struct Settings {
+    pub limits: Limits,
+    pub tuning: Tuning,
+    /// Whether every kernel and transfer is timed, if the adapter has timestamps.
+    pub timed: bool,
+    pub deadline: Deadline,
+    /// Is told of a kernel that fails its test.
+    pub progress: Option<Arc<dyn Progress>>,
+}
+
 pub(crate) struct Stream {
+    /// What a method has set up on the device. A trial leaves it here for the run.
+    pub set_up: Memo,
+    pub tuning: Tuning,
     queue: Queue,
     pool: Pool,
     limits: Limits,
-    pub tuning: Tuning,
-    timed: bool,
+    progress: Option<Arc<dyn Progress>>,
     resident: Budget,
     /// The part of that which the driver has turned out not to have.
     given_up: Option<(u64, Lease)>,
-    /// Working buffers that are held unused while levels fill the card.
-    ballast: Vec<Buffer>,
     /// Read-back buffers to use again; pinning host memory is slow.
     spare: Vec<wgpu::Buffer>,
-    /// The use of the devices that failed before this one.
-    earlier: Usage,
+    /// The kernels that have passed a test on this device.
+    passed: Vec<&'static str>,
+    is_testing: bool,
+    takes_checksums: bool,
 }
 
 impl Stream {
-    pub(super) fn open(
-        adapter: &'static Adapter,
-        limits: Limits,
-        tuning: Tuning,
-        timed: bool,
-        deadline: Deadline,
-    ) -> Result<Self> {
+    pub(super) fn open(adapter: &'static Adapter, settings: Settings) -> Result<Self> {
+        let Settings { limits, tuning, timed, deadline, progress } = settings;
         let mut limits = tuning.piece.map_or(limits, |piece| limits.in_pieces(piece));
         limits.resident = tuning.resident.unwrap_or(limits.resident);
-        let (link, mut pool) = (Link::take(adapter)?, Pool::default());
-        let mut fixed = |bytes: u64| {
-            let raw = pool.allocate(&link, bytes).ok_or_else(|| link.refusal(bytes))?;
+        let link = Link::take(adapter)?;
+        let mut pool = Pool::new(link.clone());
+        let mut fixed = |bytes: u64, usage: wgpu::BufferUsages| {
+            let raw = pool.allocate(bytes, usage).ok_or_else(|| link.refusal(bytes))?;
             Result::<_>::Ok(pool.lend(raw, None))
         };
-        let buffers = [fixed(STATUS_BYTES)?, fixed(SCRIPT_BYTES.min(limits.transfer / 4))?];
+        let status = match timed {
+            true => fixed(stopwatch::STATUS_BYTES, pool::USAGE | wgpu::BufferUsages::QUERY_RESOLVE)?,
+            false => fixed(STATUS_BYTES, pool::USAGE)?,
+        };
+        let buffers = [status, fixed(SCRIPT_BYTES.min(limits.transfer / 4), pool::USAGE)?];
+        pool.faults = tuning.faults;
         Ok(Self {
+            set_up: Memo::default(),
+            tuning,
             queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.mishap, deadline),
             pool,
             limits,
-            tuning,
-            timed,
+            progress,
             resident: Budget::new(limits.resident, Deadline::default()),
             given_up: None,
-            ballast: Vec::new(),
             spare: Vec::new(),
-            earlier: Usage::default(),
+            passed: Vec::new(),
+            is_testing: false,
+            takes_checksums: true,
         })
     }
 
-    /// Starts afresh on a new device, with less memory. Every buffer of the old one must have been dropped.
-    pub fn restart(&mut self) -> Result<()> {
-        let link = self.queue.link.clone();
-        _ = link.fail("it was given up");
-        self.close();
-        let faults = if self.tuning.lasting { self.tuning.faults } else { Default::default() };
-        let (tuning, usage) = (Tuning { faults, ..self.tuning }, self.usage());
-        *self =
-            Self::open(link.adapter, self.limits.reduced(), tuning, self.timed, self.queue.deadline.clone())?;
-        self.earlier = usage;
-        Ok(())
-    }
-
     pub fn usage(&self) -> Usage {
-        let mut usage = self.earlier.clone();
-        usage.add(&self.queue.usage);
-        usage
+        Usage { allocations: self.pool.made, ..self.queue.usage.clone() }
     }
 
     /// Starts the work that is queued.
@@ -112,17 +119,58 @@ impl Stream {
         self.queue.push(Command::Clear { buffer: buffer.raw().clone(), start: 0, bytes: 4 * words as u64 })
     }
 
+    /// The kernel as this adapter is to have it, with any fault that a test has asked for.
+    fn variant(&self, kernel: &'static Kernel, constants: &[(&'static str, u32)]) -> Variant {
+        let faults = self.tuning.faults;
+        let is_hidden =
+            faults.hidden_until.is_some_and(|first| self.is_testing || self.queue.usage.submissions < first);
+        let fault = faults.in_kernel.filter(|fault| fault.0 == kernel.name && !is_hidden);
+        let is_wide = self.tuning.wide || !self.queue.link.adapter.is_software();
+        let settings = [fault.map(|(_, switch)| (switch, 1)), is_wide.then_some(("LANES", kernel.lanes))];
+        Variant {
+            kernel,
+            constants: constants.iter().copied().chain(settings.into_iter().flatten()).collect(),
+            edit: faults.edit.filter(|edit| edit.0 == kernel.name).map(|(_, old, new)| (old, new)),
+        }
+    }
+
+    /// Has the kernels, and the checksum's, compiled on other threads while this one does `work`.
+    pub fn compile_beside<T>(
+        &mut self,
+        kernels: &[(&'static Kernel, Constants)],
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let variants = kernels.iter().map(|(kernel, constants)| self.variant(kernel, constants));
+        let variants = Vec::from_iter(variants.chain([self.variant(&CHECKSUM, &[])]));
+        let (link, next) = (&self.queue.link, AtomicUsize::new(0));
+        let compile = || {
+            while let Some(variant) = variants.get(next.fetch_add(1, Relaxed)) {
+                // A failure shows in the kernel's test.
+                _ = link.pipelines.get(&link.device, variant);
+            }
+            thread_seconds()
+        };
+        let (outcome, seconds) = std::thread::scope(|scope| {
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, compile).ok();
+            let threads =
+                Vec::from_iter((0..variants.len().min(rayon::current_num_threads())).filter_map(spawn));
+            (work(), threads.into_iter().filter_map(|thread| thread.join().ok()).sum::<f64>())
+        });
+        self.queue.usage.start_up_seconds += seconds;
+        outcome
+    }
+
     /// Runs a kernel over its jobs.
     pub fn run<const N: usize>(&mut self, call: &Call, jobs: &Jobs<N>) -> Result<()> {
         if jobs.len() == 0 {
             return Ok(());
         }
-        let Call { kernel, constants, args, buffers } = *call;
-        let fault = self.tuning.faults.in_kernel.filter(|fault| fault.0 == kernel.name);
-        let is_wide = self.tuning.wide || !self.queue.link.adapter.is_software();
-        let settings = [fault.map(|(_, switch)| (switch, 1)), is_wide.then_some(("LANES", kernel.lanes))];
-        let constants = constants.iter().copied().chain(settings.into_iter().flatten()).collect();
-        let pipeline = self.queue.link.pipeline(kernel, constants, &mut self.queue.usage.start_up_seconds);
+        let (Call { kernel, constants, args, buffers }, link) = (*call, &self.queue.link);
+        debug_assert!(self.is_testing || self.passed.contains(&kernel.name), "{} is untested", kernel.name);
+        let pipeline = link.pipelines.get(&link.device, &self.variant(kernel, constants));
+        let pipeline = pipeline.map_err(|error| link.fail(format!("it cannot compile a kernel: {error}")))?;
+        self.queue.usage.has_worked |= !self.is_testing;
+        self.queue.usage.kernels.entry(kernel.name).or_default().bytes += 4 * jobs.moved as u64;
         self.queue.dispatch(
             (kernel.name, pipeline),
             args,
@@ -130,18 +178,13 @@ impl Stream {
             (&jobs.records, jobs.splits(kernel.grain)),
         )
     }
-
-    /// Frees what it can, and lets go of the device.
-    fn close(&mut self) {
-        self.ballast.clear();
-        _ = self.shrink_to(0);
-        self.spare.clear();
-        self.queue.link.give_back();
-    }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.close();
+        self.set_up.clear();
+        _ = self.settle();
+        self.queue.unbind();
+        self.queue.link.give_back(self.pool.shed(0));
     }
 }

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{STATUS_BYTES, Stream};
-use crate::Result;
 use crate::gpu::queue::Command;
 use crate::gpu::{Access, Buffer, Call, Jobs, Kernel, LANES, wgsl};
+use crate::{Error, Result};
 
 pub(crate) const CHECKSUM: Kernel = Kernel {
     name: "checksum",
@@ -16,10 +16,8 @@ pub(crate) const CHECKSUM: Kernel = Kernel {
     buffers: &[Access::Read],
     grain: 16 << 10,
     lanes: LANES,
+    fault: "MISCOUNT",
 };
-
-/// Uploads go in parts of at most this many words, whose staging buffers are used again.
-const UPLOAD_WORDS: usize = 1 << 20;
 
 /// Words on their way back to the host.
 pub(crate) struct Pending {
@@ -38,10 +36,10 @@ impl Stream {
         first: usize,
         parts: impl IntoIterator<Item = &'a [u32]>,
     ) -> Result<()> {
-        let (most, mut offset) = (UPLOAD_WORDS.min(self.transfer() / 2), 4 * first as u64);
+        let mut offset = 4 * first as u64;
         let (mut parts, mut rest) = (parts.into_iter().filter(|part| !part.is_empty()), &[][..]);
         loop {
-            let (mut together, mut words) = (Vec::new(), 0);
+            let (mut together, mut words, most) = (Vec::new(), 0, self.queue.staging.room());
             while words < most
                 && let Some(part) = if rest.is_empty() { parts.next() } else { Some(rest) }
             {
@@ -53,7 +51,7 @@ impl Stream {
             if words == 0 {
                 return Ok(());
             }
-            self.queue.upload(&together, (buffer, offset), words == most)?;
+            self.queue.upload(&together, (buffer, offset))?;
             offset += 4 * words as u64;
         }
     }
@@ -79,7 +77,9 @@ impl Stream {
             args: &[range.start as u32, words as u32],
             buffers: &[buffer],
         };
-        self.run(&call, &Jobs::one([], words))?;
+        if self.takes_checksums {
+            self.run(&call, &Jobs::one([], words, words))?;
+        }
         let from = (buffer.raw().clone(), 4 * range.start as u64);
         self.queue.push(Command::Transfer { from, to: (staging.clone(), 0), bytes })?;
         self.queue.push(Command::Transfer {
@@ -109,8 +109,11 @@ impl Stream {
                 link.fail(format!("{} of its workgroups did not finish", launched.wrapping_sub(status[0])))
             );
         }
-        if status[1] != checksum(data) {
-            return Err(link.fail("transfer check failed: what arrived is not what it sent"));
+        let (sent, arrived) = (status[1], checksum(data));
+        if self.takes_checksums && sent != arrived {
+            return Err(Error::Check(format!(
+                "transfer check failed: the checksum is {sent}, not {arrived}"
+            )));
         }
         let outcome = consume(data);
         drop(view);

@@ -66,7 +66,7 @@ mod tests {
 
     /// The lines of the library that are neither comments nor tests.
     fn code(path: &Path) -> Vec<String> {
-        if ["cli", "report", "audit", "tests.rs", "gpu_tests.rs"].iter().any(|name| path.ends_with(name)) {
+        if ["cli", "report", "audit", "tests.rs", "gpu_tests"].iter().any(|name| path.ends_with(name)) {
             return Vec::new();
         }
         if path.is_dir() {

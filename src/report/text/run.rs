@@ -1,11 +1,13 @@
 //! How an enumeration was run, or would be.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::advice::with_flags;
 use crate::Estimate;
+use crate::enumerate::walk::origin;
 use crate::enumerate::{Profile, Run};
-use crate::units::{counted, duration, size};
+use crate::gpu::KernelUsage;
+use crate::units::{counted, duration, grouped, size};
 
 /// One line, such as `hash method on the CPU, 1.2 s`.
 pub(crate) fn sentence(run: &Run) -> String {
@@ -18,7 +20,16 @@ pub(crate) fn sentence(run: &Run) -> String {
         ),
         _ => String::new(),
     };
-    format!("{} method on {place}, {}{spilled}{}", run.method, duration(run.seconds), why(&run.reason))
+    let resumed = match run.resumed_from.is_empty() {
+        true => String::new(),
+        false => format!(", from levels made on {}", origin::in_words(&run.resumed_from)),
+    };
+    format!(
+        "{} method on {place}, {}{resumed}{spilled}{}",
+        run.method,
+        duration(run.seconds),
+        why(&run.reason)
+    )
 }
 
 /// The line of a run, or one for each run of a double check.
@@ -35,8 +46,10 @@ fn why(reason: &Option<String>) -> String {
 }
 
 /// What `--profile` prints for people.
-pub(crate) fn profile_text(Profile { host_seconds, device, sent_bytes }: &Profile) -> String {
+pub(crate) fn profile_text(Profile { host_seconds, stages, device, sent_bytes, .. }: &Profile) -> String {
     let mut lines = vec![format!("host    {} of processor time", duration(*host_seconds))];
+    lines.push(format!("stages  {} by the clock", duration(stages.0.iter().map(|stage| stage.1).sum())));
+    lines.extend(stages.0.iter().map(|(name, seconds)| format!("  {name:29}{:>8}", duration(*seconds))));
     if *sent_bytes > 0 {
         lines.push(format!("ranks   {} sent in all", size(*sent_bytes as f64)));
     }
@@ -47,17 +60,32 @@ pub(crate) fn profile_text(Profile { host_seconds, device, sent_bytes }: &Profil
         ));
         let time = |seconds: Option<f64>| seconds.map_or("not timed".into(), duration);
         let (submissions, waits) = (counted(device.submissions, "submission"), counted(device.waits, "wait"));
-        lines.push(format!("device  {}; {submissions}, {waits}", time(device.device_seconds())));
+        let buffers = counted(device.allocations, "buffer");
+        lines.push(format!("device  {}; {submissions}, {waits}, {buffers}", time(device.device_seconds())));
         let mut kernels = Vec::from_iter(&device.kernels);
-        kernels.sort_by(|a, b| b.1.total_cmp(a.1));
-        lines.extend(kernels.iter().map(|(name, seconds)| format!("  {name:21}{}", duration(**seconds))));
+        kernels.sort_by(|a, b| b.1.seconds.total_cmp(&a.1.seconds));
+        lines.push(format!("  {:29}{:>8}{:>12}{:>10}{:>8}", "kernel", "time", "dispatches", "bytes", "GB/s"));
+        lines.extend(kernels.iter().map(|&(name, &KernelUsage { seconds, dispatches, bytes })| {
+            let (bytes, timed) = (bytes as f64, Some(seconds).filter(|&seconds| seconds > 0.0));
+            let (time, rate) = timed
+                .map(|seconds| (duration(seconds), format!("{:.1}", bytes / seconds / 1e9)))
+                .unwrap_or_default();
+            format!("  {name:29}{time:>8}{:>12}{:>10}{rate:>8}", grouped(dispatches), size(bytes))
+        }));
         let [up, down] = [device.uploaded_bytes, device.downloaded_bytes].map(|bytes| size(bytes as f64));
         lines.push(format!("bus     {}; {up} up, {down} down", time(device.bus_seconds)));
     }
     lines.join("\n")
 }
 
-pub(crate) fn profile_json(Profile { host_seconds, device, sent_bytes }: &Profile) -> Value {
+pub(crate) fn profile_json(
+    Profile { host_seconds, stages, table_builds, device, sent_bytes }: &Profile,
+) -> Value {
+    let by_kernel = |figure: &dyn Fn(&KernelUsage) -> Option<Value>| {
+        Map::from_iter(
+            device.kernels.iter().filter_map(|(name, kernel)| Some((name.to_string(), figure(kernel)?))),
+        )
+    };
     json!({
         "host_seconds": host_seconds,
         "driver_seconds": device.start_up_seconds,
@@ -67,8 +95,14 @@ pub(crate) fn profile_json(Profile { host_seconds, device, sent_bytes }: &Profil
         "downloaded_bytes": device.downloaded_bytes,
         "submissions": device.submissions,
         "waits": device.waits,
-        "kernels": device.kernels,
+        "kernels": by_kernel(&|kernel| device.bus_seconds.map(|_| kernel.seconds.into())),
         "sent_bytes": sent_bytes,
+        "stages": Map::from_iter(stages.0.iter().map(|&(name, seconds)| (name.into(), seconds.into()))),
+        "allocations": device.allocations,
+        "regrown": device.regrown,
+        "table_builds": table_builds,
+        "kernel_dispatches": by_kernel(&|kernel| Some(kernel.dispatches.into())),
+        "kernel_bytes": by_kernel(&|kernel| Some(kernel.bytes.into())),
     })
 }
 
@@ -81,6 +115,8 @@ pub(crate) fn json(run: &Run) -> Value {
         "method": run.method.to_string(),
         "seconds": run.seconds,
         "resumed_at": run.resumed_at,
+        "resumed_from": run.resumed_from,
+        "on_host": run.on_host,
         "retried_after": run.retried.as_deref().map(with_flags),
         "backend_reason": run.reason.as_deref().map(with_flags),
     });

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::members::members;
 use crate::board::Symmetry;
-use crate::board::word::ones;
+use crate::board::word::Permutation;
 use crate::enumerate::bitmap::directory::Shelved;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::driver::ADVICE;
@@ -43,15 +43,21 @@ impl Burnside {
         let mut unions = Vec::new();
         let mut file = |cycles: &[u64], merged: &[&Symmetry]| -> Filed {
             let mut lists: BTreeMap<_, Vec<u64>> = BTreeMap::new();
-            for union in
-                (0..1 << cycles.len()).map(|chosen| ones(chosen).map(|cycle| cycles[cycle]).sum::<u64>())
-            {
-                let images = || merged.iter().map(|symmetry| symmetry.bits(union.into()) as u64);
-                if images().all(|image| image >= union) {
-                    let orbit = merged.len() / images().filter(|&image| image == union).count();
-                    let name = (union.count_ones() as usize, space.cut.class_of(union), orbit as u64);
-                    lists.entry(name).or_default().push(union);
+            let images = Vec::from_iter(merged.iter().map(|symmetry| {
+                Permutation::<u64>::new(cycles.len(), |cycle| symmetry.bits(cycles[cycle].into()))
+            }));
+            let (mut chosen, mut class) = (0, 0);
+            // In the order of a Gray code, each union differs from the last by one cycle.
+            for next in 1..=1u64 << cycles.len() {
+                let union = images[0].apply(chosen);
+                if images[1..].iter().all(|image| image.apply(chosen) >= union) {
+                    let orbit =
+                        merged.len() / images.iter().filter(|image| image.apply(chosen) == union).count();
+                    lists.entry((union.count_ones() as usize, class, orbit as u64)).or_default().push(union);
                 }
+                chosen ^= 1 << next.trailing_zeros();
+                class ^=
+                    cycles.get(next.trailing_zeros() as usize).map_or(0, |&cycle| space.cut.class_of(cycle));
             }
             let append = |(name, list): (_, Vec<u64>)| {
                 unions.extend(&list);
@@ -94,14 +100,6 @@ impl Burnside {
                 let high = kept.high.get(&(pegs.checked_sub(own)?, class ^ start_class, 1))?;
                 Some((kept.conjugates * orbit, low.clone(), high.clone()))
             })
-        })
-    }
-
-    /// Those patterns, each after its weight.
-    pub fn candidates(&self, space: &Space, pegs: usize) -> impl Iterator<Item = (u64, u64)> {
-        self.pairs(space, pegs).flat_map(move |(weight, low, high)| {
-            let high = &self.unions[high];
-            self.unions[low].iter().flat_map(move |low| high.iter().map(move |high| (weight, low | high)))
         })
     }
 

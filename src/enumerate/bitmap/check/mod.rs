@@ -11,7 +11,7 @@ use super::geometry::space::Space;
 use crate::enumerate::walk::fingerprint;
 
 /// What is found in some of a level's blocks. Those on the host, on the card and on each rank add up.
-#[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Findings {
     pub positions: u64,
     pub fingerprint: u64,

@@ -39,6 +39,7 @@ pub(super) type Rooms = Mutex<Vec<Words>>;
 /// Makes the level after `job.from`.
 pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Intake) -> Result<()> {
     let (from, threads, budget) = (job.from.host, rayon::current_num_threads(), &job.session.budget);
+    (0..2).for_each(|rows| jumps.of(job.space, rows).pair_rows(job.space));
     let slabs = in_order(job, jumps);
     if job.session.team.size() > 1 {
         return ranks::advance(job, &slabs, intake);
@@ -64,7 +65,10 @@ pub(super) fn advance(job: &Advance, jumps: &Jumps, rooms: &Rooms, intake: &Inta
                 return Ok(());
             };
             if !has_room && let Some(coming) = slabs.get(at + workers) {
-                coming.sources.iter().for_each(|source| from.pages.announce(from.place(source.index).0));
+                coming
+                    .sources
+                    .iter()
+                    .for_each(|source| from.pages.announce(from.place(source.index as usize).0));
             }
             let (ticket, held) = (turnstile.ticket(at), &mut Held::default());
             let wanted = |id: u64| job.within.is_none_or(|within| within.has_block(id));

@@ -3,7 +3,7 @@
 //! So where rows are wide, one empty row stands for them all. After the rows comes the list that the transpose will
 //! read them by.
 
-use crate::enumerate::bitmap::geometry::transform::Turn;
+use crate::enumerate::bitmap::geometry::transform::{Ordinals, Turn};
 use crate::enumerate::bitmap::kernels::rows::mark_rows;
 use crate::enumerate::bitmap::kernels::transpose::transpose;
 
@@ -12,7 +12,7 @@ const PACKED_WIDTH: usize = 5;
 
 /// The rows of the half that `turn` takes, the words in each, and those of its list.
 fn size(turn: Turn) -> (usize, usize, usize) {
-    let (rows, width) = (turn.rows.to.len(), turn.columns.to.len().div_ceil(64));
+    let (rows, width) = (turn.size().0, turn.size().1.div_ceil(64));
     (rows, width, if width < PACKED_WIDTH { 0 } else { rows.div_ceil(4) })
 }
 
@@ -23,7 +23,11 @@ pub(super) fn most_words(turn: Turn) -> usize {
 }
 
 /// Has `make` OR a half into the first words, and packs it. Gives how many words it takes, or 0 if it is empty.
-pub(super) fn pack(words: &mut [u64], turn: Turn, make: impl FnOnce(&mut [u64])) -> usize {
+pub(super) fn pack(
+    words: &mut [u64],
+    (turn, ordinals): (Turn, &Ordinals),
+    make: impl FnOnce(&mut [u64]),
+) -> usize {
     let (rows, width, list) = size(turn);
     let half = &mut words[..rows * width];
     half.fill(0);
@@ -53,14 +57,17 @@ pub(super) fn pack(words: &mut [u64], turn: Turn, make: impl FnOnce(&mut [u64]))
         row += run.len();
     }
     let order: &mut [u16] = bytemuck::cast_slice_mut(&mut words[kept * width..][..list]);
-    order.iter_mut().zip(&turn.rows.from).for_each(|(place, &row)| *place = places[usize::from(row)]);
+    order
+        .iter_mut()
+        .zip(ordinals.from(turn.rows))
+        .for_each(|(place, &row)| *place = places[usize::from(row)]);
     kept * width + list
 }
 
 /// Overwrites a block with the half that waits for it.
-pub(super) fn unpack(block: &mut [u64], half: &[u64], turn: Turn) {
+pub(super) fn unpack(block: &mut [u64], half: &[u64], (turn, ordinals): (Turn, &Ordinals)) {
     let (rows, _, list) = size(turn);
     let (half, order) = half.split_at(half.len() - list);
-    let order = if list == 0 { &turn.rows.from } else { &bytemuck::cast_slice(order)[..rows] };
-    transpose(block, half, order, &turn.columns.to);
+    let order = if list == 0 { ordinals.from(turn.rows) } else { &bytemuck::cast_slice(order)[..rows] };
+    transpose(block, half, order, ordinals.to(turn.columns));
 }

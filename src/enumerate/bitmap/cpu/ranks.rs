@@ -102,7 +102,7 @@ fn rounds(bytes: &[u64], owner: impl Fn(usize) -> usize, ranks: usize, enough: u
     rounds
 }
 
-fn in_messages<'a, 'b>(mut sources: &'b [Source<'a>]) -> impl Iterator<Item = &'b [Source<'a>]> {
+fn in_messages(mut sources: &[Source]) -> impl Iterator<Item = &[Source]> {
     std::iter::from_fn(move || {
         let mut words = 0;
         let fits = |source: &&Source| {
@@ -118,9 +118,10 @@ fn turned(job: &Advance, (slab, rank): (usize, usize), sources: &[Source]) -> Re
     let mut words = Words::used(sources.iter().map(|source| source.turn.image_words()).sum());
     let (mut label, mut rest, mut page, between) = (vec![slab as u64], &mut words[..], None, &mut Vec::new());
     for Source { middle, index, turn } in sources {
-        let stored = job.from.host.get_after(*index, &mut page)?;
+        let stored = job.from.host.get_after(*index as usize, &mut page)?;
         warm(stored);
-        turn.write(rest.split_off_mut(..turn.image_words()).unwrap_or_default(), stored, between);
+        let view = rest.split_off_mut(..turn.image_words()).unwrap_or_default();
+        turn.write(&job.space.ordinals, view, stored, between);
         label.extend([u64::from(*middle), turn.image_words() as u64]);
     }
     Ok(Message { rank, label, words })

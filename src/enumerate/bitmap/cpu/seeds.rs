@@ -27,7 +27,7 @@ pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Bloc
 /// Makes `job.from` itself, or the complements of its positions.
 pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake: &Intake) -> Result<()> {
     let (space, from, team) = (job.space, job.from.host.pages, &job.session.team);
-    let (complement, outgoing) = (complement.then(|| space.complement()), Mutex::new(Vec::new()));
+    let (complement, outgoing) = (complement.then_some(&space.complement), Mutex::new(Vec::new()));
     let page = |across: &mut Vec<u64>, page: usize| {
         from.get(page)?.blocks(from.ids()[page]).try_for_each(|(id, block)| {
             let Some(complement) = complement else { return intake.take(id, Words::copy_of(block)) };
@@ -36,8 +36,8 @@ pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake
             let (there, back) = (complement.turn(shape, 0, 1), symmetry.turn(opposite, 1, 0));
             let mut words = Words::used(back.image_words());
             across.resize(there.image_words(), 0);
-            there.write(across, block, &mut Vec::new());
-            back.write(&mut words, across, &mut Vec::new());
+            there.write(&space.ordinals, across, block, &mut Vec::new());
+            back.write(&space.ordinals, &mut words, across, &mut Vec::new());
             match job.owners.of_block(stored.id()) {
                 rank if rank == team.rank() => intake.take(stored.id(), words)?,
                 rank => lock(&outgoing).push(Message { rank, label: vec![stored.id()], words }),

@@ -33,7 +33,7 @@ pub(super) struct Held {
 pub(super) type Received<'a> = (u32, &'a [u64]);
 
 /// The sources that some half reads. Where a symmetry keeps the slab, that is not all.
-fn needed<'a, 'b>(space: &Space, slab: &'b Slab<'a>, halves: &[Half]) -> Vec<&'b Source<'a>> {
+fn needed<'b>(space: &Space, slab: &'b Slab, halves: &[Half]) -> Vec<&'b Source> {
     if slab.sources.windows(2).all(|pair| pair[0].index != pair[1].index) {
         return slab.sources.iter().collect();
     }
@@ -57,14 +57,16 @@ impl<'a> Views<'a> {
         let (sources, width) =
             (needed(space, slab, halves), space.sides[slab.rows ^ 1].size(slab.column_group).div_ceil(64));
         let turned =
-            |source: &&Source| if source.turn.changes_nothing() { 0 } else { source.turn.image_words() };
+            |source: &&Source| if source.turn.changes_nothing { 0 } else { source.turn.image_words() };
         let marked = |source: &&Source| if width < MARKED_WIDTH { 0 } else { source.turn.image_size().0 };
         let words: usize = sources.iter().map(turned).sum();
         if room.len() < words {
             *room = Words::used(0);
             *room = Words::used(words.next_power_of_two());
         }
-        let runs: Vec<_> = sources.chunk_by(|a, b| from.place(a.index).0 == from.place(b.index).0).collect();
+        let runs: Vec<_> = sources
+            .chunk_by(|a, b| from.place(a.index as usize).0 == from.place(b.index as usize).0)
+            .collect();
         pages.resize(runs.len(), None);
         let rows = |words: &[u64]| if width < MARKED_WIDTH { 0 } else { words.len() / width };
         let own_marks: usize = sources.iter().map(marked).sum();
@@ -76,8 +78,8 @@ impl<'a> Views<'a> {
             (run, held, room, marks_left.split_off_mut(..run.iter().map(marked).sum()).unwrap_or_default())
         });
         crew.each(tasks.collect(), |(run, held, mut room, mut marks)| {
-            let (page, between) = (from.pages.get(from.place(run[0].index).0)?, &mut Vec::new());
-            let stored = |source: &Source| &page.words[from.place(source.index).1];
+            let (page, between) = (from.pages.get(from.place(run[0].index as usize).0)?, &mut Vec::new());
+            let stored = |source: &Source| &page.words[from.place(source.index as usize).1];
             warm(stored(run[0]));
             for (at, source) in run.iter().enumerate() {
                 run.get(at + 1).inspect(|coming| warm(stored(coming)));
@@ -87,7 +89,7 @@ impl<'a> Views<'a> {
                         stored(source)
                     }
                     Some(view) => {
-                        source.turn.write(view, stored(source), between);
+                        source.turn.write(&space.ordinals, view, stored(source), between);
                         view
                     }
                 };
@@ -107,7 +109,7 @@ impl<'a> Views<'a> {
             runs.iter().zip(&*pages).flat_map(|(run, page)| run.iter().map(move |source| (source, page)))
         {
             let words = match (turned(source), page) {
-                (0, Some(page)) => &page.words[from.place(source.index).1],
+                (0, Some(page)) => &page.words[from.place(source.index as usize).1],
                 (words, _) => room.split_off(..words).unwrap_or_default(),
             };
             by_middle[source.middle as usize] =

@@ -34,7 +34,7 @@ pub(super) struct Work<'a> {
     has_room: bool,
     parking: Filler<Bundle>,
     /// For each column group, the halves that have been left for it.
-    waiting: Vec<Mutex<Vec<Waiting<'a>>>>,
+    waiting: Vec<Mutex<Vec<Waiting>>>,
     /// Pages of halves for other ranks.
     outgoing: Mutex<Vec<Message>>,
 }
@@ -46,16 +46,16 @@ pub(super) struct Begun<'b> {
 }
 
 /// A page of halves.
-struct Left<'a> {
+struct Left {
     page: Parked<Bundle>,
-    halves: Vec<Made<'a>>,
+    halves: Vec<Made>,
 }
 
 /// The id of a half's block, its words in the page, and how to turn it.
-type Made<'a> = (u64, Range<usize>, Turn<'a>);
+type Made = (u64, Range<usize>, Turn);
 
 /// Some of them.
-type Waiting<'a> = (Arc<Left<'a>>, Range<u32>);
+type Waiting = (Arc<Left>, Range<u32>);
 
 /// A block to be made in place, with the half that waits for it: the place of its page in a list, and its own there.
 #[derive(Clone, Copy)]
@@ -113,8 +113,11 @@ impl<'a> Work<'a> {
         let space = self.job.space;
         self.crew.each(messages, |Message { label, words, .. }| {
             let half = |&[id, first, end, rows, columns]: &[u64; 5]| {
-                let [rows, columns] = [rows, columns].map(|number| space.reorder(number as u16));
-                (id, first as usize..end as usize, Turn { rows, columns, transposed: true })
+                (
+                    id,
+                    first as usize..end as usize,
+                    Turn::transposing(&space.ordinals, rows as u16, columns as u16),
+                )
             };
             self.park(words, label[1..].as_chunks().0.iter().map(half).collect())
         })
@@ -170,11 +173,11 @@ impl<'a> Work<'a> {
     }
 
     /// Makes a page of halves, and leaves them with their column groups.
-    fn leave(&self, views: &Views, halves: &[Half<'a>], words: usize) -> Result<()> {
+    fn leave(&self, views: &Views, halves: &[Half], words: usize) -> Result<()> {
         let (mut words, mut made, mut end) = (Words::used(words), Vec::with_capacity(halves.len()), 0);
         let mut inputs = Vec::with_capacity(32);
         for (half, turn) in halves.iter().filter_map(|half| Some((half, half.turn?))) {
-            let len = packing::pack(&mut words[end..], turn, |children| {
+            let len = packing::pack(&mut words[end..], (turn, &self.job.space.ordinals), |children| {
                 views.jump(children, half.shape, false, &mut inputs)
             });
             made.extend((len > 0).then_some((half.block, end..end + len, turn)));
@@ -187,7 +190,7 @@ impl<'a> Work<'a> {
         }
         words.truncate(end);
         let label = made.into_iter().flat_map(|(id, words, turn)| {
-            [id, words.start as u64, words.end as u64, turn.rows.number.into(), turn.columns.number.into()]
+            [id, words.start as u64, words.end as u64, turn.rows.into(), turn.columns.into()]
         });
         lock(&self.outgoing).push(Message {
             rank,
@@ -197,7 +200,7 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
-    fn park(&self, words: Words, halves: Vec<Made<'a>>) -> Result<()> {
+    fn park(&self, words: Words, halves: Vec<Made>) -> Result<()> {
         let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves });
         let mut first = 0;
         for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
@@ -226,7 +229,7 @@ impl<'a> Work<'a> {
             let own = std::mem::replace(&mut coming, blocks.get(at + 1).and_then(other));
             coming.inspect(|(half, _)| warm(half));
             match own {
-                Some((half, turn)) => packing::unpack(block, half, turn),
+                Some((half, turn)) => packing::unpack(block, half, (turn, &self.job.space.ordinals)),
                 None => block.fill(0),
             }
             views.jump(block, Shape::from_id(blocks[at].id), true, &mut inputs);

@@ -9,60 +9,62 @@ use super::transform::{Transform, Turn};
 use crate::enumerate::bitmap::block::Shape;
 
 /// The children that one slab gives one block of the new level.
-pub(crate) struct Half<'a> {
+pub(crate) struct Half {
     /// Its name as it lies in the slab.
     pub shape: Shape,
     /// How to transpose it into the stored block, unless it is made in place.
-    pub turn: Option<Turn<'a>>,
-    /// The stored block's id. A GPU replaces it with the block's number in the level.
+    pub turn: Option<Turn>,
+    /// The stored block's id.
     pub block: u64,
 }
 
 /// The halves that have a source, of the blocks with so many pegs whose ids are `wanted`. `places` is what
 /// [`Slab::places`] gives.
-pub(crate) fn of_slab<'a>(
-    space: &'a Space,
-    (slab, places): (&Slab, &[usize]),
+pub(crate) fn of_slab(
+    space: &Space,
+    (slab, places): (&Slab, &[u32]),
     pegs: usize,
     wanted: impl Fn(u64) -> bool,
-) -> Vec<Half<'a>> {
-    let mut halves = Vec::with_capacity(slab.sources.len() * 2);
-    // Where the rows are side 0, a symmetry that keeps the sides and raises the column group cannot matter.
-    let matters = |symmetry: &Transform| {
-        slab.rows == 1
-            || symmetry.swap == 1
-            || symmetry.reorder(1, slab.column_group).group == slab.column_group
+) -> Vec<Half> {
+    let (mut halves, mut storing) = (Vec::with_capacity(slab.sources.len() * 2), Vec::new());
+    let keeps_slab = |symmetry: &&Transform| {
+        symmetry.swap == 0 && symmetry.reorder(slab.rows ^ 1, slab.column_group).group == slab.column_group
     };
-    let others: Vec<_> =
-        space.symmetries.iter().enumerate().skip(1).filter(|(_, symmetry)| matters(symmetry)).collect();
-    for middle in 0..places.len() as u32 {
-        let Some(shape) = space.shape(pegs, middle, slab.rows, slab.column_group) else { continue };
-        if slab.inputs(shape, places).next().is_none() {
-            continue;
-        }
-        // The least image, a symmetry that transposes into it, and whether no image in this slab comes earlier.
-        let (mut stored, mut across, mut is_first) = (shape.id(), (slab.rows == 1).then_some(0), true);
-        for &(at, symmetry) in &others {
-            let image = symmetry.shape(shape);
-            is_first &= symmetry.swap == 1
-                || image.groups[slab.rows ^ 1] != slab.column_group
-                || image.middle >= middle;
-            if image.id() < stored {
-                (stored, across) = (image.id(), None);
+    let keeping = Vec::from_iter(space.symmetries.iter().skip(1).filter(keeps_slab));
+    for middles in &space.middles {
+        let Some(first) = space.shape(pegs, middles[0], slab.rows, slab.column_group) else { continue };
+        // The least groups of any image, and the symmetries that give them, each with its turn if it transposes.
+        let mut groups = u64::MAX;
+        for symmetry in &space.symmetries {
+            let own = symmetry.id(first) >> 32 << 32;
+            if own < groups {
+                groups = own;
+                storing.clear();
             }
-            if image.id() == stored && symmetry.swap != slab.rows {
-                across = Some(at);
+            if own == groups {
+                let turn = (symmetry.swap != slab.rows).then(|| symmetry.turn(first, slab.rows, 0));
+                storing.push((&symmetry.middle[..], turn));
             }
         }
-        if !wanted(stored) {
-            continue;
-        }
-        if slab.rows == 0 && stored == shape.id() {
-            halves.push(Half { shape, turn: None, block: stored });
-        }
-        if let Some(symmetry) = across.filter(|_| is_first) {
-            let turn = Some(space.symmetries[symmetry].turn(shape, slab.rows, 0));
-            halves.push(Half { shape, turn, block: stored });
+        for &middle in middles.iter().filter(|&&middle| slab.inputs(middle, places).next().is_some()) {
+            let (shape, mut least, mut across) = (Shape { middle, ..first }, u32::MAX, None);
+            for &(images, turn) in &storing {
+                let image = images[middle as usize];
+                if image < least || (image == least && across.is_none()) {
+                    (least, across) = (image, turn);
+                }
+            }
+            let block = groups | u64::from(least);
+            if !wanted(block) {
+                continue;
+            }
+            if slab.rows == 0 && block == shape.id() {
+                halves.push(Half { shape, turn: None, block });
+            }
+            // Of a block's images in this slab, the first makes the half.
+            if across.is_some() && keeping.iter().all(|symmetry| symmetry.middle[middle as usize] >= middle) {
+                halves.push(Half { shape, turn: across, block });
+            }
         }
     }
     halves

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::side::{OwnJump, Side};
+use super::side::OwnJump;
 use super::space::Space;
 use crate::enumerate::bitmap::kernels::rows::{BAND_ROWS, PairLists, Pairs};
 use crate::enumerate::walk::direction::Direction;
@@ -21,28 +21,41 @@ impl Jumps {
     }
 
     pub fn of(&self, space: &Space, rows: usize) -> &RowJumps {
-        self.by_side[rows].get_or_init(|| RowJumps::new(space, &space.sides[rows], self.direction))
+        self.by_side[rows].get_or_init(|| RowJumps::new(space, rows, self.direction))
     }
 }
 
 /// Jumps that do the same to the middle read the same block. They are one *kind*, and share a list of rows.
 pub(crate) struct RowJumps {
-    /// The holes of the middle that each kind changes.
-    flips: Vec<u32>,
-    /// The kinds from here on lie wholly in the middle.
+    side: usize,
+    /// By kind. Those from `first_of_middle` on lie wholly in the middle.
+    jumps: Vec<Vec<OwnJump>>,
     first_of_middle: u16,
-    /// For each middle in turn, the kinds that can leave it so, and where those of each middle start.
-    kinds: Vec<u16>,
+    /// For each middle in turn, each kind that can leave it so with the middle before; and where each middle's start.
+    ways: Vec<[u16; 2]>,
     starts: Vec<u32>,
-    /// For each group, each kind's pairs of rows.
-    pairs: Vec<PairLists>,
+    /// For each group, each kind's pairs of rows. They are most of the method's tables, and a GPU needs none.
+    pairs: OnceLock<Vec<PairLists>>,
 }
 
 impl RowJumps {
-    fn new(space: &Space, side: &Side, direction: Direction) -> Self {
-        let mut jumps = side.own_jumps(space.board, &space.middle, direction);
+    fn new(space: &Space, side: usize, direction: Direction) -> Self {
+        let mut jumps = space.sides[side].own_jumps(&space.board, &space.middle, direction);
         jumps.sort_by_key(|&[(mask, _), middle]| (mask == 0, middle));
-        let kinds: Vec<_> = jumps.chunk_by(|a, b| a[1] == b[1]).collect();
+        let jumps = Vec::from_iter(jumps.chunk_by(|a, b| a[1] == b[1]).map(<[_]>::to_vec));
+        let (mut ways, mut starts) = (Vec::new(), vec![0]);
+        for middle in 0..space.middle.patterns() as u32 {
+            let legal = (0..).zip(&jumps).filter(|(_, kind)| middle & kind[0][1].0 == kind[0][1].1);
+            ways.extend(legal.map(|(number, kind)| [number, (middle ^ kind[0][1].0) as u16]));
+            starts.push(ways.len() as u32);
+        }
+        let first_of_middle = jumps.partition_point(|kind| kind[0][0].0 != 0) as u16;
+        Self { side, jumps, first_of_middle, ways, starts, pairs: OnceLock::new() }
+    }
+
+    /// Lists the rows that the jumps pair, unless that is done. [`Self::inputs`] needs them.
+    pub fn pair_rows(&self, space: &Space) {
+        let side = &space.sides[self.side];
         let pairs = |members: &[u32], kind: &[OwnJump]| {
             let mut pairs = Vec::new();
             for (band, patterns) in members.chunks(BAND_ROWS).enumerate() {
@@ -57,34 +70,30 @@ impl RowJumps {
             }
             pairs
         };
-        let of_group = |members: &Vec<u32>| PairLists::new(kinds.iter().map(|kind| pairs(members, kind)));
-        let (mut listed, mut starts) = (Vec::new(), vec![0]);
-        for middle in 0..space.middle.patterns() as u32 {
-            let legal = (0..).zip(&kinds).filter(|(_, kind)| middle & kind[0][1].0 == kind[0][1].1);
-            listed.extend(legal.map(|(number, _)| number));
-            starts.push(listed.len() as u32);
-        }
-        Self {
-            flips: kinds.iter().map(|kind| kind[0][1].0).collect(),
-            first_of_middle: kinds.partition_point(|kind| kind[0][0].0 != 0) as u16,
-            kinds: listed,
-            starts,
-            pairs: side.members.par_iter().map(of_group).collect(),
-        }
+        let of_group =
+            |members: &Vec<u32>| PairLists::new(self.jumps.iter().map(|kind| pairs(members, kind)));
+        self.pairs.get_or_init(|| side.members.par_iter().map(of_group).collect());
+    }
+
+    #[inline]
+    fn ways(&self, middle: u32) -> &[[u16; 2]] {
+        &self.ways[self.starts[middle as usize] as usize..self.starts[middle as usize + 1] as usize]
+    }
+
+    /// The middles from which a jump can lead to that one, some of them more than once.
+    #[inline]
+    pub fn sources(&self, middle: u32) -> impl Iterator<Item = usize> {
+        self.ways(middle).iter().map(|&[_, source]| source.into())
     }
 
     /// What leads into the block with that middle and row group: the middles of its sources, each with its pairs
     /// of rows. The jumps that lie wholly in the middle belong to both sides, so one half can do without them.
     #[inline]
     pub fn inputs(&self, middle: u32, group: u16, of_middle: bool) -> impl Iterator<Item = (u32, Pairs<'_>)> {
-        let (pairs, end) =
-            (&self.pairs[usize::from(group)], if of_middle { u16::MAX } else { self.first_of_middle });
-        let kinds = self.kinds
-            [self.starts[middle as usize] as usize..self.starts[middle as usize + 1] as usize]
-            .iter()
-            .take_while(move |&&kind| kind < end);
-        kinds
-            .map(move |&kind| (middle ^ self.flips[usize::from(kind)], pairs.get(kind.into())))
+        let pairs = &self.pairs.get().expect("a step on the CPU pairs the rows first")[usize::from(group)];
+        let end = if of_middle { u16::MAX } else { self.first_of_middle };
+        let ways = self.ways(middle).iter().take_while(move |&&[kind, _]| kind < end);
+        ways.map(move |&[kind, source]| (source.into(), pairs.get(kind.into())))
             .filter(|(_, pairs)| !pairs.list().is_empty())
     }
 }

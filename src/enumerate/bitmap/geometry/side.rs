@@ -1,5 +1,6 @@
 //! One side of the cut: its patterns, grouped by pegs and class and numbered within each group.
 
+use super::census;
 use super::cut::Cut;
 use crate::board::word::{Permutation, ones};
 use crate::board::{Board, Jump};
@@ -67,7 +68,8 @@ impl Side {
     pub fn new(cut: &Cut, holes: u64) -> Self {
         let part = Part::new(holes);
         let group = part.groups(cut);
-        let mut members = vec![Vec::new(); (holes.count_ones() as usize + 1) << cut.class_bits];
+        let sizes = census::groups(holes, |hole| cut.classes[hole], cut.class_bits);
+        let mut members = Vec::from_iter(sizes.into_iter().map(|size| Vec::with_capacity(size as usize)));
         let ordinal = (0..).zip(&group).map(|(pattern, &group)| {
             members[usize::from(group)].push(pattern);
             (members[usize::from(group)].len() - 1) as u16
@@ -76,6 +78,7 @@ impl Side {
     }
 
     /// How many patterns a group has.
+    #[inline]
     pub fn size(&self, group: u16) -> usize {
         self.members.get(usize::from(group)).map_or(0, Vec::len)
     }

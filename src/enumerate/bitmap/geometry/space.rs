@@ -1,10 +1,8 @@
 //! All the patterns of the start's position class: which block, row and column each one is.
 
-use std::sync::OnceLock;
-
 use super::cut::Cut;
 use super::side::{Part, Side};
-use super::transform::{Reorder, Transform};
+use super::transform::{self, Map, Ordinals, Transform};
 use crate::board::word::{Permutation, low_bits, ones};
 use crate::board::{Board, Problem};
 use crate::enumerate::bitmap::block::Shape;
@@ -13,19 +11,23 @@ const BATCH: usize = 4096;
 /// No part of a cut has more holes.
 const FIELD_BITS: usize = 20;
 
-pub(crate) struct Space<'a> {
-    pub board: &'a Board,
+pub(crate) struct Space {
+    pub board: Board,
     pub cut: Cut,
     pub sides: [Side; 2],
     pub middle: Part,
     pub middle_groups: Vec<u16>,
+    /// The middle's patterns, group by group. Blocks that differ only within one such list have the same size and
+    /// are turned alike, so a step is planned a list at a time.
+    pub middles: Vec<Vec<u32>>,
     pub start_class: usize,
     /// The cut's symmetries, on blocks and on positions.
     pub symmetries: Vec<Transform>,
     on_positions: Vec<Permutation<u64>>,
     /// Takes a position to its three patterns, in fields of `FIELD_BITS`.
     to_patterns: Permutation<u64>,
-    complement: OnceLock<Transform>,
+    pub complement: Transform,
+    pub ordinals: Ordinals,
 }
 
 /// Where a position's bit is stored.
@@ -36,11 +38,11 @@ pub(crate) struct Spot {
     pub column: u16,
 }
 
-impl<'a> Space<'a> {
-    pub fn new(problem: &'a Problem, cut: Cut) -> Self {
-        use rayon::prelude::*;
-        let board = problem.board();
-        let (sides, middle) = (cut.sides.map(|holes| Side::new(&cut, holes)), Part::new(cut.middle));
+impl Space {
+    pub fn new(problem: &Problem, cut: Cut) -> Self {
+        let (board, side) = (problem.board(), |side: usize| Side::new(&cut, cut.sides[side]));
+        let (sides, middle): ([Side; 2], _) =
+            (rayon::join(|| side(0), || side(1)).into(), Part::new(cut.middle));
         let on_positions: Vec<Permutation<u64>> = cut
             .symmetries
             .iter()
@@ -49,37 +51,28 @@ impl<'a> Space<'a> {
         let parts = [&sides[0].part, &sides[1].part, &middle];
         let fields =
             |hole: usize| (0..3).map(|at| (parts[at].pattern(1 << hole) as u128) << (FIELD_BITS * at)).sum();
+        let (middle_groups, mut middles) = (middle.groups(&cut), Vec::from_iter(0..middle.patterns() as u32));
+        middles.sort_by_key(|&pattern| middle_groups[pattern as usize]);
+        let middles = middles.chunk_by(|&a, &b| middle_groups[a as usize] == middle_groups[b as usize]);
+        let all = low_bits(board.hole_count()) as u64;
+        let turned = Vec::from_iter(on_positions.iter().map(|image| |position: u64| image.apply(position)));
+        let opposite = |position: u64| position ^ all;
+        let maps = Vec::from_iter(turned.iter().map(|map| map as Map).chain([&opposite as Map]));
+        let (mut symmetries, ordinals) = transform::transforms(&sides, &middle, &maps);
         Self {
-            board,
+            board: board.clone(),
             to_patterns: Permutation::new(board.hole_count(), fields),
-            symmetries: on_positions
-                .par_iter()
-                .enumerate()
-                .map(|(number, image)| {
-                    Transform::new(number, &sides, &middle, |position| image.apply(position))
-                })
-                .collect(),
+            complement: symmetries.remove(on_positions.len()),
+            symmetries,
+            ordinals,
             on_positions,
-            complement: OnceLock::new(),
-            middle_groups: middle.groups(&cut),
+            middles: middles.map(<[_]>::to_vec).collect(),
+            middle_groups,
             start_class: cut.class_of(problem.start().bits() as u64),
             sides,
             middle,
             cut,
         }
-    }
-
-    pub fn complement(&self) -> &Transform {
-        let all = low_bits(self.board.hole_count()) as u64;
-        let new =
-            || Transform::new(self.symmetries.len(), &self.sides, &self.middle, |position| position ^ all);
-        self.complement.get_or_init(new)
-    }
-
-    /// The symmetry's reorder with that number.
-    pub fn reorder(&self, number: u16) -> &Reorder {
-        let (list, group) = (usize::from(number) / self.groups(), usize::from(number) % self.groups());
-        self.symmetries[list / 2].reorder(list % 2, group as u16)
     }
 
     /// The groups of the larger side.
@@ -137,8 +130,8 @@ impl<'a> Space<'a> {
         };
         let (stored, symmetry) = self.stored(shape);
         let ordinal = |side: usize| {
-            symmetry.reorder(side, shape.groups[side]).to
-                [usize::from(self.sides[side].ordinal[patterns[side]])]
+            let own = self.sides[side].ordinal[patterns[side]];
+            self.ordinals.to(symmetry.reorder(side, shape.groups[side]).number)[usize::from(own)]
         };
         Spot { id: stored.id(), row: ordinal(symmetry.swap), column: ordinal(symmetry.swap ^ 1) }
     }
@@ -150,7 +143,8 @@ impl<'a> Space<'a> {
             | self.side_position(shape, 1, column)
     }
 
-    fn side_position(&self, shape: Shape, side: usize, ordinal: usize) -> u64 {
+    /// The pegs that a row or a column stands for.
+    pub fn side_position(&self, shape: Shape, side: usize, ordinal: usize) -> u64 {
         self.sides[side]
             .part
             .position(self.sides[side].members[usize::from(shape.groups[side])][ordinal] as usize)

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::kernels::cells;
 use super::tables::Tables;
 use crate::Result;
-use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::directory::Listed;
 use crate::enumerate::walk::level::OnCard;
@@ -57,12 +56,6 @@ impl Placed {
     }
 }
 
-/// Names a block within its level, and orders the blocks on the card.
-pub(super) fn key(id: u64) -> u32 {
-    let Shape { middle, groups } = Shape::from_id(id);
-    u32::from(groups[1]) << 16 | middle
-}
-
 pub(super) struct Segment {
     pub buffer: Buffer,
     /// `Segment` in shaders/bitmap/locate.wgsl.
@@ -103,10 +96,11 @@ impl Blocks {
             return Ok(0);
         };
         let Some(buffer) = allocate(stream, words)? else { return Ok(0) };
-        let (mut first, mut index) = (last as u32 + 1, Vec::new());
+        let (mut first, mut index) = (last as u32 + 1, Vec::with_capacity(2 * last + 2));
+        self.placed.reserve(last + 1);
         for block in &blocks[..=last] {
             self.placed.push(Placed { segment: self.segments.len() as u32, first, ..*block });
-            index.extend([key(block.id), first]);
+            index.extend([self.tables.key(block.id), first]);
             first += block.cells() as u32;
         }
         stream.write(&buffer, 0, [&index[..]])?;
@@ -115,6 +109,7 @@ impl Blocks {
     }
 
     pub(super) fn find(&self, id: u64) -> Option<&Placed> {
+        let key = |id: u64| self.tables.key(id);
         self.placed.binary_search_by_key(&key(id), |block| key(block.id)).ok().map(|at| &self.placed[at])
     }
 

@@ -3,17 +3,15 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Blocks, Place, Placed, key, with_blocks};
-use super::kernels::{JUMP, MASK, MERGE, cells};
-use super::round::{Origin, Round};
+use super::blocks::{Blocks, Place, Placed, with_blocks};
+use super::kernels::{JUMP, MASK, MASKING, MERGE, cells};
+use super::round::{Round, Share};
+use super::tables::Tables;
 use super::turns::Turns;
 use crate::Result;
 use crate::enumerate::bitmap::advance::Emit;
-use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::directory::Listed;
-use crate::enumerate::bitmap::geometry::halves::Half;
-use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::kernels::rows::or_all;
 use crate::gpu::{Buffer, Call, Downloads, Jobs, Stream};
 use crate::store::{Filler, Parked};
@@ -21,17 +19,28 @@ use crate::store::{Filler, Parked};
 /// A share of a block in the outbox, and whether it completes the block.
 type Leaving = (Placed, bool);
 
+/// The jobs that write to one buffer: jumps in place, and turns from the parts and from the views.
+#[derive(Default)]
+struct Writes {
+    in_place: Jobs<2>,
+    from_parts: Turns,
+    from_views: Turns,
+}
+
 pub(super) struct Builder<'a> {
     stream: &'a mut Stream,
-    /// The first blocks of `all`, which stay on the card.
+    /// The new level's first blocks, which stay on the card, and whether each has been written to.
     kept: Blocks,
-    all: Vec<Placed>,
-    /// For each block, the halves still to come, and for a kept one whether it has been written to.
-    awaited: Vec<u8>,
     written: Vec<bool>,
+    /// Its other blocks, each with the halves still to come.
+    leaving: Vec<(Placed, u8)>,
     within: Option<Listed<'a>>,
     views: Buffer,
     parts: Buffer,
+    /// For each segment, and then for the outbox.
+    writes: Vec<Writes>,
+    /// The jumps that write to the parts.
+    across: Jobs<2>,
     downloads: Downloads<Leaving>,
     arrivals: Arrivals<'a>,
 }
@@ -43,94 +52,99 @@ pub(super) struct Arrivals<'a> {
     pub unfinished: FxHashMap<u64, Parked<Bundle>>,
 }
 
+/// Adds the job that makes the jumps into half a block of that size.
+#[inline]
+pub(super) fn add_jumps(jobs: &mut Jobs<2>, record: [u32; 2], size: (usize, usize)) {
+    jobs.push(record, size.0 * size.1.div_ceil(256), 4 * cells(size));
+}
+
 impl<'a> Builder<'a> {
-    /// `all` is the new level's blocks in order of key, with the halves of each. `kept` has none yet.
+    /// `kept` has room for the new level's first blocks, and `leaving` is the others, with the halves of each.
     pub fn new(
         stream: &'a mut Stream,
-        mut kept: Blocks,
-        (all, awaited): (Vec<Placed>, Vec<u8>),
+        (kept, leaving): (Blocks, Vec<(Placed, u8)>),
         within: Option<Listed<'a>>,
         [views, parts]: [Buffer; 2],
         arrivals: Arrivals<'a>,
-    ) -> Result<Self> {
-        loop {
-            let (rest, most) = (&all[kept.placed.len()..], stream.piece().min(stream.room()));
-            if kept.add_segment(stream, rest, most, Stream::keep)? == 0 {
-                break;
+    ) -> Self {
+        let writes = (0..=kept.segments.len()).map(|_| Writes::default()).collect();
+        let (written, across, downloads) =
+            (vec![false; kept.placed.len()], Jobs::default(), Downloads::new());
+        Self { stream, kept, written, leaving, within, views, parts, writes, across, downloads, arrivals }
+    }
+
+    /// An empty round from that level that fits the buffers.
+    pub fn round<'b>(&self, tables: &'b Tables, from: Listed) -> Round<'b> {
+        let (segments, words) =
+            (from.card.map_or(0, |card| card.segments.len()), self.views.words().min(self.parts.words()));
+        Round::new(tables, segments, words / 2, self.stream.transfer() / 2)
+    }
+
+    /// The cells of the block with that number if it has no place on the card, and otherwise 0.
+    #[inline]
+    pub fn leaving(&self, block: u32) -> usize {
+        (block as usize).checked_sub(self.written.len()).map_or(0, |at| self.leaving[at].0.cells())
+    }
+
+    /// Where a share goes: its place in `writes`, and its block there, with `MERGE` if another share came first.
+    #[inline]
+    fn place(&mut self, share: Share, outgoing: &mut Outgoing) -> (usize, Placed) {
+        let at = share.block as usize;
+        let (home, block, merges) = match self.kept.placed.get(at) {
+            Some(&block) => (block.segment as usize, block, std::mem::replace(&mut self.written[at], true)),
+            None => {
+                let (block, awaited) = &mut self.leaving[at - self.written.len()];
+                *awaited -= u8::from(share.is_last);
+                let (block, merges) = outgoing.place(*block, *awaited == 0);
+                (self.kept.segments.len(), block, merges)
             }
-        }
-        let (written, downloads) = (vec![false; kept.placed.len()], Downloads::new());
-        Ok(Self { stream, kept, all, awaited, written, within, views, parts, downloads, arrivals })
-    }
-
-    /// An empty round that fits the buffers.
-    pub fn round<'b>(&self) -> Round<'b> {
-        Round::new(self.views.words().min(self.parts.words()) / 2, self.stream.transfer() / 2)
-    }
-
-    /// Whether the block with that number has no place on the card.
-    pub fn leaves(&self, block: usize) -> bool {
-        block >= self.kept.placed.len()
+        };
+        (home, block.at(block.first | if merges { MERGE } else { 0 }))
     }
 
     /// Makes a round's shares from `from`, and empties it. `jump_args` are those of the jump kernel.
     pub fn carry_out(&mut self, round: &mut Round, from: Listed, jump_args: &[u32]) -> Result<()> {
-        let (tables, views, parts) = (self.kept.tables.clone(), self.views.clone(), self.parts.clone());
-        with_blocks(self.stream, from, round.views.iter().copied(), |stream, source, items| {
+        let (tables, views, parts) = (&*self.kept.tables.clone(), &self.views.clone(), &self.parts.clone());
+        for (segment, turns) in from.card.iter().flat_map(|card| &card.segments).zip(&mut round.views) {
+            turns.run(self.stream, tables, [&segment.buffer, parts, views])?;
+        }
+        with_blocks(self.stream, from, round.views_from_host.iter().copied(), |stream, source, items| {
             let mut turns = Turns::default();
-            items.iter().for_each(|&(first, (turn, view))| turns.add(&tables, first, view, turn));
-            turns.run(stream, &tables, [source, &parts, &views])
+            items.iter().for_each(|&(first, (turn, view))| turns.add(tables, first, view, turn));
+            turns.run(stream, tables, [source, parts, views])
         })?;
 
-        // For each segment and then the outbox: what is made in place, turned from parts, and turned from views.
-        let mut jobs: Vec<(Jobs<2>, Turns, Turns)> =
-            (0..=self.kept.segments.len()).map(|_| Default::default()).collect();
-        let (mut across, mut part, mut outgoing) = (Jobs::default(), 0, Outgoing::default());
         // In the order in which the kernels run, since the first to reach a block overwrites it.
-        let in_place = |origin: Origin| matches!(origin, Origin::Jumps { turn: None, .. });
-        let shares = |first: bool| round.shares.iter().filter(move |share| in_place(share.origin) == first);
-        for share in shares(true).chain(shares(false)) {
-            self.awaited[share.block] -= u8::from(share.is_last);
-            let (home, first, merges) = match self.kept.placed.get(share.block) {
-                Some(block) => (
-                    block.segment as usize,
-                    block.first,
-                    std::mem::replace(&mut self.written[share.block], true),
-                ),
-                None => {
-                    let (first, merges) =
-                        outgoing.place(self.all[share.block], self.awaited[share.block] == 0);
-                    (self.kept.segments.len(), first, merges)
-                }
-            };
-            let to = if merges { first | MERGE } else { first };
-            match share.origin {
-                Origin::Jumps { name, size, turn } => {
-                    let invocations = size.0 * size.1.div_ceil(256);
-                    let Some(turn) = turn else {
-                        jobs[home].0.push([to, name], invocations);
-                        continue;
-                    };
-                    across.push([part, name], invocations);
-                    jobs[home].1.add(&tables, part, to, turn);
-                    part += cells(size) as u32;
-                }
-                Origin::View(view, turn) => jobs[home].2.add(&tables, view, to, turn),
-            }
+        let (mut part, mut outgoing) = (0, Outgoing::default());
+        for &share in &round.in_place {
+            let (home, block) = self.place(share, &mut outgoing);
+            add_jumps(&mut self.writes[home].in_place, [block.first, share.origin], block.size());
+        }
+        for &(share, turn) in &round.turned {
+            let (home, block) = self.place(share, &mut outgoing);
+            add_jumps(&mut self.across, [part, share.origin], turn.size());
+            self.writes[home].from_parts.add(tables, part, block.first, turn);
+            part += cells(turn.size()) as u32;
+        }
+        for &(share, turn) in &round.seeds {
+            let (home, block) = self.place(share, &mut outgoing);
+            self.writes[home].from_views.add(tables, share.origin, block.first, turn);
         }
 
         let (stream, words) = (&mut *self.stream, 2 * outgoing.cells as usize);
         let (slabs, outbox) = (stream.upload(&round.slabs)?, stream.working(words, words)?);
-        let jump = |stream: &mut Stream, to: &Buffer, jobs: &Jobs<2>| {
-            let buffers = &[&tables.buffer, &slabs, &views, to];
-            stream.run(&Call { kernel: &JUMP, constants: &[], args: jump_args, buffers }, jobs)
+        let jump = |stream: &mut Stream, to: &Buffer, jobs: &mut Jobs<2>| {
+            let buffers = &[&tables.buffer, &slabs, views, to];
+            stream
+                .run(&Call { kernel: &JUMP, constants: &[], args: jump_args, buffers }, jobs)
+                .map(|()| jobs.clear())
         };
-        jump(stream, &parts, &across)?;
+        jump(stream, parts, &mut self.across)?;
         let homes = self.kept.segments.iter().map(|segment| &segment.buffer).chain([&outbox]);
-        for (home, (in_place, from_parts, from_views)) in homes.zip(&jobs) {
+        for (home, Writes { in_place, from_parts, from_views }) in homes.zip(&mut self.writes) {
             jump(stream, home, in_place)?;
-            from_parts.run(stream, &tables, [&parts, &views, home])?;
-            from_views.run(stream, &tables, [&views, &parts, home])?;
+            from_parts.run(stream, tables, [parts, views, home])?;
+            from_views.run(stream, tables, [views, parts, home])?;
         }
         round.clear();
 
@@ -164,13 +178,10 @@ fn mask<'a>(
     let items = items.filter(|(place, _)| uploading || matches!(place, Place::Card(..)));
     with_blocks(stream, within, items, |stream, allowed, items| {
         let mut jobs = Jobs::default();
-        items
-            .iter()
-            .for_each(|&(first, block)| jobs.push([first, block.first, block.cells() as u32], block.cells()));
-        stream.run(
-            &Call { kernel: &MASK, constants: &[("MASK", 1)], args: &[], buffers: &[allowed, buffer] },
-            &jobs,
-        )
+        for &(first, block) in items {
+            jobs.push([first, block.first, block.cells() as u32], block.cells(), 6 * block.cells());
+        }
+        stream.run(&Call { kernel: &MASK, constants: MASKING, args: &[], buffers: &[allowed, buffer] }, &jobs)
     })
 }
 
@@ -183,8 +194,8 @@ struct Outgoing {
 }
 
 impl Outgoing {
-    /// A block's first cell, and whether the round has placed it before.
-    fn place(&mut self, block: Placed, is_whole: bool) -> (u32, bool) {
+    /// The block in its place, and whether the round has placed it before.
+    fn place(&mut self, block: Placed, is_whole: bool) -> (Placed, bool) {
         let at = *self.by_id.entry(block.id).or_insert(self.blocks.len());
         let is_known = at < self.blocks.len();
         if !is_known {
@@ -192,7 +203,7 @@ impl Outgoing {
             self.cells += block.cells() as u32;
         }
         self.blocks[at].1 = is_whole;
-        (self.blocks[at].0.first, is_known)
+        (self.blocks[at].0, is_known)
     }
 }
 
@@ -214,20 +225,4 @@ impl Arrivals<'_> {
         self.unfinished.extend(unfinished.into_iter().flatten());
         Ok(())
     }
-}
-
-/// The blocks that the halves make, in order of key, each with its number of halves. The halves get their numbers.
-pub(super) fn number(space: &Space, halves: &mut [Vec<Half>]) -> (Vec<Placed>, Vec<u8>) {
-    let mut all: Vec<&mut Half> = halves.iter_mut().flatten().collect();
-    let mut order: Vec<u64> =
-        (0..).zip(&all).map(|(at, half)| u64::from(key(half.block)) << 32 | at).collect();
-    order.sort();
-    let (mut blocks, mut counts) = (Vec::new(), Vec::new());
-    for together in order.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let id = all[together[0] as u32 as usize].block;
-        together.iter().for_each(|&at| all[at as u32 as usize].block = blocks.len() as u64);
-        blocks.push(Placed::new(id, space.size(Shape::from_id(id), 0)));
-        counts.push(together.len() as u8);
-    }
-    (blocks, counts)
 }

@@ -1,6 +1,8 @@
 //! Counts and checks the blocks on the card, with kernels that share no code with the jumps.
 
-use super::blocks::Blocks;
+use std::ops::Range;
+
+use super::blocks::{Blocks, Placed};
 use super::kernels::{BURNSIDE, COUNT, FINGERPRINT, LOOK_UP, SAMPLE};
 use super::tables::Tables;
 use crate::enumerate::bitmap::block::Shape;
@@ -13,28 +15,132 @@ use crate::gpu::{Buffer, Call, Jobs, Stream};
 use crate::{Error, Result};
 
 /// The ledger begins with the fingerprint and the fixed positions, of two words each.
-const SUMS: usize = 4;
+const FIXED: usize = 2;
+pub(super) const SUMS: usize = 4;
+
+/// The fingerprint and the fixed positions.
+pub(super) fn sums(ledger: &[u32]) -> [u64; 2] {
+    [0, FIXED].map(|at| u64::from(ledger[at + 1]) << 32 | u64::from(ledger[at]))
+}
+
+/// The kernels that examine a level. Each adds to a ledger, which begins as zeros.
+impl Blocks {
+    /// Sets a word, from the word `first` on, for each of the positions that is there.
+    pub(super) fn look_up(
+        &self,
+        stream: &mut Stream,
+        positions: &[u64],
+        ledger: &Buffer,
+        first: usize,
+    ) -> Result<()> {
+        let (args, count) = (&[positions.len() as u32, first as u32], positions.len());
+        let buffers = &[&stream.upload(&self.tables.all_packed(positions))?, ledger];
+        self.search(
+            stream,
+            &Call { kernel: &LOOK_UP, constants: &[], args, buffers },
+            &Jobs::one([], count, 3 * count),
+        )
+    }
+
+    /// Counts each block's set bits, from the word `first` on.
+    pub(super) fn count(
+        &self,
+        stream: &mut Stream,
+        pegs: usize,
+        ledger: &Buffer,
+        mut first: usize,
+    ) -> Result<()> {
+        for (segment, blocks) in self.by_segment() {
+            let (args, buffers) =
+                (&self.tables.args(&[pegs as u32, first as u32]), &[&self.tables.buffer, segment, ledger]);
+            stream.run(&Call { kernel: &COUNT, constants: &[], args, buffers }, &block_jobs(blocks, 1))?;
+            first += blocks.len();
+        }
+        Ok(())
+    }
+
+    pub(super) fn fingerprint(
+        &self,
+        stream: &mut Stream,
+        pegs: usize,
+        images: &Buffer,
+        ledger: &Buffer,
+    ) -> Result<()> {
+        self.by_segment().try_for_each(|(segment, blocks)| {
+            let (args, buffers) =
+                (&self.tables.args(&[pegs as u32]), &[&self.tables.buffer, segment, images, ledger]);
+            stream.run(&Call { kernel: &FINGERPRINT, constants: &[], args, buffers }, &block_jobs(blocks, 2))
+        })
+    }
+
+    /// Counts the unions that are there, of those that [`Burnside::pairs`] describes.
+    pub(super) fn count_fixed(
+        &self,
+        stream: &mut Stream,
+        pairs: impl Iterator<Item = (u64, Range<usize>, Range<usize>)>,
+        unions: &Buffer,
+        ledger: &Buffer,
+    ) -> Result<()> {
+        let mut jobs = Jobs::default();
+        for (weight, low, high) in pairs {
+            let record = [low.start, low.len(), high.start, high.len(), weight as usize];
+            jobs.push(record.map(|word| word as u32), low.len() * high.len(), 2 * (low.len() + high.len()));
+        }
+        let (args, buffers) = (&[FIXED as u32], &[unions, ledger]);
+        self.search(stream, &Call { kernel: &BURNSIDE, constants: &[], args, buffers }, &jobs)
+    }
+
+    /// For some of its blocks, in order of segment and each with a word to start from: the set bits, and how many
+    /// bits from there the first of them lies, going round the block's end.
+    pub(super) fn sample(&self, stream: &mut Stream, drawn: &[(Placed, usize)]) -> Result<Vec<[u32; 2]>> {
+        let (ledger, mut next) = (stream.zeros(2 * drawn.len())?, 0);
+        for together in drawn.chunk_by(|a, b| a.0.segment == b.0.segment) {
+            let (mut jobs, segment) =
+                (Jobs::default(), &self.segments[together[0].0.segment as usize].buffer);
+            for (words, start) in together.iter().map(|(block, start)| (block.words(), *start)) {
+                jobs.push(
+                    [words.start, words.len(), start, next].map(|word| word as u32),
+                    words.len(),
+                    words.len(),
+                );
+                next += 2;
+            }
+            stream.run(
+                &Call { kernel: &SAMPLE, constants: &[], args: &[], buffers: &[segment, &ledger] },
+                &jobs,
+            )?;
+        }
+        let found = stream.fetch(&ledger, next)?;
+        Ok(found.as_chunks().0.iter().map(|&[count, nearest]| [count, !nearest]).collect())
+    }
+}
+
+/// A job for each block, known by its number alone.
+fn block_jobs(blocks: &[Placed], elements_a_cell: usize) -> Jobs<0> {
+    let mut jobs = Jobs::default();
+    blocks.iter().for_each(|block| jobs.push([], elements_a_cell * block.cells(), 2 * block.cells()));
+    jobs
+}
 
 /// What one walk needs on the card to examine its levels.
 pub(in crate::enumerate::bitmap) struct Examiner<'a> {
-    pub(super) space: &'a Space<'a>,
+    space: &'a Space,
     /// The images of packed positions, if fingerprints are wanted.
-    pub(super) images: Option<Buffer>,
+    images: Option<Buffer>,
     /// If orbits are wanted, the unions of cycles, packed.
-    pub(super) burnside: Option<(&'a Burnside, Buffer)>,
+    burnside: Option<(&'a Burnside, Buffer)>,
 }
 
 impl<'a> Examiner<'a> {
     pub(super) fn new(
         stream: &mut Stream,
-        (space, tables): (&'a Space<'a>, &Tables),
+        (space, tables): (&'a Space, &Tables),
         fingerprint: bool,
         burnside: Option<&'a Burnside>,
     ) -> Result<Self> {
-        let images = fingerprint.then(|| stream.tables(&tables.images(space))).transpose()?;
+        let images = fingerprint.then(|| stream.tables(&[&tables.images(space)])).transpose()?;
         let upload = |burnside: &'a Burnside| {
-            let packed: Vec<u32> = burnside.unions.iter().flat_map(|&union| tables.packed(union)).collect();
-            stream.tables(&packed).map(|buffer| (burnside, buffer))
+            stream.tables(&[&tables.all_packed(&burnside.unions)]).map(|buffer| (burnside, buffer))
         };
         Ok(Self { space, images, burnside: burnside.map(upload).transpose()? })
     }
@@ -48,63 +154,31 @@ impl<'a> Examiner<'a> {
         [from, within]: [Option<&Blocks>; 2],
         asked: [&[u64]; 3],
     ) -> Result<Findings> {
-        let (tables, counts) = (&level.tables, SUMS + asked.iter().map(|list| list.len()).sum::<usize>());
+        let counts = SUMS + asked.iter().map(|list| list.len()).sum::<usize>();
         let words = counts + level.placed.len();
         let (ledger, mut next) = (stream.zeros(words)?, SUMS);
         for (blocks, positions) in [from, within, Some(&*level)].into_iter().zip(asked) {
-            if let Some(blocks) = blocks {
-                let packed: Vec<u32> =
-                    positions.iter().flat_map(|&position| tables.packed(position)).collect();
-                let (args, buffers) =
-                    (&[positions.len() as u32, next as u32], &[&stream.upload(&packed)?, &ledger]);
-                blocks.search(
-                    stream,
-                    &Call { kernel: &LOOK_UP, constants: &[], args, buffers },
-                    &Jobs::one([], positions.len()),
-                )?;
-            }
+            blocks.map_or(Ok(()), |blocks| blocks.look_up(stream, positions, &ledger, next))?;
             next += positions.len();
         }
-        for (segment, blocks) in level.by_segment() {
-            let jobs = |elements_a_cell: usize| {
-                let mut jobs = Jobs::default();
-                blocks.iter().for_each(|block| jobs.push([], elements_a_cell * block.cells()));
-                jobs
-            };
-            let (args, buffers) =
-                (&tables.args(&[pegs as u32, next as u32]), &[&tables.buffer, segment, &ledger]);
-            stream.run(&Call { kernel: &COUNT, constants: &[], args, buffers }, &jobs(1))?;
-            if let Some(images) = &self.images {
-                let (args, buffers) =
-                    (&tables.args(&[pegs as u32]), &[&tables.buffer, segment, images, &ledger]);
-                stream.run(&Call { kernel: &FINGERPRINT, constants: &[], args, buffers }, &jobs(2))?;
-            }
-            next += blocks.len();
+        level.count(stream, pegs, &ledger, counts)?;
+        if let Some(images) = &self.images {
+            level.fingerprint(stream, pegs, images, &ledger)?;
         }
         if let Some((burnside, unions)) = &self.burnside {
-            let mut jobs = Jobs::default();
-            for (weight, low, high) in burnside.pairs(self.space, pegs) {
-                let record = [low.start, low.len(), high.start, high.len(), weight as usize];
-                jobs.push(record.map(|word| word as u32), low.len() * high.len());
-            }
-            level.search(
-                stream,
-                &Call { kernel: &BURNSIDE, constants: &[], args: &[2], buffers: &[unions, &ledger] },
-                &jobs,
-            )?;
+            level.count_fixed(stream, burnside.pairs(self.space, pegs), unions, &ledger)?;
         }
 
         let ledger = stream.fetch(&ledger, words)?;
-        let (mut found, wide) =
-            (ledger[SUMS..].iter(), |at: usize| u64::from(ledger[at + 1]) << 32 | u64::from(ledger[at]));
+        let (mut found, [fingerprint, fixed]) = (ledger[SUMS..].iter(), sums(&ledger));
         level.placed.iter_mut().zip(&ledger[counts..]).for_each(|(block, &count)| block.count = count);
         level.placed.retain(|block| block.count > 0);
         level.placed.shrink_to_fit();
         let copies = |id: u64| self.space.copies(Shape::from_id(id));
         Ok(Findings {
             positions: level.placed.iter().map(|block| u64::from(block.count) * copies(block.id)).sum(),
-            fingerprint: wide(0),
-            fixed: wide(2),
+            fingerprint,
+            fixed,
             found: asked.map(|list| found.by_ref().take(list.len()).map(|&word| word != 0).collect()),
         })
     }
@@ -118,25 +192,9 @@ impl<'a> Examiner<'a> {
         };
         let mut drawn: Vec<_> = (0..SAMPLES.min(blocks.len())).map(|_| draw()).collect();
         drawn.sort_by_key(|(block, _)| block.segment);
-        let (ledger, mut next) = (stream.zeros(2 * SAMPLES)?, 0);
-        for together in drawn.chunk_by(|a, b| a.0.segment == b.0.segment) {
-            let (mut jobs, segment) =
-                (Jobs::default(), &level.segments[together[0].0.segment as usize].buffer);
-            for (block, start) in together {
-                let words = block.words();
-                jobs.push([words.start, words.len(), *start, next].map(|word| word as u32), words.len());
-                next += 2;
-            }
-            stream.run(
-                &Call { kernel: &SAMPLE, constants: &[], args: &[], buffers: &[segment, &ledger] },
-                &jobs,
-            )?;
-        }
-        for ((block, start), &[count, nearest]) in
-            drawn.iter().zip(stream.fetch(&ledger, 2 * SAMPLES)?.as_chunks().0)
-        {
+        for ((block, start), [count, nearest]) in drawn.iter().zip(level.sample(stream, &drawn)?) {
             let (bit, (rows, columns)) =
-                ((32 * start + !nearest as usize) % (64 * block.cells()), block.size());
+                ((32 * start + nearest as usize) % (64 * block.cells()), block.size());
             let (row, column) = (bit / columns.next_multiple_of(64), bit % columns.next_multiple_of(64));
             if count != block.count || row >= rows || column >= columns {
                 return Err(Error::Check(format!(

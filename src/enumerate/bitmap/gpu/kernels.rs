@@ -10,6 +10,7 @@ pub(super) const JUMP: Kernel = Kernel {
     grain: 512,
     // On an H100 this takes a fifth less time than 64 do.
     lanes: 256,
+    fault: "LOSE_SOME",
 };
 
 pub(super) const TRANSPOSE: Kernel = Kernel {
@@ -19,6 +20,7 @@ pub(super) const TRANSPOSE: Kernel = Kernel {
     grain: 128,
     // With a tile for each, this takes a fifth less time on an H100 than 64 with two.
     lanes: 128,
+    fault: "LOSE_SOME",
 };
 
 pub(super) const COPY: Kernel = Kernel {
@@ -27,9 +29,13 @@ pub(super) const COPY: Kernel = Kernel {
     buffers: &[Read, Write],
     grain: 4096,
     lanes: LANES,
+    fault: "LOSE_SOME",
 };
 
-pub(super) const MASK: Kernel = Kernel { name: "bitmap_mask", ..COPY };
+pub(super) const MASK: Kernel = Kernel { name: "bitmap_mask", fault: "OVERLOOK", ..COPY };
+
+/// The constants that make it differ from the copy.
+pub(super) const MASKING: &[(&str, u32)] = &[("MASK", 1)];
 
 pub(super) const COUNT: Kernel = Kernel {
     name: "bitmap_count",
@@ -37,6 +43,7 @@ pub(super) const COUNT: Kernel = Kernel {
     buffers: &[Read, Read, Write],
     grain: 8192,
     lanes: LANES,
+    fault: "MISCOUNT",
 };
 
 pub(super) const SAMPLE: Kernel = Kernel {
@@ -45,6 +52,7 @@ pub(super) const SAMPLE: Kernel = Kernel {
     buffers: &[Read, Write],
     grain: 2048,
     lanes: LANES,
+    fault: "MISCOUNT",
 };
 
 pub(super) const LOOK_UP: Kernel = Kernel {
@@ -53,6 +61,7 @@ pub(super) const LOOK_UP: Kernel = Kernel {
     buffers: &[Read, Read, Read, Write],
     grain: 64,
     lanes: LANES,
+    fault: "OVERLOOK",
 };
 
 pub(super) const BURNSIDE: Kernel = Kernel {
@@ -61,6 +70,7 @@ pub(super) const BURNSIDE: Kernel = Kernel {
     buffers: &[Read, Read, Read, Write],
     grain: 512,
     lanes: LANES,
+    fault: "MISCOUNT",
 };
 
 pub(super) const FINGERPRINT: Kernel = Kernel {
@@ -75,9 +85,9 @@ pub(super) const FINGERPRINT: Kernel = Kernel {
     buffers: &[Read, Read, Read, Write],
     grain: 128,
     lanes: LANES,
+    fault: "MISCOUNT",
 };
 
-#[cfg(test)]
 pub(in crate::enumerate) const ALL: [Kernel; 9] =
     [JUMP, TRANSPOSE, COPY, MASK, COUNT, SAMPLE, LOOK_UP, BURNSIDE, FINGERPRINT];
 
@@ -85,11 +95,13 @@ pub(in crate::enumerate) const ALL: [Kernel; 9] =
 pub(super) const MERGE: u32 = 1 << 31;
 
 /// The cells of a block with so many rows and columns.
+#[inline]
 pub(super) fn cells((rows, columns): (usize, usize)) -> usize {
     rows * columns.div_ceil(64)
 }
 
 /// Room for a block whichever way it is turned.
+#[inline]
 pub(super) fn footprint((rows, columns): (usize, usize)) -> usize {
     cells((rows, columns)).max(cells((columns, rows)))
 }

@@ -5,22 +5,24 @@
 
 mod blocks;
 mod builder;
-mod decoy;
 mod examiner;
 pub(in crate::enumerate) mod kernels;
+mod made_up;
+mod numbering;
 mod round;
 mod tables;
 mod turns;
+pub(super) mod twins;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub(crate) use self::blocks::Blocks;
-use self::blocks::{Place, Placed, key};
+use self::blocks::{Place, Placed};
 use self::builder::{Arrivals, Builder};
 pub(super) use self::examiner::Examiner;
 use self::kernels::{cells, footprint};
+pub(crate) use self::made_up::MadeUp;
+use self::numbering::Numbering;
 use self::round::Open;
 use self::tables::Tables;
 use super::advance::{Advance, Emit};
@@ -33,12 +35,51 @@ use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::geometry::space::Space;
 use crate::Result;
-use crate::enumerate::walk::session::Session;
+use crate::enumerate::walk::enumerator::Duties;
 use crate::gpu::{Gpu, Stream};
+
+/// What the method has set up on a device.
+pub(super) struct SetUp {
+    tables: Arc<Tables>,
+    /// Whether the kernels that make a level have passed their tests, and those that examine one. Without the second,
+    /// every level goes to the host to be examined.
+    makes: bool,
+    examines: bool,
+    /// The words of a working buffer, and whether every segment gets as many, so that any buffer can serve as any other.
+    buffer_words: usize,
+    is_uniform: bool,
+}
+
+impl SetUp {
+    /// Orders the buffers, and uploads the tables. No kernel has passed yet.
+    pub fn new(stream: &mut Stream, space: &Space, duties: Duties) -> Result<Self> {
+        let least = 2 * footprint(space.largest_groups());
+        stream.require(least)?;
+        let widest = duties.widest_bytes as usize / 4;
+        let buffer_words = widest.max(least + 2).min(stream.piece());
+        // Where levels are dropped, two are there at a time.
+        let segments =
+            if duties.keeps_levels { duties.all_bytes as usize / 4 } else { 2 * widest } / buffer_words;
+        let is_uniform = !duties.keeps_levels && (segments + 2) * buffer_words <= stream.room();
+        let segments = if is_uniform { segments } else { segments.min(stream.room() / buffer_words / 2) };
+        stream.order(buffer_words, 2 + segments);
+        let tables = Arc::new(Tables::new(stream, space)?);
+        Ok(Self { tables, makes: false, examines: false, buffer_words, is_uniform })
+    }
+
+    pub fn tested(self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space, duties: Duties) -> Result<Self> {
+        let level = self.made_up(gpu, stream, space)?;
+        twins::test(stream, space, &level, duties).map(|(makes, examines)| Self { makes, examines, ..self })
+    }
+
+    pub fn made_up(&self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space) -> Result<MadeUp> {
+        MadeUp::new(stream, space, Blocks::new(gpu, &self.tables))
+    }
+}
 
 pub(super) struct Card {
     gpu: Arc<Gpu>,
-    tables: Arc<Tables>,
+    set_up: Arc<SetUp>,
 }
 
 /// The ids of a level's blocks, and where each is.
@@ -56,7 +97,7 @@ fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize
     let mut uses: Vec<(usize, usize)> = (0..shelved).map(|index| (0, index)).collect();
     for (number, slab) in slabs.iter().enumerate().filter(|_| shelved > 0) {
         for source in &slab.sources {
-            if let Place::Host(index, _) = old[source.index] {
+            if let Place::Host(index, _) = old[source.index as usize] {
                 uses[index as usize].0 = number;
             }
         }
@@ -66,23 +107,29 @@ fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize
 }
 
 impl Card {
-    pub fn new(gpu: &Arc<Gpu>, space: &Space) -> Result<Self> {
-        let stream = &mut *gpu.stream();
-        stream.require(2 * footprint(space.largest_groups()))?;
-        Ok(Self { gpu: gpu.clone(), tables: Arc::new(Tables::new(stream, space)?) })
+    /// Fails if the card's failures leave it no way to make a level.
+    pub fn new(gpu: &Arc<Gpu>, stream: &Stream, set_up: Arc<SetUp>) -> Result<Self> {
+        match set_up.makes && stream.is_trusted() {
+            true => Ok(Self { gpu: gpu.clone(), set_up }),
+            false => Err(stream.no_route("bitmap")),
+        }
     }
 
-    /// Gets ready to examine a walk's levels, and tests the kernels that will.
+    /// Gets ready to examine a walk's levels, unless the host must.
     pub fn examiner<'a>(
         &self,
-        session: &Session,
         space: &'a Space,
         fingerprint: bool,
         burnside: Option<&'a Burnside>,
-    ) -> Result<Examiner<'a>> {
-        let stream = &mut *self.gpu.stream();
-        let examiner = Examiner::new(stream, (space, &self.tables), fingerprint, burnside)?;
-        examiner.test(session, stream, Blocks::new(&self.gpu, &self.tables)).map(|()| examiner)
+    ) -> Result<Option<Examiner<'a>>> {
+        let new =
+            || Examiner::new(&mut self.gpu.stream(), (space, &self.set_up.tables), fingerprint, burnside);
+        self.set_up.examines.then(new).transpose()
+    }
+
+    /// A level of random positions, to test another method's kernel with.
+    pub fn made_up(&self, space: &Space) -> Result<MadeUp> {
+        self.set_up.made_up(&self.gpu, &mut self.gpu.stream(), space)
     }
 
     /// Makes the level after `job.from`. It emits the blocks that have no room on the card, and gives the rest.
@@ -92,18 +139,15 @@ impl Card {
         let _lists = job.reserve(job.block_bytes(), ids.len())?;
         let slabs = slab::slabs(space, jumps, &ids, pegs);
         let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
-        let mut halves: Vec<_> = slabs
-            .par_iter()
-            .map(|slab| halves::of_slab(space, (slab, &slab.places(space)), pegs, wanted))
-            .collect();
-        let blocks = builder::number(space, &mut halves);
-        let footprints: Vec<usize> = slabs
-            .iter()
-            .map(|slab| slab.sources.iter().map(|source| footprint(source.turn.image_size())).sum())
-            .collect();
-        let (total, mut done) = (footprints.iter().sum::<usize>(), 0);
-        let mut builder = self.builder(stream, job, blocks, total, emit)?;
-        let (mut round, args) = (builder.round(), self.tables.jump_args(jumps.direction, pegs));
+        let halves = Vec::from_iter(
+            slabs.iter().map(|slab| halves::of_slab(space, (slab, &slab.places(space)), pegs, wanted)),
+        );
+        let blocks = || halves.iter().flatten().map(|half| half.block);
+        let (numbering, all) = Numbering::new((space, &self.set_up.tables), pegs, blocks());
+        let mut builder = self.builder(stream, job, &all, blocks().map(|id| numbering.of(id)), emit)?;
+        let (mut round, args) =
+            (builder.round(&self.set_up.tables, from), self.set_up.tables.jump_args(jumps.direction, pegs));
+        let (total, mut done) = (slabs.iter().map(|slab| slab.bytes).sum::<u64>(), 0);
 
         let mut to_free = if job.consume { last_uses(&slabs, &old, from.host.len()) } else { Vec::new() };
         let mut free_before = |slab: usize| {
@@ -112,23 +156,17 @@ impl Card {
             }
         };
         for (number, (slab, halves)) in slabs.iter().zip(&halves).enumerate() {
-            let open = Open {
-                space,
-                slab,
-                number,
-                places: Default::default(),
-                footprint: footprints[number],
-                old: &old,
-            };
+            let footprint = slab.sources.iter().map(|source| footprint(source.turn.size())).sum();
+            let open = Open { space, slab, number, places: Default::default(), footprint, old: &old };
             for half in halves {
-                let mut inputs = 0;
-                while !round.take(&open, half, builder.leaves(half.block as usize), &mut inputs) {
+                let (block, mut inputs) = (numbering.of(half.block), 0);
+                while !round.take(&open, half, (block, builder.leaving(block)), &mut inputs) {
                     builder.carry_out(&mut round, from, &args)?;
                     free_before(number);
                     (job.tick)(done as f64 / total as f64);
                 }
             }
-            done += footprints[number];
+            done += slab.bytes;
         }
         builder.carry_out(&mut round, from, &args)?;
         free_before(usize::MAX);
@@ -140,7 +178,7 @@ impl Card {
         let (stream, space) = (&mut *self.gpu.stream(), job.space);
         let (ids, old) = list(space, job.from);
         let _lists = job.reserve(job.block_bytes(), ids.len())?;
-        let (transform, rows) = if complement { (space.complement(), 1) } else { (&space.symmetries[0], 0) };
+        let (transform, rows) = if complement { (&space.complement, 1) } else { (&space.symmetries[0], 0) };
         let seed = |(id, place): (u64, Place)| {
             let (shape, image) = (Shape::from_id(id), transform.shape(Shape::from_id(id)));
             let (stored, symmetry) = space.stored(image);
@@ -149,12 +187,11 @@ impl Card {
         };
         let mut seeds: Vec<_> = ids.into_iter().zip(old).map(seed).collect();
         seeds.retain(|seed| job.within.is_none_or(|within| within.has_block(seed.0.id)));
-        seeds.sort_unstable_by_key(|seed| key(seed.0.id));
-        let total = seeds.iter().map(|seed| footprint(seed.0.size())).sum();
-        let mut builder =
-            self.builder(stream, job, seeds.iter().map(|seed| (seed.0, 1)).unzip(), total, emit)?;
-        let mut round = builder.round();
-        for (block, &(_, place, turns)) in seeds.iter().enumerate() {
+        seeds.sort_unstable_by_key(|seed| self.set_up.tables.key(seed.0.id));
+        let all = Vec::from_iter(seeds.iter().map(|seed| seed.0));
+        let mut builder = self.builder(stream, job, &all, 0..all.len() as u32, emit)?;
+        let mut round = builder.round(&self.set_up.tables, job.from);
+        for (block, &(_, place, turns)) in (0..).zip(&seeds) {
             while !round.take_seed(block, place, turns) {
                 builder.carry_out(&mut round, job.from, &[])?;
             }
@@ -163,20 +200,38 @@ impl Card {
         builder.finish()
     }
 
-    /// A builder for those blocks, whose working buffers would best hold so many cells.
+    /// A builder for those blocks, which are in order of key. `halves` gives the number of each half's block.
     fn builder<'a>(
         &self,
         stream: &'a mut Stream,
         job: &Advance<'a>,
-        blocks: (Vec<Placed>, Vec<u8>),
-        wanted: usize,
+        all: &[Placed],
+        halves: impl Iterator<Item = u32>,
         emit: Emit<'a>,
     ) -> Result<Builder<'a>> {
-        let wanted = wanted.max(blocks.0.iter().map(|block| footprint(block.size())).sum());
-        let (wanted, least) = ((2 * wanted).next_power_of_two(), 2 * footprint(job.space.largest_groups()));
-        let working = [stream.working(wanted, least)?, stream.working(wanted, least)?];
+        let SetUp { ref tables, examines, buffer_words, is_uniform, .. } = *self.set_up;
+        // Buffers grow only for a level that is far beyond its forecast.
+        let usual = buffer_words.max(all.iter().map(Placed::cells).sum::<usize>() / 2).min(stream.piece());
+        let least = 2 * footprint(job.space.largest_groups());
+        let working = [stream.working(usual, least)?, stream.working(usual, least)?];
+        let mut kept = Blocks::new(&self.gpu, tables);
+        while examines && kept.placed.len() < all.len() {
+            let (is_uniform, rest) = (is_uniform && usual <= stream.room(), &all[kept.placed.len()..]);
+            let (most, least) =
+                if is_uniform { (usual, usual) } else { (stream.piece().min(stream.room()), 0) };
+            if kept.add_segment(stream, rest, most, |stream, words| stream.keep(words.max(least)))? == 0 {
+                break;
+            }
+        }
+        let (staying, mut leaving) = (kept.placed.len(), Vec::new());
+        if staying < all.len() {
+            leaving.extend(all[staying..].iter().map(|&block| (block, 0)));
+            halves
+                .filter_map(|block| (block as usize).checked_sub(staying))
+                .for_each(|at| leaving[at].1 += 1);
+        }
         let arrivals = Arrivals { emit, parking: job.session.filler(), unfinished: Default::default() };
-        Builder::new(stream, Blocks::new(&self.gpu, &self.tables), blocks, job.within, working, arrivals)
+        Ok(Builder::new(stream, (kept, leaving), job.within, working, arrivals))
     }
 
     /// Counts and checks the blocks that a step left on the card, and looks up the lists of a move check.

@@ -5,36 +5,40 @@ use std::cell::OnceCell;
 
 use super::blocks::Place;
 use super::kernels::footprint;
+use super::tables::Tables;
+use super::turns::Turns;
 use crate::enumerate::bitmap::geometry::halves::Half;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
 
 /// `NO_VIEW` in shaders/bitmap/jump.wgsl.
-const NO_VIEW: u32 = u32::MAX;
+pub(super) const NO_VIEW: u32 = u32::MAX;
 
-/// How a round makes its share of a new block.
+/// What a round gives one new block.
 #[derive(Clone, Copy)]
-pub(super) enum Origin<'a> {
-    /// By jumps, then by the turn if there is one. The second word of their job, and their rows and columns.
-    Jumps { name: u32, size: (usize, usize), turn: Option<Turn<'a>> },
-    /// By turning the view at that cell, as in a first level.
-    View(u32, Turn<'a>),
-}
-
-pub(super) struct Share<'a> {
-    pub block: usize,
-    pub origin: Origin<'a>,
+pub(super) struct Share {
+    /// The block's number in its level.
+    pub block: u32,
+    /// The second word of the job that makes its jumps. In a first level, which has none, the first cell of its view.
+    pub origin: u32,
     /// Whether it completes one of the block's halves.
     pub is_last: bool,
 }
 
 pub(super) struct Round<'a> {
-    /// Blocks of the old level, each with how to turn it and its first cell among the views.
-    pub views: Vec<(Place, (Turn<'a>, u32))>,
-    pub shares: Vec<Share<'a>>,
-    /// `slabs` in shaders/bitmap/jump.wgsl.
+    tables: &'a Tables,
+    /// The turns that make the views, from each segment of the old level.
+    pub views: Vec<Turns>,
+    /// The same for its blocks on the host, each with its first cell among the views.
+    pub views_from_host: Vec<(Place, (Turn, u32))>,
+    /// The shares that jumps make in place, those that jumps make and that are then turned, and those of a first level.
+    pub in_place: Vec<Share>,
+    pub turned: Vec<(Share, Turn)>,
+    pub seeds: Vec<(Share, Turn)>,
+    /// `slabs` in shaders/bitmap/jump.wgsl, and how many it lists.
     pub slabs: Vec<u32>,
+    listed: u32,
     /// The last slab to be listed there, where its views are, and whether it has them all.
     open: Option<(usize, usize, bool)>,
     /// The footprints of the views, of the halves to be transposed, and of the blocks that will leave the card.
@@ -45,103 +49,142 @@ pub(super) struct Round<'a> {
 }
 
 /// A slab whose halves are being dealt out.
-pub(super) struct Open<'a, 'b> {
-    pub space: &'a Space<'a>,
-    pub slab: &'b Slab<'a>,
+pub(super) struct Open<'a> {
+    pub space: &'a Space,
+    pub slab: &'a Slab<'a>,
     pub number: usize,
     /// Its sources' places by their middles, should it have to be divided.
-    pub places: OnceCell<Vec<usize>>,
+    pub places: OnceCell<Vec<u32>>,
     /// The footprints of all its sources.
     pub footprint: usize,
     /// Where each block of the old level is.
-    pub old: &'b [Place],
+    pub old: &'a [Place],
 }
 
 impl<'a> Round<'a> {
-    pub fn new(capacity: usize, most_listed: usize) -> Self {
-        let (views, shares, slabs) = Default::default();
-        Self { views, shares, slabs, open: None, taken: [0; 3], capacity, most_listed }
+    /// The old level has so many segments on the card.
+    pub fn new(tables: &'a Tables, segments: usize, capacity: usize, most_listed: usize) -> Self {
+        let (views_from_host, in_place, turned, seeds, slabs) = Default::default();
+        Self {
+            tables,
+            views: (0..segments).map(|_| Turns::default()).collect(),
+            views_from_host,
+            in_place,
+            turned,
+            seeds,
+            slabs,
+            listed: 0,
+            open: None,
+            taken: [0; 3],
+            capacity,
+            most_listed,
+        }
     }
 
+    /// Its views have been made.
     pub fn clear(&mut self) {
-        self.views.clear();
-        self.shares.clear();
+        self.views_from_host.clear();
+        self.in_place.clear();
+        self.turned.clear();
+        self.seeds.clear();
         self.slabs.clear();
-        (self.open, self.taken) = (None, [0; 3]);
+        (self.listed, self.open, self.taken) = (0, None, [0; 3]);
     }
 
-    /// Whether there is room for so much more of each kind in `taken`.
-    fn fits(&self, more: [usize; 3]) -> bool {
-        self.taken.iter().zip(more).all(|(taken, more)| taken + more <= self.capacity)
+    /// Whether there is room for so much more of one kind in `taken`.
+    #[inline]
+    fn fits(&self, kind: usize, more: usize) -> bool {
+        self.taken[kind] + more <= self.capacity
     }
 
-    fn add_view(&mut self, place: Place, turn: Turn<'a>) -> u32 {
-        let first = self.taken[0] as u32;
-        self.views.push((place, (turn, first)));
-        self.taken[0] += footprint(turn.image_size());
-        first
+    #[inline(always)]
+    fn add_view(&mut self, place: Place, turn: Turn) -> u32 {
+        let view = self.taken[0] as u32;
+        match place {
+            Place::Card(segment, first) => self.views[segment as usize].add(self.tables, first, view, turn),
+            Place::Host(..) => self.views_from_host.push((place, (turn, view))),
+        }
+        self.taken[0] += footprint(turn.size());
+        view
+    }
+
+    #[inline(always)]
+    fn add_source(&mut self, open: &Open, list: usize, source: &Source) {
+        self.slabs[list + source.middle as usize] =
+            self.add_view(open.old[source.index as usize], source.turn);
     }
 
     /// Takes on a block of a first level, which is `place` turned twice, if there is room.
-    pub fn take_seed(&mut self, block: usize, place: Place, [first, second]: [Turn<'a>; 2]) -> bool {
-        let size = footprint(first.image_size());
-        if !self.fits([size; 3]) {
+    pub fn take_seed(&mut self, block: u32, place: Place, [first, second]: [Turn; 2]) -> bool {
+        if !self.fits(0, footprint(first.size())) {
             return false;
         }
-        let origin = Origin::View(self.add_view(place, first), second);
-        self.shares.push(Share { block, origin, is_last: true });
-        self.taken = [self.taken[0]; 3];
+        let origin = self.add_view(place, first);
+        self.seeds.push((Share { block, origin, is_last: true }, second));
         true
     }
 
-    /// Takes on a half, or as many of its inputs past the first `done` as fit, and says whether that completes it.
-    /// An empty round takes at least one. `leaves` says whether the half's block has no place on the card.
-    pub fn take(&mut self, open: &Open<'a, '_>, half: &Half<'a>, leaves: bool, done: &mut usize) -> bool {
-        let Open { space, slab, number, places, old, .. } = open;
-        let (size, middles) = (space.size(half.shape, slab.rows), space.middle.patterns());
-        let more =
-            [false, half.turn.is_some(), leaves].map(|needed| if needed { footprint(size) } else { 0 });
-        if !self.fits(more) {
-            return false;
+    /// Lists a slab, with all its views if a round can hold those. Gives their place in the list, and whether it can.
+    fn list(&mut self, open: &Open) -> Option<(usize, bool)> {
+        let (slab, has_all) = (open.slab, open.footprint <= self.capacity);
+        // A slab that a round can hold whole waits for one that has room, so that no view is made twice.
+        if (has_all && !self.fits(0, open.footprint)) || self.slabs.len() > self.most_listed {
+            return None;
         }
-        let add = |round: &mut Self, listed: usize, source: &Source<'a>| {
-            round.slabs[listed + source.middle as usize] = round.add_view(old[source.index], source.turn);
-        };
-        let (listed, has_all) = match self.open {
-            Some((last, listed, has_all)) if last == *number => (listed, has_all),
-            _ => {
-                // A slab that a round can hold whole waits for one that has room, so that no view is made twice.
-                let has_all = open.footprint <= self.capacity;
-                if (has_all && !self.fits([open.footprint, 0, 0])) || self.slabs.len() > self.most_listed {
+        self.slabs.push((slab.rows as u32) << 16 | u32::from(slab.column_group));
+        let list = self.slabs.len();
+        self.slabs.resize(list + open.space.middle.patterns(), NO_VIEW);
+        if has_all {
+            slab.sources.iter().for_each(|source| self.add_source(open, list, source));
+        }
+        (self.open, self.listed) = (Some((open.number, list, has_all)), self.listed + 1);
+        Some((list, has_all))
+    }
+
+    /// Adds the views that lead to a middle, from the input `done` on, and says whether they all fit.
+    fn add_inputs(&mut self, open: &Open, list: usize, middle: u32, done: &mut usize) -> bool {
+        let places = open.places.get_or_init(|| open.slab.places(open.space));
+        for source in
+            open.slab.inputs(middle, places).skip(*done).map(|place| &open.slab.sources[place as usize])
+        {
+            if self.slabs[list + source.middle as usize] == NO_VIEW {
+                if !self.fits(0, footprint(source.turn.size())) {
                     return false;
                 }
-                self.slabs.push((slab.rows as u32) << 16 | u32::from(slab.column_group));
-                let listed = self.slabs.len();
-                self.slabs.resize(listed + middles, NO_VIEW);
-                slab.sources.iter().filter(|_| has_all).for_each(|source| add(self, listed, source));
-                self.open = Some((*number, listed, has_all));
-                (listed, has_all)
+                self.add_source(open, list, source);
             }
-        };
-        let (before, mut is_last) = (*done, true);
-        if !has_all {
-            let places = places.get_or_init(|| slab.places(space));
-            for source in slab.inputs(half.shape, places).skip(before).map(|place| &slab.sources[place]) {
-                if self.slabs[listed + source.middle as usize] == NO_VIEW {
-                    is_last = self.fits([footprint(source.turn.image_size()), 0, 0]);
-                    if !is_last {
-                        break;
-                    }
-                    add(self, listed, source);
-                }
-                *done += 1;
-            }
+            *done += 1;
         }
+        true
+    }
+
+    /// Takes on a half of the block with that number, or as many of its inputs past the first `done` as fit, and says
+    /// whether that completes it. An empty round takes at least one. `leaving` is the block's cells if it has no place
+    /// on the card, and otherwise 0.
+    #[inline]
+    pub fn take(
+        &mut self,
+        open: &Open,
+        half: &Half,
+        (block, leaving): (u32, usize),
+        done: &mut usize,
+    ) -> bool {
+        let turning = half.turn.map_or(0, |turn| footprint(turn.size()));
+        if !self.fits(1, turning) || !self.fits(2, leaving) {
+            return false;
+        }
+        let known =
+            self.open.filter(|known| known.0 == open.number).map(|(_, list, has_all)| (list, has_all));
+        let Some((list, has_all)) = known.or_else(|| self.list(open)) else { return false };
+        let before = *done;
+        let is_last = has_all || self.add_inputs(open, list, half.shape.middle, done);
         if is_last || *done > before {
-            let name = ((listed / (middles + 1)) as u32) << 16 | half.shape.middle;
-            let origin = Origin::Jumps { name, size, turn: half.turn };
-            self.shares.push(Share { block: half.block as usize, origin, is_last });
-            self.taken.iter_mut().zip(more).for_each(|(taken, more)| *taken += more);
+            let share = Share { block, origin: (self.listed - 1) << 16 | half.shape.middle, is_last };
+            match half.turn {
+                Some(turn) => self.turned.push((share, turn)),
+                None => self.in_place.push(share),
+            }
+            (self.taken[1], self.taken[2]) = (self.taken[1] + turning, self.taken[2] + leaving);
         }
         is_last
     }

@@ -1,11 +1,9 @@
 //! The tables of the cut, from which the kernels derive every list of rows. The twin of shaders/bitmap/space.wgsl.
 
-use std::iter::once;
-
 use crate::Result;
 use crate::board::word::{Permutation, ones};
+use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::space::Space;
-use crate::enumerate::bitmap::geometry::transform::{IN_ORDER, Reorder};
 use crate::enumerate::walk::direction::Direction;
 use crate::gpu::{Buffer, Stream};
 
@@ -18,49 +16,38 @@ pub(super) struct Tables {
     space: [u32; 12],
     /// Forwards and backwards: the sets of jumps, and where each side's begin.
     jumps: [[u32; 3]; 2],
+    /// The rank of each middle.
+    ranks: Vec<u32>,
     /// The bit of each hole in a packed position, and that as a map.
     packed_bits: Vec<usize>,
     packing: Permutation<u64>,
 }
 
-/// Appends a table, and gives its place.
-fn append(words: &mut Vec<u32>, table: impl IntoIterator<Item = u32>) -> u32 {
-    let first = words.len() as u32;
-    words.extend(table);
-    first
-}
-
-/// Appends ordinals, two to a word. The kernels read four at a time.
-fn append_ordinals(words: &mut Vec<u32>, ordinals: &[u16]) -> u32 {
-    let first = words.len();
-    words.resize(first + 2 * ordinals.len().div_ceil(4), 0);
-    bytemuck::cast_slice_mut(&mut words[first..])[..ordinals.len()].copy_from_slice(ordinals);
-    first as u32
-}
-
 impl Tables {
+    /// The ordinals and the members, which are most of the tables, go up straight from where the host has them.
     pub fn new(stream: &mut Stream, space: &Space) -> Result<Self> {
-        let (words, groups) = (&mut Vec::new(), space.groups());
-        let in_order =
-            append_ordinals(words, &IN_ORDER[..space.largest_groups().0.max(space.largest_groups().1)]);
-        let transforms = || space.symmetries.iter().chain(once(space.complement()));
-        let mut directory = vec![[0; 4]; 2 * groups * transforms().count()];
-        for reorder in transforms().flat_map(|transform| transform.reorders()) {
-            let Reorder { number, group, to, from, is_identity } = reorder;
-            let [to_at, from_at] = [to, from]
-                .map(|ordinals| if *is_identity { in_order } else { append_ordinals(words, ordinals) });
-            directory[usize::from(*number)] = [to_at, from_at, to.len() as u32, u32::from(*group)];
-        }
+        let (groups, mut end) = (space.groups(), space.ordinals.words.len());
         let mut members = vec![0; 2 * groups];
         for (side, firsts) in space.sides.iter().zip(members.chunks_mut(groups)) {
             for (patterns, first) in side.members.iter().zip(firsts) {
-                *first = append(words, patterns.iter().copied());
+                *first = end as u32;
+                end += patterns.len();
             }
         }
+        let mut rest: Vec<u32> =
+            Vec::with_capacity(space.sides.iter().map(|side| 2 * side.group.len()).sum());
         let places = space.sides.each_ref().map(|side| {
             let place = |(&group, &ordinal): (&u16, &u16)| u32::from(group) << 16 | u32::from(ordinal);
-            append(words, side.group.iter().zip(&side.ordinal).map(place))
+            rest.extend(side.group.iter().zip(&side.ordinal).map(place));
+            (end + rest.len() - side.group.len()) as u32
         });
+        let mut append = |table: &[u32]| {
+            rest.extend(table);
+            (end + rest.len() - table.len()) as u32
+        };
+        let (ranked, mut ranks) = (space.middles.concat(), vec![0; space.middle.patterns()]);
+        (0..).zip(&ranked).for_each(|(rank, &middle)| ranks[middle as usize] = rank);
+        let middle_groups = Vec::from_iter(space.middle_groups.iter().map(|&group| group.into()));
         let described = [
             groups as u32,
             space.cut.class_bits,
@@ -68,18 +55,21 @@ impl Tables {
             space.middle.patterns() as u32,
             space.symmetries.len() as u32,
             space.symmetries.iter().enumerate().map(|(at, symmetry)| (symmetry.swap as u32) << at).sum(),
-            append(words, directory.into_flattened()),
-            append(words, members),
+            append(space.ordinals.lists.as_flattened()),
+            append(&members),
             places[0],
             places[1],
-            append(words, space.middle_groups.iter().map(|&group| group.into())),
-            append(words, space.symmetries.iter().flat_map(|symmetry| symmetry.middle.iter().copied())),
+            append(&[&middle_groups[..], &ranks, &ranked].concat()),
+            append(&Vec::from_iter(
+                space.symmetries.iter().flat_map(|symmetry| symmetry.middle.iter().copied()),
+            )),
         ];
         let jumps = [Direction::Forward, Direction::Backward].map(|direction| {
-            let sides = [0, 1].map(|side| space.sides[side].own_jumps(space.board, &space.middle, direction));
+            let sides =
+                [0, 1].map(|side| space.sides[side].own_jumps(&space.board, &space.middle, direction));
             let sets = sides[0].len().max(sides[1].len()).div_ceil(32);
             let [first, second] =
-                sides.map(|jumps| append(words, (0..sets).flat_map(|set| jump_set(&jumps, set))));
+                sides.map(|jumps| append(&Vec::from_iter((0..sets).flat_map(|set| jump_set(&jumps, set)))));
             [sets as u32, first, second]
         });
         let mut packed_bits = vec![0; space.board.hole_count()];
@@ -90,7 +80,16 @@ impl Tables {
             .enumerate()
             .for_each(|(bit, hole)| packed_bits[hole] = 24 + bit + bit / 8 * 24);
         let packing = Permutation::new(packed_bits.len(), |hole| 1 << packed_bits[hole]);
-        Ok(Self { buffer: stream.tables(words)?, space: described, jumps, packed_bits, packing })
+        let members = space.sides.iter().flat_map(|side| &side.members).map(Vec::as_slice);
+        let parts = Vec::from_iter([&space.ordinals.words[..]].into_iter().chain(members).chain([&rest[..]]));
+        Ok(Self { buffer: stream.tables(&parts)?, space: described, jumps, ranks, packed_bits, packing })
+    }
+
+    /// Names a block within its level, and orders the blocks on the card.
+    #[inline]
+    pub fn key(&self, id: u64) -> u32 {
+        let Shape { middle, groups } = Shape::from_id(id);
+        u32::from(groups[1]) << 16 | self.ranks[middle as usize]
     }
 
     /// The arguments of a kernel whose `Args` begin with the `Space`.
@@ -105,13 +104,17 @@ impl Tables {
     }
 
     /// The number of the reorder that leaves the same group as it is.
-    pub fn unmoved(&self, reorder: &Reorder) -> u32 {
-        u32::from(reorder.number) % (2 * self.space[0])
+    pub fn unmoved(&self, reorder: u16) -> u32 {
+        u32::from(reorder) % (2 * self.space[0])
     }
 
     /// A position as shaders/bitmap/locate.wgsl takes it.
     pub fn packed(&self, position: u64) -> [u32; 2] {
         bytemuck::cast(self.packing.apply(position))
+    }
+
+    pub fn all_packed(&self, positions: &[u64]) -> Vec<u32> {
+        positions.iter().flat_map(|&position| self.packed(position)).collect()
     }
 
     /// `images` in shaders/bitmap/fingerprint.wgsl.

@@ -18,30 +18,44 @@ pub(super) struct Turns {
 
 impl Turns {
     /// `from` and `to` are cells. Only a turn that transposes may have `MERGE` in `to`.
+    #[inline(always)]
     pub fn add(&mut self, tables: &Tables, from: u32, to: u32, turn: Turn) {
-        let (rows, columns) = (turn.rows.to.len(), turn.columns.to.len());
-        let numbers = u32::from(turn.rows.number) << 16 | u32::from(turn.columns.number);
+        let ((rows, columns), numbers) = (turn.size(), u32::from(turn.rows) << 16 | u32::from(turn.columns));
         let tiles = |rows: usize, columns: usize| rows.div_ceil(64) * columns.div_ceil(32);
+        let (own, across) = (cells((rows, columns)), cells((columns, rows)));
         if turn.transposed {
-            self.transposed.push([from, to, numbers], tiles(rows, columns));
-        } else if turn.changes_nothing() {
-            self.copied.push([from, to, cells((rows, columns)) as u32], cells((rows, columns)));
+            self.transposed.push([from, to, numbers], tiles(rows, columns), 2 * (own + across));
+        } else if turn.changes_nothing {
+            self.copied.push([from, to, own as u32], own, 4 * own);
         } else {
             let unmoved = tables.unmoved(turn.columns) << 16 | tables.unmoved(turn.rows);
-            self.there.push([from, self.between, numbers], tiles(rows, columns));
-            self.back.push([self.between, to, unmoved], tiles(columns, rows));
-            self.between += cells((columns, rows)) as u32;
+            self.there.push([from, self.between, numbers], tiles(rows, columns), 2 * (own + across));
+            self.back.push([self.between, to, unmoved], tiles(columns, rows), 2 * (own + across));
+            self.between += across as u32;
         }
     }
 
-    pub fn run(&self, stream: &mut Stream, tables: &Tables, [from, between, to]: [&Buffer; 3]) -> Result<()> {
+    /// Makes the turns, and forgets them.
+    pub fn run(
+        &mut self,
+        stream: &mut Stream,
+        tables: &Tables,
+        [from, between, to]: [&Buffer; 3],
+    ) -> Result<()> {
         stream.run(&Call { kernel: &COPY, constants: &[], args: &[], buffers: &[from, to] }, &self.copied)?;
         let args = &tables.args(&[]);
-        [(&self.transposed, from, to), (&self.there, from, between), (&self.back, between, to)]
+        for (jobs, from, to) in
+            [(&self.transposed, from, to), (&self.there, from, between), (&self.back, between, to)]
+        {
+            stream.run(
+                &Call { kernel: &TRANSPOSE, constants: &[], args, buffers: &[&tables.buffer, from, to] },
+                jobs,
+            )?;
+        }
+        [&mut self.copied, &mut self.transposed, &mut self.there, &mut self.back]
             .into_iter()
-            .try_for_each(|(jobs, from, to)| {
-                let buffers = &[&tables.buffer, from, to];
-                stream.run(&Call { kernel: &TRANSPOSE, constants: &[], args, buffers }, jobs)
-            })
+            .for_each(Jobs::clear);
+        self.between = 0;
+        Ok(())
     }
 }

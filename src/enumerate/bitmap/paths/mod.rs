@@ -100,6 +100,7 @@ fn walk(
     mut levels: Vec<Shelf<Bundle>>,
     mut note: impl FnMut(&Counted),
 ) -> Result<Summed> {
+    session.enter(stage.label(false));
     let bytes = memory(levels.iter());
     session.allowance.require(bytes, "to sum the paths in the bitmap's blocks")?;
     levels.iter().try_for_each(|level| level.make_room(bytes))?;
@@ -166,7 +167,7 @@ fn samples_agree(space: &Space, from: &Counted, to: &Counted) -> bool {
 /// Both levels hold winning positions only, so each is the other's complement.
 fn join(space: &Space, session: &Session, near: &Counted, far: &Counted) -> Result<BigUint> {
     let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
-    let complement = space.complement();
+    let complement = &space.complement;
     let of_block = |turned: &mut Vec<u64>, block: usize| {
         session.deadline().check()?;
         let shape = Shape::from_id(near.directory.ids()[block]);
@@ -174,12 +175,10 @@ fn join(space: &Space, session: &Session, near: &Counted, far: &Counted) -> Resu
         let (stored, symmetry) = space.stored(opposite);
         let other = far.directory.find(stored.id()).ok_or_else(unmatched)?;
         let [rows, columns] = [0, 1].map(|side| {
-            [
-                &complement.reorder(side, shape.groups[side]).to,
-                &symmetry.reorder(side, opposite.groups[side]).to,
-            ]
+            [complement.reorder(side, shape.groups[side]), symmetry.reorder(side, opposite.groups[side])]
+                .map(|reorder| space.ordinals.to(reorder.number))
         });
-        let image = |[first, second]: [&Vec<u16>; 2], ordinal: u16| {
+        let image = |[first, second]: [&[u16]; 2], ordinal: u16| {
             u64::from(second[usize::from(first[usize::from(ordinal)])])
         };
         let (row_shift, column_shift) = (48 - 16 * symmetry.swap, 32 + 16 * symmetry.swap);

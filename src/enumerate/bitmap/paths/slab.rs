@@ -54,13 +54,13 @@ impl Rules {
                 leaving: [leaving(0, side.part.holes), leaving(1, space.middle.holes)],
             }
         };
-        side.own_jumps(space.board, &space.middle, Direction::Forward).chunks(64).map(rules).collect()
+        side.own_jumps(&space.board, &space.middle, Direction::Forward).chunks(64).map(rules).collect()
     }
 }
 
 /// A step from one level to the next.
 pub(super) struct Step<'a> {
-    pub space: &'a Space<'a>,
+    pub space: &'a Space,
     pub rules: &'a [Vec<Rules>; 2],
     pub deadline: &'a Deadline,
     pub from: &'a Counted,
@@ -149,7 +149,7 @@ impl Step<'_> {
     #[inline(always)]
     fn turn_sources(&self, slab: &Slab, scratch: &mut Scratch, digits: usize) -> Result<()> {
         let Scratch { sources, starts, parents, .. } = scratch;
-        let all: usize = slab.sources.iter().map(|source| self.from.cells(source.index).len()).sum();
+        let all: usize = slab.sources.iter().map(|source| self.from.cells(source.index as usize).len()).sum();
         parents.resize(parents.len().max(all * digits + STRIDE), 0);
         starts.clear();
         sources.clear();
@@ -157,8 +157,9 @@ impl Step<'_> {
         let mut first = 0;
         for source in &slab.sources {
             self.deadline.check()?;
-            let (cells, counts) = (self.from.cells(source.index), self.from.counts(source.index));
-            let Turn { rows, columns, transposed } = source.turn;
+            let (cells, counts) =
+                (self.from.cells(source.index as usize), self.from.counts(source.index as usize));
+            let (Turn { rows, columns, transposed, .. }, ordinals) = (source.turn, &self.space.ordinals);
             let put = |place: usize, at: usize, column: u16| {
                 for digit in 0..digits {
                     parents[place * digits + digit] =
@@ -166,7 +167,8 @@ impl Step<'_> {
                 }
             };
             sources[source.middle as usize] = starts.len() as u32;
-            let (size, rows, columns) = ((source.turn.image_size().0, first), &rows.to[..], &columns.to[..]);
+            let (size, rows, columns) =
+                ((source.turn.image_size().0, first), ordinals.to(rows), ordinals.to(columns));
             match transposed {
                 true => sort_by_row(
                     cells,
@@ -195,7 +197,10 @@ impl Step<'_> {
         own_starts.clear();
         own.resize(own.len().max(cells.len()), (0, 0));
         let put = |place: usize, at: usize, column: u16| own[place] = (at as u32, column);
-        match half.turn.map(|turn| (&turn.rows.from[..], &turn.columns.from[..])) {
+        match half
+            .turn
+            .map(|turn| (self.space.ordinals.from(turn.rows), self.space.ordinals.from(turn.columns)))
+        {
             Some((own_rows, columns)) => {
                 let turned = |[r, c]: Cell| [own_rows[usize::from(c)], columns[usize::from(r)]];
                 sort_by_row(cells, turned, (rows, 0), own_starts, put);

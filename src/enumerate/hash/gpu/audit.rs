@@ -1,27 +1,22 @@
 //! Checks a filter by sample: the host decides some slots of each pass again, by the plain rule.
 
-use super::filter::{Allowed, Filled, Filter};
+use super::filter::{Allowed, Filter};
 use super::kernels::{AUDIT, TILE};
 use super::passes::{Making, Pass, Region};
+use super::table::{AUDITED_TILES, Filled, REPORT_WORDS, Sifted};
 use crate::board::word::Word;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
 use crate::{Error, Result};
 
-/// The tiles that are sampled in a pass. Each may take a scan of a whole shard.
-const TILES: usize = 2;
-/// The rest is as in shaders/hash/audit.wgsl.
-const REPORT_WORDS: usize = 64 * 5;
-const STAYS: u32 = 2;
-const FOUND: u32 = 4;
+/// As in shaders/hash/audit.wgsl.
+pub(super) const STAYS: u32 = 2;
+pub(super) const FOUND: u32 = 4;
 
-/// The words that the samples take in a pass's ledger.
-pub(super) const AUDIT_WORDS: usize = TILES * REPORT_WORDS;
-
-/// The sampled tiles, each after its region.
-fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
+/// The sampled tiles, each after its region. Each may take a scan of a whole shard, so they are few.
+pub(super) fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
     let mut random = fastrand::Rng::with_seed(pass.words as u64);
-    let tiles = (0..TILES).map(move |_| random.usize(..pass.tiles));
+    let tiles = (0..AUDITED_TILES).map(move |_| random.usize(..pass.tiles));
     tiles.map(|tile| (&pass.regions[pass.regions.partition_point(|region| region.tiles().end <= tile)], tile))
 }
 
@@ -31,34 +26,29 @@ impl<W: Word> Filter<'_, W> {
         matches!(self.within, Some(Allowed::Shards(..))) || !self.guards().is_empty()
     }
 
-    /// Has the samples of a sifted table reported, from the word `first` of its ledger on.
-    pub fn sample(
-        &self,
-        stream: &mut Stream,
-        job: &Making<W>,
-        filled: &Filled,
-        (ledger, first): (&Buffer, usize),
-    ) -> Result<()> {
+    /// Has the samples of a sifted table reported in its ledger.
+    pub fn sample(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
         if !self.is_audited() {
             return Ok(());
         }
         let heads = tiles(&filled.pass).enumerate().map(|(at, (region, tile))| {
             let (word, slots) = region.tile(tile, job.stride());
-            (u64::from(region.shard.prefix), [word, slots, tile as u32, (first + at * REPORT_WORDS) as u32])
+            (u64::from(region.shard.prefix), [word, slots, tile as u32, filled.report(at) as u32])
         });
         let heads: Vec<(u64, [u32; 4])> = heads.collect();
-        let scan =
-            |stream: &mut Stream, entries: &Buffer, runs: &mut dyn Iterator<Item = ([u32; 4], u32, u32)>| {
-                let mut jobs = Jobs::default();
-                for ([a, b, c, d], first, count) in runs {
-                    (0..count.max(1))
-                        .step_by(TILE)
-                        .for_each(|start| jobs.push([a, b, c, d, first, count, start], 1));
-                }
-                let (constants, buffers) =
-                    (&[job.tables.format.constant()], &[entries, &filled.table, &filled.marks, ledger]);
-                stream.run(&Call { kernel: &AUDIT, constants, args: &[job.limbs as u32], buffers }, &jobs)
-            };
+        let scan = |stream: &mut Stream,
+                    entries: &Buffer,
+                    runs: &mut dyn Iterator<Item = ([u32; 4], u32, u32)>| {
+            let mut jobs = Jobs::default();
+            for ([a, b, c, d], first, count) in runs {
+                (0..count.max(1)).step_by(TILE).for_each(|start| {
+                    jobs.push([a, b, c, d, first, count, start], 1, TILE * job.tables.format.key_words)
+                });
+            }
+            let (constants, buffers) =
+                (&[job.tables.format.constant()], &[entries, &filled.table, &filled.marks, &filled.ledger]);
+            stream.run(&Call { kernel: &AUDIT, constants, args: &[job.limbs as u32], buffers }, &jobs)
+        };
         scan(stream, &filled.table, &mut heads.iter().map(|&(_, head)| (head, 0, 0)))?;
         let Some(Allowed::Shards(sources, host)) = &self.within else { return Ok(()) };
         let items = heads.iter().filter_map(|&(prefix, head)| Some((sources.find(prefix)?, head)));
@@ -67,14 +57,8 @@ impl<W: Word> Filter<'_, W> {
         })
     }
 
-    /// Takes the reports, and how many slots the sift kernel found taken in each tile.
-    pub fn audit(
-        &self,
-        job: &Making<W>,
-        pass: &Pass,
-        reports: &[u32],
-        taken: impl Fn(usize) -> u32,
-    ) -> Result<()> {
+    /// Decides the reported slots again.
+    pub fn audit(&self, job: &Making<W>, pass: &Pass, sifted: &Sifted) -> Result<()> {
         let is_right = |((region, tile), reports): ((&Region, usize), &[u32])| {
             let agrees = |&[a, b, c, d, flags]: &[u32; 5]| {
                 let position = job.layout.position(job.tables.format.key(region.shard.prefix, [a, b, c, d]));
@@ -85,9 +69,9 @@ impl<W: Word> Filter<'_, W> {
             let mut reported =
                 reports.as_chunks().0.iter().filter(|report: &&[u32; 5]| report[4] != 0).peekable();
             // A region that overflowed counts as empty.
-            taken(tile) == 0 || (reported.peek().is_some() && reported.all(agrees))
+            sifted.taken[tile] == 0 || (reported.peek().is_some() && reported.all(agrees))
         };
-        if !self.is_audited() || tiles(pass).zip(reports.chunks(REPORT_WORDS)).all(is_right) {
+        if !self.is_audited() || tiles(pass).zip(sifted.reports.chunks(REPORT_WORDS)).all(is_right) {
             return Ok(());
         }
         Err(Error::Check(format!(

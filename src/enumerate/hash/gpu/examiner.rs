@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::format::Format;
-use super::kernels::{self, TALLY, TILE, UNIQUE};
+use super::kernels::{self, TALLY, UNIQUE};
 use super::maps::Maps;
 use super::shards::{Run, Segment};
 use crate::Result;
@@ -18,8 +18,8 @@ use crate::invariant::guards::Guard;
 
 /// As in shaders/hash/tally.wgsl.
 const SORTED: u32 = 1 << 16;
-const FLAWS: usize = 1;
-const DIGITS: usize = 6;
+const REPEATED: usize = 4;
+const DIGITS: usize = 9;
 
 /// What one walk needs on the card to examine its levels.
 pub(in crate::enumerate::hash) struct Examiner<W> {
@@ -51,13 +51,12 @@ pub(super) struct Ledger {
 }
 
 /// What the kernels found.
-#[derive(PartialEq, serde::Serialize)]
 pub(super) struct Findings {
-    #[serde(flatten)]
     pub tally: Tally,
     pub entries: u64,
-    /// The entries that are out of place or order, and those with the key of another.
-    pub flaws: u64,
+    /// The entries that have the wrong pegs, that are out of order, that are not canonical, and that have the key
+    /// of another.
+    pub flaws: [u64; 4],
 }
 
 impl<W: Word> Examiner<W> {
@@ -105,7 +104,7 @@ impl<W: Word> Examiner<W> {
         );
         Ok(Self {
             format,
-            maps: stream.tables(words.as_flattened())?,
+            maps: stream.tables(&[words.as_flattened()])?,
             layout: places,
             guards: guards.to_vec(),
             guard_maps,
@@ -123,45 +122,49 @@ impl<W: Word> Examiner<W> {
         Ok(Ledger { buffer: stream.zeros(words)?, words, widest, pegs, limbs, watched, entries: 0 })
     }
 
-    /// Takes runs into the ledger, each with its stabilizer and whether it should be sorted. `scratch` has two words
-    /// for each entry.
-    pub(super) fn add(
+    /// Takes runs into the ledger, each with its stabilizer and whether it should be sorted.
+    pub(super) fn tally(
         &self,
         stream: &mut Stream,
         ledger: &mut Ledger,
-        (segment, scratch): (&Segment, &Buffer),
+        segment: &Segment,
         runs: impl Iterator<Item = (Run, u32, bool)>,
     ) -> Result<()> {
-        let (mut tallied, mut unsorted, mut numbers) = (Jobs::default(), Jobs::default(), 0);
-        for (Run { prefix, first, entries, .. }, stabilizer, is_sorted) in runs {
-            for start in (0..entries).step_by(TILE) {
-                tallied.push(
-                    [first, entries, start, prefix, stabilizer | if is_sorted { SORTED } else { 0 }],
-                    1,
-                );
-                if !is_sorted {
-                    unsorted.push([first, entries, start, numbers], 1);
-                }
-            }
-            numbers += if is_sorted { 0 } else { 2 * entries };
-            ledger.entries += u64::from(entries);
+        let (mut jobs, stride) = (Jobs::default(), self.format.key_words + segment.limbs);
+        for (run, stabilizer, is_sorted) in runs {
+            let about = stabilizer | if is_sorted { SORTED } else { 0 };
+            run.tiles().for_each(|(start, some)| {
+                jobs.push([run.first, run.entries, start, run.prefix, about], 1, some * stride)
+            });
+            ledger.entries += u64::from(run.entries);
         }
-        let (key_words, own) =
-            (self.format.constant(), [segment.limbs as u32, self.format.nibbles(), ledger.pegs as u32]);
+        let own = [segment.limbs as u32, self.format.nibbles(), ledger.pegs as u32];
         let args =
             &[&own[..], &self.layout, &[ledger.watched, ledger.widest, ledger.limbs].map(|word| word as u32)]
                 .concat();
-        let (constants, buffers) = (
-            &[key_words, ("FINGERPRINT", self.fingerprint.into())],
-            &[&self.maps, &segment.buffer, &ledger.buffer],
-        );
-        stream.run(&Call { kernel: &TALLY, constants, args, buffers }, &tallied)?;
+        let (constants, buffers) =
+            (&self.format.tally(self.fingerprint), &[&self.maps, &segment.buffer, &ledger.buffer]);
+        stream.run(&Call { kernel: &TALLY, constants, args, buffers }, &jobs)
+    }
+
+    /// Looks for equal keys in runs that are not sorted. `scratch` has two words for each entry.
+    pub(super) fn find_repeats(
+        &self,
+        stream: &mut Stream,
+        ledger: &Ledger,
+        (segment, scratch): (&Segment, &Buffer),
+        runs: impl Iterator<Item = Run>,
+    ) -> Result<()> {
+        let (mut jobs, mut numbers, stride) = (Jobs::default(), 0, self.format.key_words + 2);
+        for run in runs {
+            run.tiles().for_each(|(start, some)| {
+                jobs.push([run.first, run.entries, start, numbers], 1, some * stride)
+            });
+            numbers += 2 * run.entries;
+        }
         stream.clear(scratch, numbers as usize)?;
-        let buffers = &[&segment.buffer, scratch, &ledger.buffer];
-        stream.run(
-            &Call { kernel: &UNIQUE, constants: &[key_words], args: &[2 * FLAWS as u32], buffers },
-            &unsorted,
-        )
+        let (constants, buffers) = (&[self.format.constant()], &[&segment.buffer, scratch, &ledger.buffer]);
+        stream.run(&Call { kernel: &UNIQUE, constants, args: &[2 * REPEATED as u32], buffers }, &jobs)
     }
 
     pub(super) fn close(&self, stream: &mut Stream, ledger: &Ledger) -> Result<Findings> {
@@ -174,16 +177,16 @@ impl<W: Word> Examiner<W> {
             paths: BigUint::from_slice(count) / images,
         });
         let tally = Tally {
-            positions: sums[2],
-            up_to_symmetry: sums[3],
-            dead_ends: sums[4],
-            fingerprint: sums[5],
+            positions: sums[5],
+            up_to_symmetry: sums[6],
+            dead_ends: sums[7],
+            fingerprint: sums[8],
             count_bits: rest[0],
             paths: column(0),
             outflow: column(1),
             games_ending: column(2),
             watched: watched.filter(|watched| watched.paths != BigUint::ZERO).collect(),
         };
-        Ok(Findings { tally, entries: sums[0], flaws: sums[FLAWS] })
+        Ok(Findings { tally, entries: sums[0], flaws: [sums[1], sums[2], sums[3], sums[REPEATED]] })
     }
 }

@@ -10,7 +10,8 @@ use super::tables::Change;
 use super::{Card, limbs};
 use crate::Result;
 use crate::board::word::Word;
-use crate::enumerate::hash::expander::{Emit, Expander, Expansion};
+use crate::enumerate::hash::Shard;
+use crate::enumerate::hash::expander::{Emit, Expander, Expansion, not_unique};
 use crate::enumerate::walk::direction::Direction;
 
 pub(in crate::enumerate::hash) struct GpuExpander<W> {
@@ -47,7 +48,16 @@ impl<W: Word> Expander<W> for GpuExpander<W> {
             limbs,
         };
         let mut sweep = Sweep::new(making, job.from, job.targets, Filter::NONE, yields);
-        let mut inbound = Inbound::new(layout, tables.format, emit);
+        // Conservation does not see a key that has lost or gained a peg.
+        let checked = |prefix: u64, shard: Shard<W>| match shard
+            .keys
+            .iter()
+            .all(|key| key.wide().count_ones() as usize == job.pegs)
+        {
+            true => emit(prefix, shard),
+            false => Err(not_unique(job.pegs)),
+        };
+        let mut inbound = Inbound::new(layout, tables.format, &checked);
         while sweep.launch(stream)? {
             inbound.deliver(stream)?;
             for filled in sweep.collect(stream)? {

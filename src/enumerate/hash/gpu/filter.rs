@@ -1,15 +1,17 @@
 //! What drops children on the card: a level to keep within, and pagodas.
 
 use super::examiner::Examiner;
-use super::kernels::{MARK, MARK_IN_BITMAP, TILE};
-use super::passes::{Making, Pass, Region};
-use super::shards::Segment;
+use super::kernels::{MARK, MARK_IN_BITMAP};
+use super::maps::Maps;
+use super::passes::Making;
 use super::sources::Sources;
+use super::table::Filled;
+use super::tables::Tables;
 use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::bitmap::Blocks;
-use crate::enumerate::hash::Shard;
-use crate::gpu::{Buffer, Call, Jobs, Stream};
+use crate::enumerate::hash::{Layout, Shard};
+use crate::gpu::{Buffer, Call, Stream};
 use crate::invariant::guards::Guard;
 use crate::store::Shelf;
 
@@ -25,6 +27,18 @@ pub(super) enum Allowed<'a, W: Word> {
     Bits(&'a Blocks, Buffer),
 }
 
+impl<'a, W: Word> Allowed<'a, W> {
+    pub fn bits(
+        stream: &mut Stream,
+        (layout, tables): (&Layout<W>, &Tables),
+        blocks: &'a Blocks,
+    ) -> Result<Self> {
+        let mut maps = Maps::new(layout, tables.format);
+        maps.push_image(|pegs| bytemuck::cast::<_, u64>(blocks.packed(layout.position(pegs) as u64)).into());
+        Ok(Self::Bits(blocks, stream.upload(maps.words.as_flattened())?))
+    }
+}
+
 impl<W: Word> Filter<'_, W> {
     pub const NONE: Self = Self { within: None, examiner: None };
 
@@ -32,76 +46,37 @@ impl<W: Word> Filter<'_, W> {
         self.examiner.map_or(&[], |examiner| &examiner.guards)
     }
 
-    /// Marks the slots that are allowed, unless all are. `tiles` are the jobs of the sift kernel.
-    pub fn mark(
-        &self,
-        stream: &mut Stream,
-        job: &Making<W>,
-        filled: &Filled,
-        tiles: &Jobs<4>,
-    ) -> Result<bool> {
+    /// Decides which slots of a table stay, and sums them.
+    pub fn sift(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
+        self.mark(stream, job, filled)?;
+        let pagodas = self.examiner.map(|examiner| (&examiner.maps, examiner.guard_maps.clone()));
+        filled.sift(stream, job, self.within.is_some(), pagodas)
+    }
+
+    /// Marks the slots that are allowed, unless all are.
+    pub fn mark(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
         let (Filled { table, marks, .. }, format) = (filled, job.tables.format);
         let constants = &[format.constant()];
         match &self.within {
-            None => return Ok(false),
-            Some(Allowed::Shards(sources, host)) => {
-                filled.look_up(
-                    stream,
-                    sources,
-                    host,
-                    |region| region.first_tile as u32,
-                    |stream, segment, jobs| {
-                        let buffers = &[&job.tables.buffer, &segment.buffer, table, marks];
-                        stream
-                            .run(&Call { kernel: &MARK, constants, args: &[job.limbs as u32], buffers }, jobs)
-                    },
-                )?;
-            }
+            None => Ok(()),
+            Some(Allowed::Shards(sources, host)) => filled.look_up(
+                stream,
+                sources,
+                host,
+                |region| region.first_tile as u32,
+                |stream, segment, jobs| {
+                    let buffers = &[&job.tables.buffer, &segment.buffer, table, marks];
+                    stream.run(&Call { kernel: &MARK, constants, args: &[job.limbs as u32], buffers }, jobs)
+                },
+            ),
             Some(Allowed::Bits(blocks, map)) => {
                 let (args, buffers) = (&[job.limbs as u32, format.nibbles()], &[map, table, marks]);
-                blocks.search(stream, &Call { kernel: &MARK_IN_BITMAP, constants, args, buffers }, tiles)?;
+                blocks.search(
+                    stream,
+                    &Call { kernel: &MARK_IN_BITMAP, constants, args, buffers },
+                    &filled.tiles(job.stride()),
+                )
             }
         }
-        Ok(true)
-    }
-}
-
-/// A table with a pass in it.
-pub(super) struct Filled {
-    /// Once the pass has ended, only the regions that did not overflow.
-    pub pass: Pass,
-    pub table: Buffer,
-    /// A bit for each slot that stays.
-    pub marks: Buffer,
-    /// How many slots stay in each tile, and the limbs of the largest count among them.
-    pub staying: Vec<u32>,
-    pub limbs: usize,
-}
-
-impl Filled {
-    /// Gives `each` the jobs that look another level's entries up in the regions of their shards: the region, the
-    /// word that `about` gives, a run and the first entry to take.
-    pub fn look_up<W: Word>(
-        &self,
-        stream: &mut Stream,
-        sources: &Sources,
-        host: &Shelf<Shard<W>>,
-        about: impl Fn(&Region) -> u32,
-        each: impl Fn(&mut Stream, &Segment, &Jobs<8>) -> Result<()>,
-    ) -> Result<()> {
-        let regions = self
-            .pass
-            .regions
-            .iter()
-            .filter_map(|region| Some((sources.find(region.shard.prefix.into())?, region)));
-        sources.with_runs(stream, host, regions, |stream, segment, runs| {
-            let mut jobs = Jobs::default();
-            for (run, region) in runs {
-                (0..run.entries).step_by(TILE).for_each(|start| {
-                    jobs.push(region.record(&[about(region), run.first, run.entries, start]), 1)
-                });
-            }
-            each(stream, segment, &jobs)
-        })
     }
 }

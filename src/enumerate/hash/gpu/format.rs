@@ -10,6 +10,7 @@ use super::super::{Layout, Shard};
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::Canonicalize;
 use crate::enumerate::walk::driver::ADVICE;
+use crate::gpu::Constants;
 use crate::{Error, Result};
 
 pub(super) const WORD_BITS: u32 = 31;
@@ -49,6 +50,15 @@ impl Format {
     /// Sets the width of a kernel's keys.
     pub fn constant(self) -> (&'static str, u32) {
         ("KEY_WORDS", self.key_words as u32)
+    }
+
+    /// The constants of the expansion into regions that are placed by ordinal, or into the others.
+    pub fn expansion(self, is_perfect: bool) -> Constants {
+        vec![self.constant(), ("CANONICALIZE", self.on_device.into()), ("PERFECT", is_perfect.into())]
+    }
+
+    pub fn tally(self, fingerprint: bool) -> Constants {
+        vec![self.constant(), ("FINGERPRINT", fingerprint.into())]
     }
 
     /// How many of a key's nibbles, at eight to a word, can be other than zero.

@@ -6,54 +6,81 @@ use super::Card;
 use super::filter::Filter;
 use super::kernels::{self, JOIN};
 use super::passes::{Making, Yields};
+use super::sources::Sources;
 use super::sweep::Sweep;
+use super::table::Filled;
 use super::tables::Change;
 use crate::board::word::Word;
-use crate::enumerate::hash::Level;
+use crate::enumerate::hash::{Level, Shard};
 use crate::enumerate::walk::driver::ADVICE;
 use crate::enumerate::walk::tally::Tally;
-use crate::gpu::Call;
+use crate::gpu::{Buffer, Call, Stream};
+use crate::store::Shelf;
 use crate::{Error, Result};
 
 /// As in shaders/hash/join.wgsl.
-const PRIME: u64 = 65_521;
+pub(super) const PRIME: u64 = 65_521;
 const DIGITS: usize = 2;
+
+/// The sums of products, as they grow on the card.
+pub(super) struct Products {
+    ledger: Buffer,
+    words: usize,
+}
+
+impl Products {
+    /// The two counts of a product have so many limbs together.
+    pub fn new(stream: &mut Stream, limbs: usize) -> Result<Self> {
+        let words = 2 * (DIGITS + 2 * limbs);
+        Ok(Self { ledger: stream.zeros(words)?, words })
+    }
+
+    /// Multiplies the counts of a level's entries by those that a table has for their keys.
+    pub fn add<W: Word>(
+        &self,
+        stream: &mut Stream,
+        (job, filled): (&Making<W>, &Filled),
+        (level, host): (&Sources, &Shelf<Shard<W>>),
+    ) -> Result<()> {
+        filled.look_up(
+            stream,
+            level,
+            host,
+            |region| region.shard.stabilizer,
+            |stream, segment, jobs| {
+                let (constants, args) =
+                    (&[job.tables.format.constant()], &[job.limbs as u32, segment.limbs as u32]);
+                let buffers = &[&job.tables.buffer, &segment.buffer, &filled.table, &self.ledger];
+                stream.run(&Call { kernel: &JOIN, constants, args, buffers }, jobs)
+            },
+        )
+    }
+
+    /// The entries that found their keys, the sum, and the sum modulo the prime as it was formed apart.
+    pub fn close(self, stream: &mut Stream) -> Result<(u64, BigUint, u64)> {
+        let sums = kernels::sums(&stream.fetch(&self.ledger, self.words)?);
+        Ok((sums[0], kernels::carried(sums[DIGITS..].iter()), sums[1] % PRIME))
+    }
+}
 
 impl<W: Word> Card<W> {
     /// The complements of `far` go into tables, in which the positions of `near` find theirs. Those have `pegs` pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
-        let (stream, layout, tables) = (&mut *self.gpu.stream(), &*self.layout, &self.tables);
+        let (stream, layout, tables) = (&mut *self.gpu.stream(), &*self.layout, &*self.tables);
         let [own, from] = [near, far].map(|(level, row)| self.sources(level, row.count_bits));
         let [own_limbs, limbs] = [near, far].map(|(_, row)| row.count_bits.div_ceil(32) as usize);
         let job = Making { layout, tables, from: &from, change: Change::Complement, pegs, limbs };
         let (targets, yields) = (job.change.targets(layout, &from.prefixes), &mut Yields::default());
         let mut sweep = Sweep::new(job, &far.0.host, &targets, Filter::NONE, yields);
-        let words = 2 * (DIGITS + 2 * (own_limbs + limbs));
-        let ledger = stream.zeros(words)?;
+        let products = Products::new(stream, own_limbs + limbs)?;
         while sweep.launch(stream)? {
             for filled in sweep.collect(stream)? {
-                filled.look_up(
-                    stream,
-                    &own,
-                    &near.0.host,
-                    |region| region.shard.stabilizer,
-                    |stream, segment, jobs| {
-                        let (args, buffers) = (
-                            &[limbs as u32, segment.limbs as u32],
-                            &[&tables.buffer, &segment.buffer, &filled.table, &ledger],
-                        );
-                        stream.run(
-                            &Call { kernel: &JOIN, constants: &[tables.format.constant()], args, buffers },
-                            jobs,
-                        )
-                    },
-                )?;
+                products.add(stream, (&job, &filled), (&own, &near.0.host))?;
             }
         }
-        let sums = kernels::sums(&stream.fetch(&ledger, words)?);
-        let (sum, entries) = (kernels::carried(sums[DIGITS..].iter()), own.entries.iter().sum::<u64>());
-        let all_met = sweep.received == far.1.paths && sweep.distinct == entries && sums[0] == entries;
-        if !all_met || &sum % PRIME != (sums[1] % PRIME).into() {
+        let ((matched, sum, residue), entries) = (products.close(stream)?, own.entries.iter().sum::<u64>());
+        let all_met = sweep.received == far.1.paths && sweep.distinct == entries && matched == entries;
+        if !all_met || &sum % PRIME != residue.into() {
             return Err(Error::Check(format!(
                 "join check failed: the two halves of the search do not meet; {ADVICE}"
             )));

@@ -9,18 +9,25 @@ use crate::gpu::{Kernel, LANES, wgsl};
 pub(super) const TILE: usize = 1024;
 
 /// Each job of these kernels is one workgroup's.
-const fn kernel(name: &'static str, text: &'static str, buffers: &'static [Access]) -> Kernel {
-    Kernel { name, text, buffers, grain: 1, lanes: LANES }
+const fn kernel(
+    name: &'static str,
+    fault: &'static str,
+    text: &'static str,
+    buffers: &'static [Access],
+) -> Kernel {
+    Kernel { name, text, buffers, grain: 1, lanes: LANES, fault }
 }
 
 pub(super) const EXPAND: Kernel = kernel(
     "hash_expand",
+    "LOSE_SOME",
     wgsl!("hash/key.wgsl", "hash/run.wgsl", "hash/region.wgsl", "hash/table.wgsl", "hash/expand.wgsl"),
     &[Read, Read, Read, Write, Write],
 );
 
 pub(super) const MARK: Kernel = kernel(
     "hash_mark",
+    "LOSE_SOME",
     wgsl!(
         "hash/key.wgsl",
         "hash/run.wgsl",
@@ -34,6 +41,7 @@ pub(super) const MARK: Kernel = kernel(
 
 pub(super) const MARK_IN_BITMAP: Kernel = kernel(
     "hash_mark_in_bitmap",
+    "OVERLOOK",
     wgsl!(
         "bitmap/space.wgsl",
         "bitmap/locate.wgsl",
@@ -47,6 +55,7 @@ pub(super) const MARK_IN_BITMAP: Kernel = kernel(
 
 pub(super) const SIFT: Kernel = kernel(
     "hash_sift",
+    "MISCOUNT",
     wgsl!(
         "helpers/wide.wgsl",
         "hash/key.wgsl",
@@ -60,15 +69,17 @@ pub(super) const SIFT: Kernel = kernel(
 
 pub(super) const AUDIT: Kernel = kernel(
     "hash_audit",
+    "OVERLOOK",
     wgsl!("hash/key.wgsl", "hash/run.wgsl", "hash/slot.wgsl", "hash/audit.wgsl"),
     &[Read, Read, Read, Write],
 );
 
 pub(super) const PACK: Kernel =
-    kernel("hash_pack", wgsl!("hash/key.wgsl", "hash/pack.wgsl"), &[Read, Read, Write]);
+    kernel("hash_pack", "MISCOUNT", wgsl!("hash/key.wgsl", "hash/pack.wgsl"), &[Read, Read, Write]);
 
 pub(super) const TALLY: Kernel = kernel(
     "hash_tally",
+    "MISCOUNT",
     wgsl!(
         "helpers/wide.wgsl",
         "helpers/fingerprint.wgsl",
@@ -83,12 +94,14 @@ pub(super) const TALLY: Kernel = kernel(
 
 pub(super) const UNIQUE: Kernel = kernel(
     "hash_unique",
+    "OVERLOOK",
     wgsl!("helpers/wide.wgsl", "hash/key.wgsl", "hash/run.wgsl", "hash/unique.wgsl"),
     &[Read, Write, Write],
 );
 
 pub(super) const JOIN: Kernel = kernel(
     "hash_join",
+    "MISCOUNT",
     wgsl!(
         "helpers/wide.wgsl",
         "hash/key.wgsl",
@@ -102,7 +115,6 @@ pub(super) const JOIN: Kernel = kernel(
     &[Read, Read, Read, Write],
 );
 
-#[cfg(test)]
 pub(in crate::enumerate) const ALL: [Kernel; 9] =
     [EXPAND, MARK, MARK_IN_BITMAP, SIFT, AUDIT, PACK, TALLY, UNIQUE, JOIN];
 

@@ -2,20 +2,23 @@
 //! and checks and tallies the result where it lies. docs/gpu.md gives the reasoning.
 
 mod audit;
-mod decoy;
 mod examiner;
 mod expander;
 mod filter;
 mod format;
 mod join;
 pub(in crate::enumerate) mod kernels;
+mod made_up;
 mod maps;
 mod pack;
 mod passes;
+mod set_up;
 mod shards;
 mod sources;
 mod sweep;
+mod table;
 mod tables;
+mod twins;
 
 use std::sync::Arc;
 
@@ -24,9 +27,8 @@ use num_bigint::BigUint;
 pub(super) use self::examiner::Examiner;
 pub(super) use self::expander::GpuExpander;
 use self::filter::{Allowed, Filter};
-use self::format::Format;
-use self::maps::Maps;
 use self::passes::{Making, Yields};
+pub(super) use self::set_up::{Job, SetUp};
 pub(crate) use self::shards::Shards;
 use self::shards::{Inbound, Run};
 use self::sources::Sources;
@@ -36,7 +38,6 @@ use super::expander::{Emit, not_unique};
 use super::tallier::Tallier;
 use super::{Layout, Level, Within};
 use crate::board::word::Word;
-use crate::enumerate::Canonicalize;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::ADVICE;
 use crate::enumerate::walk::session::Session;
@@ -48,7 +49,7 @@ use crate::{Error, Result};
 pub(super) struct Card<W> {
     gpu: Arc<Gpu>,
     layout: Arc<Layout<W>>,
-    tables: Tables,
+    tables: Arc<Tables>,
     yields: Yields,
 }
 
@@ -77,16 +78,18 @@ fn limbs<W: Word>(layout: &Layout<W>, count_bits: u32, total: &BigUint) -> usize
 }
 
 impl<W: Word> Card<W> {
-    pub fn new(gpu: &Arc<Gpu>, layout: &Arc<Layout<W>>, canonicalize: Canonicalize) -> Result<Self> {
-        let tables = Tables::new(&mut gpu.stream(), layout, Format::new(layout, canonicalize))?;
-        Ok(Self { gpu: gpu.clone(), layout: layout.clone(), tables, yields: Yields::default() })
+    pub fn new(gpu: &Arc<Gpu>, layout: &Arc<Layout<W>>, set_up: &SetUp) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            layout: layout.clone(),
+            tables: set_up.tables.clone(),
+            yields: Yields::default(),
+        }
     }
 
-    /// Gets ready to examine a walk's levels, and tests the kernels that will.
+    /// Gets ready to examine a walk's levels.
     pub fn examiner(&self, tallier: &Tallier<W>, guards: &[Guard]) -> Result<Examiner<W>> {
-        let stream = &mut *self.gpu.stream();
-        let examiner = Examiner::new(stream, (&self.layout, self.tables.format), tallier, guards)?;
-        examiner.test(stream, &self.layout, tallier).map(|()| examiner)
+        Examiner::new(&mut self.gpu.stream(), (&self.layout, self.tables.format), tallier, guards)
     }
 
     fn sources(&self, level: &Level<W>, count_bits: u32) -> Sources {
@@ -96,13 +99,7 @@ impl<W: Word> Card<W> {
     fn allowed<'a>(&self, stream: &mut Stream, within: &'a Within<W>) -> Result<Allowed<'a, W>> {
         match within {
             Within::Shards(level) => Ok(Allowed::Shards(self.sources(level, 0), &level.host)),
-            Within::Bits(blocks, _) => {
-                let mut maps = Maps::new(&self.layout, self.tables.format);
-                maps.push_image(|pegs| {
-                    bytemuck::cast::<_, u64>(blocks.packed(self.layout.position(pegs) as u64)).into()
-                });
-                Ok(Allowed::Bits(blocks, stream.upload(maps.words.as_flattened())?))
-            }
+            Within::Bits(blocks, _) => Allowed::bits(stream, (&self.layout, &self.tables), blocks),
         }
     }
 
@@ -141,7 +138,10 @@ impl<W: Word> Card<W> {
                     .runs
                     .iter()
                     .map(|(run, region)| (*run, region.shard.stabilizer, region.is_perfect()));
-                examiner.add(stream, &mut ledger, (&packed.segment, &filled.table), described)?;
+                examiner.tally(stream, &mut ledger, &packed.segment, described)?;
+                let unsorted =
+                    packed.runs.iter().filter(|(_, region)| !region.is_perfect()).map(|(run, _)| *run);
+                examiner.find_repeats(stream, &ledger, (&packed.segment, &filled.table), unsorted)?;
                 let runs =
                     packed.runs.iter().map(|(run, _)| Run { segment: kept.segments.len() as u32, ..*run });
                 if packed.is_kept {
@@ -163,7 +163,8 @@ impl<W: Word> Card<W> {
         kept._listed = Some(job.session.budget.lease(size_of_val(&kept.runs[..]) as u64));
 
         let findings = examiner.close(stream, &ledger)?;
-        if findings.flaws > 0 || targets.iter().any(|&prefix| layout.canonical_prefix(prefix) != prefix) {
+        if findings.flaws != [0; 4] || targets.iter().any(|&prefix| layout.canonical_prefix(prefix) != prefix)
+        {
             return Err(not_unique(pegs));
         }
         if matches!(job.within, Some(Within::Bits(_, positions)) if *positions != findings.tally.positions) {

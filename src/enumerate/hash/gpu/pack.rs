@@ -1,9 +1,9 @@
 //! Packs what stays of a table into runs.
 
-use super::filter::Filled;
 use super::kernels::PACK;
 use super::passes::{Making, Region};
 use super::shards::{Run, Segment};
+use super::table::Filled;
 use crate::Result;
 use crate::gpu::{Call, Jobs, Stream};
 
@@ -28,7 +28,8 @@ impl Filled {
         for region in &self.pass.regions {
             let (entries, mut next) = (self.staying[region.tiles()].iter().sum(), words as u32);
             for tile in region.tiles().filter(|&tile| self.staying[tile] > 0) {
-                jobs.push([region.tile(tile, job.stride()).0, tile as u32, next, entries], 1);
+                let moved = self.staying[tile] as usize * (job.stride() + format.key_words + limbs);
+                jobs.push([region.tile(tile, job.stride()).0, tile as u32, next, entries], 1, moved);
                 next += self.staying[tile];
             }
             let run = Run {

@@ -67,13 +67,26 @@ pub(super) struct Target {
     pub stabilizer: u32,
 }
 
+impl Target {
+    /// It is offered no parent if none leads to it.
+    pub fn new<W: Word>(Making { layout, from, change, .. }: Making<W>, prefix: u64) -> Self {
+        let (all, mut feeds, mut offered) = (change.feeds(layout, prefix), Vec::new(), 0);
+        for same in all.chunk_by(|a, b| a.source == b.source) {
+            let Some(number) = from.find(same[0].source) else { continue };
+            feeds.extend(same.iter().map(|feed| (number as u32, (feed.jump << 4 | feed.symmetry) as u32)));
+            offered += from.entries[number] * same.len() as u64;
+        }
+        Self { prefix: prefix as u32, feeds, offered, stabilizer: layout.stabilizer_bits(prefix) }
+    }
+}
+
 /// The part of a table that takes a shard, or a slice of one.
 #[derive(Clone)]
 pub(super) struct Region {
     pub shard: Arc<Target>,
     pub slots: usize,
     /// As in shaders/hash/region.wgsl.
-    ordinals: u32,
+    pub ordinals: u32,
     pub slice: u32,
     /// Its first word in the table, and its first tile.
     pub first: usize,
@@ -81,6 +94,11 @@ pub(super) struct Region {
 }
 
 impl Region {
+    /// One that is probed, for a whole shard.
+    pub fn new(shard: Arc<Target>, slots: usize) -> Self {
+        Self { shard, slots, ordinals: 0, slice: 1, first: 0, first_tile: 0 }
+    }
+
     pub fn is_perfect(&self) -> bool {
         self.ordinals != 0
     }
@@ -115,6 +133,15 @@ pub(super) struct Pass {
     /// How much of the table they take.
     pub words: usize,
     pub tiles: usize,
+}
+
+impl Pass {
+    /// Gives a region its place after the others, in a table with `stride` words to a slot.
+    pub fn push(&mut self, region: Region, stride: usize) {
+        let region = Region { first: self.words, first_tile: self.tiles, ..region };
+        (self.words, self.tiles) = (self.words + region.slots * stride, region.tiles().end);
+        self.regions.push(region);
+    }
 }
 
 /// A level to be made from another.
@@ -170,10 +197,8 @@ impl<'a, W: Word> Passes<'a, W> {
                 self.waiting.push_front(region);
                 break;
             } else {
-                let region = Region { first: pass.words, first_tile: pass.tiles, ..region };
-                (pass.words, pass.tiles) = (pass.words + region.slots * stride, region.tiles().end);
                 feeds += region.shard.feeds.len();
-                pass.regions.push(region);
+                pass.push(region, stride);
             }
         }
         (!pass.regions.is_empty()).then_some(pass)
@@ -185,18 +210,9 @@ impl<'a, W: Word> Passes<'a, W> {
     }
 
     fn look_ahead(&mut self, cramped: bool) {
-        let Making { layout, tables, from, change, pegs, .. } = self.job;
-        let target = |&prefix: &u64| {
-            let (all, mut feeds, mut offered) = (change.feeds(layout, prefix), Vec::new(), 0);
-            for same in all.chunk_by(|a, b| a.source == b.source) {
-                let Some(number) = from.find(same[0].source) else { continue };
-                feeds
-                    .extend(same.iter().map(|feed| (number as u32, (feed.jump << 4 | feed.symmetry) as u32)));
-                offered += from.entries[number] * same.len() as u64;
-            }
-            let stabilizer = layout.stabilizer_bits(prefix);
-            (offered > 0).then(|| Arc::new(Target { prefix: prefix as u32, feeds, offered, stabilizer }))
-        };
+        let job @ Making { tables, pegs, .. } = self.job;
+        let target =
+            |&prefix: &u64| Some(Target::new(job, prefix)).filter(|shard| shard.offered > 0).map(Arc::new);
         let some = &self.targets[self.seen..self.targets.len().min(self.seen + LOOKAHEAD)];
         self.seen += some.len();
         for shard in some.par_iter().with_min_len(128).filter_map(target).collect::<Vec<_>>() {
@@ -218,7 +234,7 @@ impl<'a, W: Word> Passes<'a, W> {
             Change::Jump(_) => self.yields.slots(&shard),
             Change::Nothing | Change::Complement => 2 * shard.offered as usize,
         };
-        Region { shard, slots: LEAST_SLOTS + slots, ordinals: 0, slice: 1, first: 0, first_tile: 0 }
+        Region::new(shard, LEAST_SLOTS + slots)
     }
 
     fn slice(&mut self, region: Region) {

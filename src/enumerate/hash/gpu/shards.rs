@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::format::Format;
+use super::kernels::TILE;
 use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::counts::Counts;
@@ -28,6 +29,13 @@ pub(super) struct Run {
     /// The first word.
     pub first: u32,
     pub entries: u32,
+}
+
+impl Run {
+    /// The first entry that each workgroup takes, and how many.
+    pub fn tiles(self) -> impl Iterator<Item = (u32, usize)> {
+        (0..self.entries).step_by(TILE).map(move |start| (start, TILE.min((self.entries - start) as usize)))
+    }
 }
 
 #[derive(Clone)]

@@ -67,6 +67,12 @@ impl Sources {
         Self { format, limbs: count_bits.div_ceil(32) as usize, prefixes, entries, places, segments, runs }
     }
 
+    /// Those of a level with no shard.
+    pub fn none(format: Format) -> Self {
+        let (prefixes, entries, places, segments, runs) = Default::default();
+        Self { format, limbs: 0, prefixes, entries, places, segments, runs }
+    }
+
     pub fn find(&self, prefix: u64) -> Option<usize> {
         self.prefixes.binary_search(&prefix).ok()
     }
@@ -81,7 +87,7 @@ impl Sources {
         160 * self.prefixes.len() as u64
     }
 
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         self.format.key_words + self.limbs
     }
 

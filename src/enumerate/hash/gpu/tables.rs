@@ -87,7 +87,13 @@ impl Tables {
             let places = ordinals.first_ordinals().map(append).collect();
             (ordinals, places)
         });
-        Ok(Self { buffer: stream.tables(&words)?, format, rules, ordinals })
+        Ok(Self { buffer: stream.tables(&[&words])?, format, rules, ordinals })
+    }
+
+    /// The suffixes of a shard's keys in order of ordinal, if they can be placed so.
+    pub fn suffixes(&self, prefix: u64, pegs: usize) -> Option<&[u32]> {
+        let (ordinals, _) = self.ordinals.as_ref()?;
+        ordinals.group(prefix, pegs).map(|group| ordinals.suffixes(group))
     }
 
     /// Where the first ordinals of a shard's keys are, and how many ordinals there are, if they can be placed so.

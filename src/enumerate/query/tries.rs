@@ -1,0 +1,182 @@
+//! Carries a plan out, and decides how to go on when a GPU fails.
+//!
+//! | failure | next try |
+//! |---|---|
+//! | The device is lost in a kernel's test | The same. A second loss there counts as that kernel's failure |
+//! | It is lost elsewhere, or refuses memory | Once more, with less memory |
+//! | A check fails | Once more. The card is no longer believed, so the host checks all that it makes |
+//! | Its failures leave the method no route | The other method, if the options leave that open |
+//!
+//! Where none of those is left, and in place of the last two, `auto` goes on with the CPU. A method finds its own way
+//! round a kernel that fails its test, so that alone ends no try.
+
+use std::time::Instant;
+
+use super::run::Run;
+use super::setup::Device;
+use super::trial;
+use crate::board::Problem;
+use crate::cluster::Team;
+use crate::enumerate::plan::Plan;
+use crate::enumerate::profile::{DRIVER, OTHER};
+use crate::enumerate::walk::session::{self, Session, Shared};
+use crate::enumerate::{Backend, Options, Profile};
+use crate::gpu::Usage;
+use crate::store::lock;
+use crate::store::machine::thread_seconds;
+use crate::{Error, Result};
+
+/// One run, from try to try.
+struct Tries<'a> {
+    problem: &'a Problem,
+    options: &'a Options,
+    shared: Shared,
+    plan: Plan,
+    /// `None` on the CPU.
+    device: Option<Device>,
+    /// Why `auto` took that back end.
+    reason: Option<String>,
+    /// The use of the devices that have been closed.
+    usage: Usage,
+    /// Whether a device has been lost, and whether the method has been changed.
+    was_lost: bool,
+    is_by_other_method: bool,
+    first_failure: Option<String>,
+}
+
+/// Runs `work` by the plan, or by another if a GPU fails. It may be run again, so it must hand nothing on before its
+/// last use of the GPU.
+pub(super) fn carry_out<T: Send>(
+    problem: &Problem,
+    plan: &Plan,
+    options: &Options,
+    mut work: impl FnMut(&Session, &Plan) -> Result<T> + Send,
+) -> Result<(T, Run)> {
+    options.deadline().check().map_err(|_| session::stopped(options, None))?;
+    plan.require_room(options)?;
+    let (started, before, team) = (Instant::now(), thread_seconds(), Team::current());
+    let (mut tries, sent_before) = (Tries::new(problem, plan, options)?, team.sent());
+    let (answer, run) = loop {
+        let gpu = tries.device.as_ref().map(|device| device.gpu.clone());
+        let was_trusted = gpu.as_ref().is_some_and(|gpu| gpu.stream().is_trusted());
+        let (plan, resources) = (&tries.plan, (tries.plan.allowance, team.clone()));
+        let outcome = Session::run(problem, (options, &tries.shared), resources, gpu, |session| {
+            work(session, plan).map(|answer| (answer, run_of(session, plan, started)))
+        });
+        match outcome {
+            Ok(answered) => break answered,
+            Err(error) => tries.go_on_after(error, was_trusted)?,
+        }
+    };
+    tries.close();
+    let Tries { shared, reason, mut usage, first_failure, .. } = tries;
+    let on_host = usage.failed.keys().copied().collect();
+    let profile = options.profile.as_ref().map(|profiler| {
+        let sent_bytes = team.gather(team.sent() - sent_before)?.into_iter().sum();
+        // This thread has done little but open the device.
+        usage.start_up_seconds += thread_seconds() - before;
+        shared.enter(OTHER);
+        let accounts = lock(&shared.accounts);
+        let builds = |kind: &&str| accounts.builds.iter().filter(|other| *other == kind).count() as u32;
+        let (stages, table_builds) =
+            (accounts.clock.stages.clone(), accounts.builds.iter().map(builds).max().unwrap_or(0));
+        let profile =
+            Profile { host_seconds: accounts.seconds, stages, table_builds, device: usage, sent_bytes };
+        profiler(&profile);
+        Ok::<_, Error>(profile)
+    });
+    Ok((answer, Run { on_host, retried: first_failure, reason, profile: profile.transpose()?, ..run }))
+}
+
+/// What the session that gave the answer can say of the run. An adapter that has made no level is not named.
+fn run_of(session: &Session, plan: &Plan, started: Instant) -> Run {
+    let adapter = session.gpu.as_ref().filter(|gpu| gpu.stream().usage().has_worked).map(|gpu| gpu.adapter);
+    let (resumed_at, resumed_from) = session.resumed();
+    Run {
+        backend: if adapter.is_some() { Backend::Gpu } else { Backend::Cpu },
+        method: plan.method,
+        adapter: adapter.map(|adapter| adapter.info.name.clone()),
+        software_adapter: adapter.is_some_and(|adapter| adapter.is_software()),
+        resumed_at,
+        resumed_from: resumed_from.into_iter().collect(),
+        spilled: session.budget.spilled(),
+        ..Run::hashed_since(started)
+    }
+}
+
+impl<'a> Tries<'a> {
+    fn new(problem: &'a Problem, plan: &Plan, options: &'a Options) -> Result<Self> {
+        let shared = Shared::new(plan.seconds_taken);
+        let (choice, device) = trial::choose(problem, plan, options, &shared)?;
+        let mut this = Self {
+            problem,
+            options,
+            shared,
+            plan: plan.clone(),
+            device,
+            reason: choice.reason,
+            usage: Usage::default(),
+            was_lost: false,
+            is_by_other_method: false,
+            first_failure: None,
+        };
+        match choice.adapter {
+            None => this.close(),
+            Some(_) if this.device.is_some() => {}
+            Some(card) => this.device = Some(Device::for_plan(card, (problem, plan), options, &this.shared)?),
+        }
+        Ok(this)
+    }
+
+    fn close(&mut self) {
+        if let Some(device) = self.device.take() {
+            self.shared.enter(DRIVER);
+            self.usage.add(&device.gpu.stream().usage());
+        }
+    }
+
+    /// Gets the next try ready, or gives the error back if there is none. `was_trusted` is for the try that failed.
+    fn go_on_after(&mut self, error: Error, was_trusted: bool) -> Result<()> {
+        // The ranks of a job cannot start again by themselves.
+        let is_the_cards = matches!(error, Error::Gpu(_) | Error::Check(_)) && Team::current().size() == 1;
+        let Some(Device { gpu, limits }) = self.device.as_ref().filter(|_| is_the_cards) else {
+            return Err(error);
+        };
+        let (stream, adapter, is_auto) = (gpu.stream(), gpu.adapter, self.plan.backend == Backend::Auto);
+        let next = match error {
+            Error::Gpu(_) if stream.is_lost() && stream.is_testing() => {
+                Some((*limits, "trying once more".into()))
+            }
+            Error::Gpu(_) if stream.is_lost() => (!std::mem::replace(&mut self.was_lost, true))
+                .then(|| (stream.limits_for_retry(), "trying once more".into())),
+            _ if is_auto => None,
+            Error::Check(_) => was_trusted
+                .then(|| (*limits, "going on only where the host checks all that the card makes".into())),
+            _ if self.is_by_other_method => None,
+            _ => self.plan.by_other_method(self.problem, self.options).map(|plan| {
+                self.shared.tables.clear();
+                (self.plan, self.is_by_other_method) = (plan, true);
+                (*limits, format!("going on by the {} method", self.plan.method))
+            }),
+        };
+        drop(stream);
+        self.close();
+        let (device, step): (_, String) = match next {
+            Some((limits, step)) => {
+                (Some(Device::open(adapter, limits, self.options.tuning.again(), self.options)), step)
+            }
+            None if is_auto => (None, "going on with the CPU".into()),
+            None => return Err(error),
+        };
+        self.options.note(&format!("{error}. Now {step}"));
+        self.device = match device.transpose() {
+            Err(_) if is_auto => None,
+            device => device?,
+        };
+        if self.device.is_none() {
+            self.reason = Some("the GPU failed".into());
+        }
+        self.first_failure.get_or_insert(error.to_string());
+        Ok(())
+    }
+}
