@@ -62,6 +62,17 @@ impl<const N: usize> Jobs<N> {
         self.moved += moved;
     }
 
+    /// Adds jobs that are all of one size.
+    #[inline]
+    pub fn extend(&mut self, records: impl Iterator<Item = [u32; N]>, elements: usize, moved: usize) {
+        let before = self.len();
+        self.records.extend(records);
+        let count = self.len() - before;
+        self.elements += count * elements;
+        self.most = self.most.max(elements);
+        self.moved += count * moved;
+    }
+
     pub fn clear(&mut self) {
         self.records.clear();
         (self.elements, self.most, self.moved) = (0, 0, 0);

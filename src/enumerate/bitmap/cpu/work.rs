@@ -11,7 +11,7 @@ use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Shape, words_of};
 use crate::enumerate::bitmap::bundle::Bundle;
-use crate::enumerate::bitmap::geometry::halves::{self, Half};
+use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::transform::Turn;
 use crate::enumerate::bitmap::intake::Intake;
@@ -87,12 +87,9 @@ impl<'a> Work<'a> {
         wanted: impl Fn(u64) -> bool,
     ) -> Result<Begun<'b>> {
         let Advance { space, owners, from, pegs, .. } = *self.job;
-        let mut halves = Vec::new();
-        if slab.sources.len() + received.len() > 0 {
-            let mut places = slab.places(space);
-            received.iter().for_each(|&(middle, _)| places[middle as usize] = 0);
-            halves = halves::of_slab(space, (slab, &places), pegs, wanted);
-        }
+        let sources =
+            slab.sources.iter().map(|source| source.middle).chain(received.iter().map(|source| source.0));
+        let mut halves = Halves::of(space, slab, sources, pegs, wanted).to_vec();
         halves.sort_unstable_by_key(|half| (half.turn.is_none(), owners.of_block(half.block), half.block));
         let views = Views::new((space, from.host, self.crew), (slab, received), &halves, room, held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));

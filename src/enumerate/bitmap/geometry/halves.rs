@@ -18,54 +18,125 @@ pub(crate) struct Half {
     pub block: u64,
 }
 
-/// The halves that have a source, of the blocks with so many pegs whose ids are `wanted`. `places` is what
-/// [`Slab::places`] gives.
-pub(crate) fn of_slab(
-    space: &Space,
-    (slab, places): (&Slab, &[u32]),
-    pegs: usize,
-    wanted: impl Fn(u64) -> bool,
-) -> Vec<Half> {
-    let (mut halves, mut storing) = (Vec::with_capacity(slab.sources.len() * 2), Vec::new());
-    let keeps_slab = |symmetry: &&Transform| {
-        symmetry.swap == 0 && symmetry.reorder(slab.rows ^ 1, slab.column_group).group == slab.column_group
-    };
-    let keeping = Vec::from_iter(space.symmetries.iter().skip(1).filter(keeps_slab));
-    for middles in &space.middles {
-        let Some(first) = space.shape(pegs, middles[0], slab.rows, slab.column_group) else { continue };
-        // The least groups of any image, and the symmetries that give them, each with its turn if it transposes.
-        let mut groups = u64::MAX;
-        for symmetry in &space.symmetries {
-            let own = symmetry.id(first) >> 32 << 32;
-            if own < groups {
-                groups = own;
-                storing.clear();
-            }
-            if own == groups {
-                let turn = (symmetry.swap != slab.rows).then(|| symmetry.turn(first, slab.rows, 0));
-                storing.push((&symmetry.middle[..], turn));
-            }
+/// Halves that differ in their middles alone.
+pub(crate) struct Alike {
+    /// Their groups in the slab, and those of their stored blocks.
+    pub groups: [u16; 2],
+    pub stored: [u16; 2],
+    pub turn: Option<Turn>,
+    /// The rows and the columns of each, as it lies in the slab.
+    size: [u16; 2],
+    count: u32,
+}
+
+impl Alike {
+    #[inline]
+    pub fn size(&self) -> (usize, usize) {
+        (self.size[0].into(), self.size[1].into())
+    }
+}
+
+/// The halves that one slab makes.
+#[derive(Default)]
+pub(crate) struct Halves {
+    lists: Vec<Alike>,
+    /// The middle of each in the slab, and that of its stored block.
+    middles: Vec<[u16; 2]>,
+}
+
+impl Halves {
+    /// The halves that may have a source, of the blocks with so many pegs whose ids are `wanted`. `sources` are the
+    /// middles of the slab's blocks.
+    pub fn of(
+        space: &Space,
+        slab: &Slab,
+        sources: impl Iterator<Item = u32>,
+        pegs: usize,
+        wanted: impl Fn(u64) -> bool,
+    ) -> Self {
+        let (mut is_source, mut count) = (vec![false; space.middle.patterns()], 0);
+        sources.for_each(|middle| (is_source[middle as usize], count) = (true, count + 1));
+        if count == 0 {
+            return Self::default();
         }
-        for &middle in middles.iter().filter(|&&middle| slab.inputs(middle, places).next().is_some()) {
-            let (shape, mut least, mut across) = (Shape { middle, ..first }, u32::MAX, None);
-            for &(images, turn) in &storing {
-                let image = images[middle as usize];
-                if image < least || (image == least && across.is_none()) {
-                    (least, across) = (image, turn);
-                }
-            }
-            let block = groups | u64::from(least);
-            if !wanted(block) {
+        let is_reached = |&middle: &u32| {
+            is_source[middle as usize] || slab.jumps.sources(middle).any(|source| is_source[source])
+        };
+        let keeps_slab = |symmetry: &&Transform| {
+            symmetry.swap == 0
+                && symmetry.reorder(slab.rows ^ 1, slab.column_group).group == slab.column_group
+        };
+        let keeping = Vec::from_iter(space.symmetries.iter().skip(1).filter(keeps_slab));
+        let mut this =
+            Self { lists: Vec::with_capacity(space.middles.len()), middles: Vec::with_capacity(2 * count) };
+        let (mut storing, mut reached) = (Vec::new(), Vec::new());
+        for middles in &space.middles {
+            let Some(first) = space.shape(pegs, middles[0], slab.rows, slab.column_group) else { continue };
+            reached.clear();
+            reached.extend(middles.iter().copied().filter(is_reached));
+            if reached.is_empty() {
                 continue;
             }
-            if slab.rows == 0 && block == shape.id() {
-                halves.push(Half { shape, turn: None, block });
-            }
-            // Of a block's images in this slab, the first makes the half.
-            if across.is_some() && keeping.iter().all(|symmetry| symmetry.middle[middle as usize] >= middle) {
-                halves.push(Half { shape, turn: across, block });
+            // The symmetries whose images have the least groups. Which of them gives the stored block, the middle decides.
+            let least =
+                space.symmetries.iter().map(|symmetry| symmetry.id(first) >> 32).fold(u64::MAX, u64::min);
+            storing.clear();
+            storing.extend(space.symmetries.iter().filter(|symmetry| symmetry.id(first) >> 32 == least));
+            for (at, &symmetry) in storing.iter().enumerate() {
+                let transposes = |symmetry: &Transform| symmetry.swap != slab.rows;
+                if !transposes(symmetry) && !std::ptr::eq(symmetry, &space.symmetries[0]) {
+                    continue;
+                }
+                let before = this.middles.len();
+                for &middle in &reached {
+                    let image = |symmetry: &Transform| symmetry.middle[middle as usize];
+                    let own = image(symmetry);
+                    let is_least = || storing.iter().all(|other| image(other) >= own);
+                    // Of a block's images in this slab the first makes the half, by the first symmetry that can.
+                    let is_first = || {
+                        keeping.iter().all(|other| image(other) >= middle)
+                            && storing[..at].iter().all(|other| !transposes(other) || image(other) != own)
+                    };
+                    let is_made = (storing.len() == 1 && keeping.is_empty())
+                        || (is_least() && (!transposes(symmetry) || is_first()));
+                    if is_made && wanted(least << 32 | u64::from(own)) {
+                        this.middles.push([middle as u16, own as u16]);
+                    }
+                }
+                if let count @ 1.. = (this.middles.len() - before) as u32 {
+                    let turn = transposes(symmetry).then(|| symmetry.turn(first, slab.rows, 0));
+                    let size = <[usize; 2]>::from(space.size(first, slab.rows)).map(|count| count as u16);
+                    this.lists.push(Alike {
+                        groups: first.groups,
+                        stored: Shape::from_id(least << 32).groups,
+                        turn,
+                        size,
+                        count,
+                    });
+                }
             }
         }
+        this
     }
-    halves
+
+    /// Each list with its middles.
+    #[inline]
+    pub fn lists(&self) -> impl Iterator<Item = (&Alike, &[[u16; 2]])> {
+        let mut middles = &self.middles[..];
+        self.lists
+            .iter()
+            .map(move |alike| (alike, middles.split_off(..alike.count as usize).unwrap_or_default()))
+    }
+
+    pub fn to_vec(&self) -> Vec<Half> {
+        let mut halves = Vec::with_capacity(self.middles.len());
+        for (&Alike { groups, stored, turn, .. }, middles) in self.lists() {
+            halves.extend(middles.iter().map(|&[own, image]| Half {
+                shape: Shape { middle: own.into(), groups },
+                turn,
+                block: Shape { middle: image.into(), groups: stored }.id(),
+            }));
+        }
+        halves
+    }
 }

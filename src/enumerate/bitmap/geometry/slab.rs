@@ -4,24 +4,44 @@
 //! with that side as their columns, lead only to one another: they are a *slab*. Every block lies in two slabs,
 //! one for each side, and gets half of its children from each. Of slabs that are images of one another, one is worked.
 
+use std::ops::Range;
+
 use super::jumps::{Jumps, RowJumps};
 use super::space::Space;
 use super::transform::{Transform, Turn};
 use crate::enumerate::bitmap::block::Shape;
 
-const ABSENT: u32 = u32::MAX;
-
 pub(crate) struct Slab<'a> {
     /// The side that serves as rows, and the other side's group.
     pub rows: usize,
     pub column_group: u16,
+    /// Its blocks of the old level. Where a symmetry keeps the slab, two batches may give it the same one.
+    pub batches: Vec<Batch<'a>>,
+    /// The same once each, in order of index, and their memory as they lie in the slab. Only [`slabs`] lists them.
     pub sources: Vec<Source>,
-    /// The memory of the sources, as they lie in the slab.
     pub bytes: u64,
     pub jumps: &'a RowJumps,
 }
 
+/// Stored blocks that differ in their middles alone, as one symmetry takes them into a slab.
+pub(crate) struct Batch<'a> {
+    /// Their indices in the level.
+    pub indices: Range<usize>,
+    /// What each middle becomes.
+    pub images: &'a [u32],
+    pub turn: Turn,
+}
+
+impl Batch<'_> {
+    /// The middle in the slab of each block, given the level's ids.
+    #[inline]
+    pub fn middles(&self, ids: &[u64]) -> impl Iterator<Item = u32> {
+        ids[self.indices.clone()].iter().map(|&id| self.images[Shape::from_id(id).middle as usize])
+    }
+}
+
 /// A block of the old level as a slab needs it.
+#[derive(Clone, Copy)]
 pub(crate) struct Source {
     pub middle: u32,
     /// The stored block, by its index in the level, and how to turn it.
@@ -31,47 +51,45 @@ pub(crate) struct Source {
 
 /// The slabs of the blocks that lead to a level whose positions have so many pegs, ordered so that a block's
 /// two come close together.
-pub(crate) fn slabs<'a>(space: &Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
+pub(crate) fn slabs<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
+    let mut slabs = in_batches(space, jumps, ids, pegs);
+    for slab in &mut slabs {
+        slab.sources = slab.list_sources(space, ids);
+        slab.bytes = slab.sources.iter().map(|source| 8 * source.turn.image_words() as u64).sum();
+        slab.batches = Vec::new();
+    }
+    slabs
+}
+
+/// The same with batches in place of sources, which takes a fraction of the time.
+pub(crate) fn in_batches<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
     // For each side and group of a stored block: the slabs that take an image with that as its column group.
-    let (mut slabs, mut numbers) = (Vec::<Slab>::new(), vec![None; 2 * space.groups()]);
+    let (mut slabs, mut numbers, mut end) = (Vec::<Slab>::new(), vec![None; 2 * space.groups()], 0);
     let mut takers = [0, 1].map(|side| vec![None; space.sides[side].members.len()]);
-    let (mut offers, mut indices) = (Vec::new(), 0..);
     for ids in ids.chunk_by(|&a, &b| Shape::have_same_groups(a, b)) {
-        let stored = Shape::from_id(ids[0]);
-        offers.clear();
+        let (stored, indices) = (Shape::from_id(ids[0]), end..end + ids.len());
+        end = indices.end;
         // A block that its own slab takes as it is stored is offered so first.
         for side in [1, 0] {
             let group = stored.groups[side];
-            let takers: &Vec<(&Transform, usize)> =
-                takers[side][usize::from(group)].get_or_insert_with(|| {
-                    let taker = |symmetry: &Transform| {
-                        let (rows, column_group) =
-                            (side ^ symmetry.swap ^ 1, symmetry.reorder(side, group).group);
-                        is_worked(space, rows, column_group).then_some(())?;
-                        Some(*numbers[2 * usize::from(column_group) + rows].get_or_insert_with(|| {
-                            slabs.push(Slab::new(space, jumps, rows, column_group));
-                            slabs.len() - 1
-                        }))
-                    };
-                    let pairs = space.symmetries.iter().zip(space.symmetries.iter().map(taker));
-                    pairs.filter_map(|(symmetry, number)| Some((symmetry, number?))).collect()
+            let taker = |symmetry: &'a Transform| {
+                let (rows, column_group) = (side ^ symmetry.swap ^ 1, symmetry.reorder(side, group).group);
+                is_worked(space, rows, column_group).then_some(())?;
+                let number = *numbers[2 * usize::from(column_group) + rows].get_or_insert_with(|| {
+                    slabs.push(Slab::new(space, jumps, rows, column_group));
+                    slabs.len() - 1
                 });
+                Some((symmetry, number))
+            };
+            let takers: &Vec<_> = takers[side][usize::from(group)]
+                .get_or_insert_with(|| space.symmetries.iter().filter_map(taker).collect());
             for &(symmetry, number) in takers {
-                let (turn, is_repeated) = (
-                    symmetry.turn(stored, 0, slabs[number].rows),
-                    offers.iter().any(|&(_, other, _, _)| other == number),
-                );
-                offers.push((&symmetry.middle[..], number, turn, is_repeated));
-            }
-        }
-        for (&id, index) in ids.iter().zip(&mut indices) {
-            for &(images, number, turn, is_repeated) in &offers {
-                let (slab, middle) = (&mut slabs[number], images[Shape::from_id(id).middle as usize]);
-                let mut own = slab.sources.iter().rev().take_while(|source| source.index == index);
-                if !is_repeated || own.all(|source| source.middle != middle) {
-                    slab.bytes += 8 * turn.image_words() as u64;
-                    slab.sources.push(Source { middle, index, turn });
-                }
+                let turn = symmetry.turn(stored, 0, slabs[number].rows);
+                slabs[number].batches.push(Batch {
+                    indices: indices.clone(),
+                    images: &symmetry.middle,
+                    turn,
+                });
             }
         }
     }
@@ -96,25 +114,24 @@ pub(crate) fn is_worked(space: &Space, rows: usize, column_group: u16) -> bool {
 impl<'a> Slab<'a> {
     /// It has no sources yet.
     pub fn new(space: &Space, jumps: &'a Jumps, rows: usize, column_group: u16) -> Self {
-        Self {
-            rows,
-            column_group,
-            sources: Vec::with_capacity(space.middle.patterns().min(512)),
-            bytes: 0,
-            jumps: jumps.of(space, rows),
+        let (batches, sources) = Default::default();
+        Self { rows, column_group, batches, sources, bytes: 0, jumps: jumps.of(space, rows) }
+    }
+
+    /// The blocks of its batches, once each and in order of index.
+    pub fn list_sources(&self, space: &Space, ids: &[u64]) -> Vec<Source> {
+        let mut is_listed = vec![false; space.middle.patterns()];
+        let mut sources = Vec::with_capacity(self.batches.iter().map(|batch| batch.indices.len()).sum());
+        for batches in self.batches.chunk_by(|a, b| a.indices == b.indices) {
+            for index in batches[0].indices.clone() {
+                for &Batch { images, turn, .. } in batches {
+                    let middle = images[Shape::from_id(ids[index]).middle as usize];
+                    if !std::mem::replace(&mut is_listed[middle as usize], true) {
+                        sources.push(Source { middle, index: index as u32, turn });
+                    }
+                }
+            }
         }
-    }
-
-    /// For each middle, the place of its source in the slab, or [`ABSENT`].
-    pub fn places(&self, space: &Space) -> Vec<u32> {
-        let mut places = vec![ABSENT; space.middle.patterns()];
-        (0..).zip(&self.sources).for_each(|(place, source)| places[source.middle as usize] = place);
-        places
-    }
-
-    /// The places of the sources from which a jump may lead to that middle, some of them more than once.
-    #[inline]
-    pub fn inputs(&self, middle: u32, places: &[u32]) -> impl Iterator<Item = u32> {
-        self.jumps.sources(middle).map(|source| places[source]).filter(|&place| place != ABSENT)
+        sources
     }
 }

@@ -120,6 +120,16 @@ impl Space {
         u64::from(self.symmetries.len() as u8 / keeping as u8)
     }
 
+    /// The positions that stored blocks stand for, given each one's id and set bits. They all have the same groups.
+    pub fn positions_of(&self, first: u64, blocks: impl Iterator<Item = (u64, u64)>) -> u64 {
+        let keeps_groups =
+            |symmetry: &Transform| Shape::have_same_groups(symmetry.id(Shape::from_id(first)), first);
+        match self.symmetries[1..].iter().any(keeps_groups) {
+            true => blocks.map(|(id, count)| count * self.copies(Shape::from_id(id))).sum(),
+            false => blocks.map(|(_, count)| count).sum::<u64>() * self.symmetries.len() as u64,
+        }
+    }
+
     #[inline]
     pub fn locate(&self, position: u64) -> Spot {
         let fields = self.to_patterns.apply(position);

@@ -179,6 +179,18 @@ impl Place {
         let on_host = || level.host.find(id).map(|index| Self::Host(index as u32, cells(size) as u32));
         on_card.map(|block| Self::Card(block.segment, block.first)).or_else(on_host)
     }
+
+    #[inline]
+    pub fn segment(self) -> Option<usize> {
+        if let Self::Card(segment, _) = self { Some(segment as usize) } else { None }
+    }
+
+    /// Its first cell, if it is on the card.
+    #[inline]
+    pub fn first(self) -> u32 {
+        let (Self::Card(_, first) | Self::Host(_, first)) = self;
+        first
+    }
 }
 
 /// Calls `each` with buffers that between them have the blocks that the items need, uploading those that are on

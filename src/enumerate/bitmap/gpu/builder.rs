@@ -1,11 +1,14 @@
 //! Carries rounds out. The new level stays on the card as far as there is room, and the rest goes to the host.
 
+use std::iter::once;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Blocks, Place, Placed, with_blocks};
 use super::kernels::{JUMP, MASK, MASKING, MERGE, cells};
-use super::round::{Round, Share};
+use super::numbering::Numbering;
+use super::round::{Round, Shares};
 use super::tables::Tables;
 use super::turns::Turns;
 use crate::Result;
@@ -52,10 +55,10 @@ pub(super) struct Arrivals<'a> {
     pub unfinished: FxHashMap<u64, Parked<Bundle>>,
 }
 
-/// Adds the job that makes the jumps into half a block of that size.
-#[inline]
-pub(super) fn add_jumps(jobs: &mut Jobs<2>, record: [u32; 2], size: (usize, usize)) {
-    jobs.push(record, size.0 * size.1.div_ceil(256), 4 * cells(size));
+/// Adds the jobs that make the jumps into halves of that size.
+#[inline(always)]
+pub(super) fn add_jumps(jobs: &mut Jobs<2>, records: impl Iterator<Item = [u32; 2]>, size: (usize, usize)) {
+    jobs.extend(records, size.0 * size.1.div_ceil(256), 4 * cells(size));
 }
 
 impl<'a> Builder<'a> {
@@ -80,57 +83,88 @@ impl<'a> Builder<'a> {
         Round::new(tables, segments, words / 2, self.stream.transfer() / 2)
     }
 
-    /// The cells of the block with that number if it has no place on the card, and otherwise 0.
-    #[inline]
-    pub fn leaving(&self, block: u32) -> usize {
-        (block as usize).checked_sub(self.written.len()).map_or(0, |at| self.leaving[at].0.cells())
+    /// Whether any block has no place on the card.
+    pub fn has_leaving(&self) -> bool {
+        !self.leaving.is_empty()
     }
 
-    /// Where a share goes: its place in `writes`, and its block there, with `MERGE` if another share came first.
-    #[inline]
-    fn place(&mut self, share: Share, outgoing: &mut Outgoing) -> (usize, Placed) {
-        let at = share.block as usize;
-        let (home, block, merges) = match self.kept.placed.get(at) {
-            Some(&block) => (block.segment as usize, block, std::mem::replace(&mut self.written[at], true)),
+    /// Where a share of the block with that number goes: its place in `writes`, and its first cell there, with `MERGE`
+    /// if another share came first. `is_last` says that it completes a half.
+    #[inline(always)]
+    fn place(&mut self, block: usize, is_last: bool, outgoing: &mut Outgoing) -> (usize, u32) {
+        let (home, first, merges) = match self.kept.placed.get(block) {
+            Some(kept) => {
+                (kept.segment as usize, kept.first, std::mem::replace(&mut self.written[block], true))
+            }
             None => {
-                let (block, awaited) = &mut self.leaving[at - self.written.len()];
-                *awaited -= u8::from(share.is_last);
-                let (block, merges) = outgoing.place(*block, *awaited == 0);
-                (self.kept.segments.len(), block, merges)
+                let (block, awaited) = &mut self.leaving[block - self.written.len()];
+                *awaited -= u8::from(is_last);
+                let (first, merges) = outgoing.place(*block, *awaited == 0);
+                (self.kept.segments.len(), first, merges)
             }
         };
-        (home, block.at(block.first | if merges { MERGE } else { 0 }))
+        (home, if merges { first | MERGE } else { first })
     }
 
-    /// Makes a round's shares from `from`, and empties it. `jump_args` are those of the jump kernel.
-    pub fn carry_out(&mut self, round: &mut Round, from: Listed, jump_args: &[u32]) -> Result<()> {
+    /// Adds the jobs of a round's halves, in the order in which the kernels run: the first to reach a block overwrites it.
+    fn add_halves(&mut self, round: &Round, numbering: &Numbering, outgoing: &mut Outgoing) {
+        let (tables, mut part, mut placed) = (&*self.kept.tables.clone(), 0, Vec::new());
+        for &Shares { alike, middles, slab, is_last } in round.in_place.iter().chain(&round.turned) {
+            placed.clear();
+            placed.extend(middles.iter().map(|&[own, stored]| {
+                let (home, to) = self.place(numbering.of(alike.stored[1], stored), is_last, outgoing);
+                (home, to, slab << 16 | u32::from(own))
+            }));
+            for together in placed.chunk_by(|a, b| a.0 == b.0) {
+                let writes = &mut self.writes[together[0].0];
+                let Some(turn) = alike.turn else {
+                    add_jumps(
+                        &mut writes.in_place,
+                        together.iter().map(|&(_, to, name)| [to, name]),
+                        alike.size(),
+                    );
+                    continue;
+                };
+                let step = cells(turn.size()) as u32;
+                let parts = || {
+                    together
+                        .iter()
+                        .enumerate()
+                        .map(|(at, &(_, to, name))| (part + at as u32 * step, to, name))
+                };
+                add_jumps(&mut self.across, parts().map(|(part, _, name)| [part, name]), turn.size());
+                writes.from_parts.add(tables, turn, parts().map(|(part, to, _)| [part, to]));
+                part += together.len() as u32 * step;
+            }
+        }
+    }
+
+    /// Makes a round's shares from `from`, and empties it. Unless this is a first level, `jumps` has the numbering of
+    /// the new blocks and the arguments of the jump kernel.
+    pub fn carry_out(
+        &mut self,
+        round: &mut Round,
+        from: Listed,
+        jumps: Option<(&Numbering, &[u32])>,
+    ) -> Result<()> {
         let (tables, views, parts) = (&*self.kept.tables.clone(), &self.views.clone(), &self.parts.clone());
         for (segment, turns) in from.card.iter().flat_map(|card| &card.segments).zip(&mut round.views) {
             turns.run(self.stream, tables, [&segment.buffer, parts, views])?;
         }
         with_blocks(self.stream, from, round.views_from_host.iter().copied(), |stream, source, items| {
             let mut turns = Turns::default();
-            items.iter().for_each(|&(first, (turn, view))| turns.add(tables, first, view, turn));
+            items.iter().for_each(|&(first, (turn, view))| turns.add(tables, turn, once([first, view])));
             turns.run(stream, tables, [source, parts, views])
         })?;
 
-        // In the order in which the kernels run, since the first to reach a block overwrites it.
-        let (mut part, mut outgoing) = (0, Outgoing::default());
-        for &share in &round.in_place {
-            let (home, block) = self.place(share, &mut outgoing);
-            add_jumps(&mut self.writes[home].in_place, [block.first, share.origin], block.size());
-        }
-        for &(share, turn) in &round.turned {
-            let (home, block) = self.place(share, &mut outgoing);
-            add_jumps(&mut self.across, [part, share.origin], turn.size());
-            self.writes[home].from_parts.add(tables, part, block.first, turn);
-            part += cells(turn.size()) as u32;
-        }
-        for &(share, turn) in &round.seeds {
-            let (home, block) = self.place(share, &mut outgoing);
-            self.writes[home].from_views.add(tables, share.origin, block.first, turn);
+        let mut outgoing = Outgoing::default();
+        jumps.inspect(|(numbering, _)| self.add_halves(round, numbering, &mut outgoing));
+        for &(block, view, turn) in &round.seeds {
+            let (home, to) = self.place(block, true, &mut outgoing);
+            self.writes[home].from_views.add(tables, turn, once([view, to]));
         }
 
+        let jump_args = jumps.map_or(&[][..], |(_, args)| args);
         let (stream, words) = (&mut *self.stream, 2 * outgoing.cells as usize);
         let (slabs, outbox) = (stream.upload(&round.slabs)?, stream.working(words, words)?);
         let jump = |stream: &mut Stream, to: &Buffer, jobs: &mut Jobs<2>| {
@@ -194,8 +228,8 @@ struct Outgoing {
 }
 
 impl Outgoing {
-    /// The block in its place, and whether the round has placed it before.
-    fn place(&mut self, block: Placed, is_whole: bool) -> (Placed, bool) {
+    /// A block's first cell, and whether the round has placed it before.
+    fn place(&mut self, block: Placed, is_whole: bool) -> (u32, bool) {
         let at = *self.by_id.entry(block.id).or_insert(self.blocks.len());
         let is_known = at < self.blocks.len();
         if !is_known {
@@ -203,7 +237,7 @@ impl Outgoing {
             self.cells += block.cells() as u32;
         }
         self.blocks[at].1 = is_whole;
-        (self.blocks[at].0, is_known)
+        (self.blocks[at].0.first, is_known)
     }
 }
 

@@ -174,9 +174,11 @@ impl<'a> Examiner<'a> {
         level.placed.iter_mut().zip(&ledger[counts..]).for_each(|(block, &count)| block.count = count);
         level.placed.retain(|block| block.count > 0);
         level.placed.shrink_to_fit();
-        let copies = |id: u64| self.space.copies(Shape::from_id(id));
+        let positions = |alike: &[Placed]| {
+            self.space.positions_of(alike[0].id, alike.iter().map(|block| (block.id, block.count.into())))
+        };
         Ok(Findings {
-            positions: level.placed.iter().map(|block| u64::from(block.count) * copies(block.id)).sum(),
+            positions: level.placed.chunk_by(|a, b| Shape::have_same_groups(a.id, b.id)).map(positions).sum(),
             fingerprint,
             fixed,
             found: asked.map(|list| found.by_ref().take(list.len()).map(|&word| word != 0).collect()),

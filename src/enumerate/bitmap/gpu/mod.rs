@@ -30,7 +30,7 @@ use super::block::Shape;
 use super::check::Findings;
 use super::check::burnside::Burnside;
 use super::directory::Listed;
-use super::geometry::halves;
+use super::geometry::halves::Halves;
 use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::geometry::space::Space;
@@ -84,20 +84,24 @@ pub(super) struct Card {
 
 /// The ids of a level's blocks, and where each is.
 fn list(space: &Space, level: Listed) -> (Vec<u64>, Vec<Place>) {
-    let on_card = level.card.iter().flat_map(|card| &card.placed);
-    let on_host =
-        (0..).zip(level.host.ids()).filter(|(_, id)| !level.card.is_some_and(|card| card.has(**id)));
-    let on_host =
-        on_host.map(|(index, &id)| (id, Place::Host(index, cells(space.size(Shape::from_id(id), 0)) as u32)));
-    on_card.map(|block| (block.id, Place::Card(block.segment, block.first))).chain(on_host).unzip()
+    let on_card = level.card.map_or(&[][..], |card| &card.placed);
+    let mut ids = Vec::from_iter(on_card.iter().map(|block| block.id));
+    let mut places = Vec::from_iter(on_card.iter().map(|block| Place::Card(block.segment, block.first)));
+    for (index, &id) in
+        (0..).zip(level.host.ids()).filter(|(_, id)| !level.card.is_some_and(|card| card.has(**id)))
+    {
+        ids.push(id);
+        places.push(Place::Host(index, cells(space.size(Shape::from_id(id), 0)) as u32));
+    }
+    (ids, places)
 }
 
 /// For each of so many blocks on the host, the last slab that needs it and its index; the latest first.
 fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize)> {
     let mut uses: Vec<(usize, usize)> = (0..shelved).map(|index| (0, index)).collect();
     for (number, slab) in slabs.iter().enumerate().filter(|_| shelved > 0) {
-        for source in &slab.sources {
-            if let Place::Host(index, _) = old[source.index as usize] {
+        for place in slab.batches.iter().flat_map(|batch| &old[batch.indices.clone()]) {
+            if let Place::Host(index, _) = *place {
                 uses[index as usize].0 = number;
             }
         }
@@ -137,17 +141,19 @@ impl Card {
         let (stream, Advance { space, from, pegs, within, .. }) = (&mut *self.gpu.stream(), *job);
         let (ids, old) = list(space, from);
         let _lists = job.reserve(job.block_bytes(), ids.len())?;
-        let slabs = slab::slabs(space, jumps, &ids, pegs);
-        let wanted = |id: u64| within.is_none_or(|within| within.has_block(id));
-        let halves = Vec::from_iter(
-            slabs.iter().map(|slab| halves::of_slab(space, (slab, &slab.places(space)), pegs, wanted)),
-        );
-        let blocks = || halves.iter().flatten().map(|half| half.block);
-        let (numbering, all) = Numbering::new((space, &self.set_up.tables), pegs, blocks());
-        let mut builder = self.builder(stream, job, &all, blocks().map(|id| numbering.of(id)), emit)?;
-        let (mut round, args) =
-            (builder.round(&self.set_up.tables, from), self.set_up.tables.jump_args(jumps.direction, pegs));
-        let (total, mut done) = (slabs.iter().map(|slab| slab.bytes).sum::<u64>(), 0);
+        let (slabs, tables) = (slab::in_batches(space, jumps, &ids, pegs), &*self.set_up.tables);
+        let halves_of = |slab: &Slab| {
+            let sources = slab.batches.iter().flat_map(|batch| batch.middles(&ids));
+            Halves::of(space, slab, sources, pegs, |id| within.is_none_or(|within| within.has_block(id)))
+        };
+        let halves = Vec::from_iter(slabs.iter().map(halves_of));
+        let (numbering, all) = &Numbering::new(space, &tables.ranks, pegs, &halves);
+        let lists = halves.iter().flat_map(Halves::lists);
+        let blocks = lists.flat_map(|(alike, middles)| {
+            middles.iter().map(|&[_, stored]| numbering.of(alike.stored[1], stored))
+        });
+        let mut builder = self.builder(stream, job, all, blocks, emit)?;
+        let (mut round, args) = (builder.round(tables, from), &tables.jump_args(jumps.direction, pegs));
 
         let mut to_free = if job.consume { last_uses(&slabs, &old, from.host.len()) } else { Vec::new() };
         let mut free_before = |slab: usize| {
@@ -156,19 +162,21 @@ impl Card {
             }
         };
         for (number, (slab, halves)) in slabs.iter().zip(&halves).enumerate() {
-            let footprint = slab.sources.iter().map(|source| footprint(source.turn.size())).sum();
-            let open = Open { space, slab, number, places: Default::default(), footprint, old: &old };
-            for half in halves {
-                let (block, mut inputs) = (numbering.of(half.block), 0);
-                while !round.take(&open, half, (block, builder.leaving(block)), &mut inputs) {
-                    builder.carry_out(&mut round, from, &args)?;
-                    free_before(number);
-                    (job.tick)(done as f64 / total as f64);
+            let (sources, may_leave, mut inputs) = (Default::default(), builder.has_leaving(), 0);
+            let open = Open { space, slab, number, sources, ids: &ids, old: &old, may_leave };
+            for (alike, mut middles) in halves.lists() {
+                while !middles.is_empty() {
+                    let taken = round.take(&open, alike, middles, &mut inputs);
+                    middles = &middles[taken..];
+                    if taken == 0 {
+                        builder.carry_out(&mut round, from, Some((numbering, args)))?;
+                        free_before(number);
+                        (job.tick)(number as f64 / slabs.len() as f64);
+                    }
                 }
             }
-            done += slab.bytes;
         }
-        builder.carry_out(&mut round, from, &args)?;
+        builder.carry_out(&mut round, from, Some((numbering, args)))?;
         free_before(usize::MAX);
         builder.finish()
     }
@@ -189,14 +197,14 @@ impl Card {
         seeds.retain(|seed| job.within.is_none_or(|within| within.has_block(seed.0.id)));
         seeds.sort_unstable_by_key(|seed| self.set_up.tables.key(seed.0.id));
         let all = Vec::from_iter(seeds.iter().map(|seed| seed.0));
-        let mut builder = self.builder(stream, job, &all, 0..all.len() as u32, emit)?;
+        let mut builder = self.builder(stream, job, &all, 0..all.len(), emit)?;
         let mut round = builder.round(&self.set_up.tables, job.from);
         for (block, &(_, place, turns)) in (0..).zip(&seeds) {
             while !round.take_seed(block, place, turns) {
-                builder.carry_out(&mut round, job.from, &[])?;
+                builder.carry_out(&mut round, job.from, None)?;
             }
         }
-        builder.carry_out(&mut round, job.from, &[])?;
+        builder.carry_out(&mut round, job.from, None)?;
         builder.finish()
     }
 
@@ -206,7 +214,7 @@ impl Card {
         stream: &'a mut Stream,
         job: &Advance<'a>,
         all: &[Placed],
-        halves: impl Iterator<Item = u32>,
+        halves: impl Iterator<Item = usize>,
         emit: Emit<'a>,
     ) -> Result<Builder<'a>> {
         let SetUp { ref tables, examines, buffer_words, is_uniform, .. } = *self.set_up;
@@ -226,9 +234,7 @@ impl Card {
         let (staying, mut leaving) = (kept.placed.len(), Vec::new());
         if staying < all.len() {
             leaving.extend(all[staying..].iter().map(|&block| (block, 0)));
-            halves
-                .filter_map(|block| (block as usize).checked_sub(staying))
-                .for_each(|at| leaving[at].1 += 1);
+            halves.filter_map(|block| block.checked_sub(staying)).for_each(|at| leaving[at].1 += 1);
         }
         let arrivals = Arrivals { emit, parking: job.session.filler(), unfinished: Default::default() };
         Ok(Builder::new(stream, (kept, leaving), job.within, working, arrivals))

@@ -1,45 +1,43 @@
 //! Numbers the blocks of a new level in order of key, without sorting them: a bit for each key says which are there.
 
 use super::blocks::Placed;
-use super::tables::Tables;
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::geometry::halves::Halves;
 use crate::enumerate::bitmap::geometry::space::Space;
 
 pub(super) struct Numbering<'a> {
-    tables: &'a Tables,
-    /// The words for each column group.
+    /// The rank of each middle, and the words for each column group.
+    ranks: &'a [u32],
     width: usize,
     /// For each 32 keys, which are there, and how many come before them.
     words: Vec<[u32; 2]>,
 }
 
 impl<'a> Numbering<'a> {
-    /// Takes the ids of blocks with so many pegs, each any number of times. Gives the blocks in order too.
-    pub fn new(
-        (space, tables): (&Space, &'a Tables),
-        pegs: usize,
-        ids: impl Iterator<Item = u64>,
-    ) -> (Self, Vec<Placed>) {
+    /// Numbers the blocks, with so many pegs, that the halves make. Gives them in order too.
+    pub fn new(space: &Space, ranks: &'a [u32], pegs: usize, halves: &[Halves]) -> (Self, Vec<Placed>) {
         let width = space.middle.patterns().div_ceil(32);
-        let mut this = Self { tables, width, words: vec![[0; 2]; width * space.sides[1].members.len()] };
-        ids.for_each(|id| {
-            let (word, bit) = this.place(id);
-            this.words[word][0] |= bit;
-        });
-        let mut count = 0;
-        for [bits, before] in this.words.iter_mut().filter(|word| word[0] != 0) {
-            *before = count;
-            count += bits.count_ones();
+        let (mut words, mut most) = (vec![[0u32; 2]; width * space.sides[1].members.len()], 0);
+        for (alike, middles) in halves.iter().flat_map(Halves::lists) {
+            let words = &mut words[usize::from(alike.stored[1]) * width..];
+            for rank in middles.iter().map(|&[_, stored]| ranks[usize::from(stored)] as usize) {
+                words[rank / 32][0] |= 1 << (rank % 32);
+            }
+            most += middles.len();
         }
-        let mut blocks = Vec::with_capacity(count as usize);
+        let mut blocks = Vec::with_capacity(most / 2 + most / 8);
         for (group, words) in
-            (0..).zip(this.words.chunks(width)).filter(|(_, words)| words.iter().any(|word| word[0] != 0))
+            (0..).zip(words.chunks_mut(width)).filter(|(_, words)| words.iter().any(|word| word[0] != 0))
         {
-            let mut first = 0;
+            let (mut before, mut first) = (blocks.len() as u32, 0);
+            for word in words.iter_mut() {
+                (word[1], before) = (before, before + word[0].count_ones());
+            }
             for middles in &space.middles {
-                let ranked =
-                    (first..).zip(middles).filter(|(rank, _)| words[rank / 32][0] >> (rank % 32) & 1 == 1);
                 if let Some(shape) = space.shape(pegs, middles[0], 0, group) {
+                    let ranked = (first..)
+                        .zip(middles)
+                        .filter(|(rank, _)| words[rank / 32][0] >> (rank % 32) & 1 == 1);
                     let size = space.size(shape, 0);
                     ranked.for_each(|(_, &middle)| {
                         blocks.push(Placed::new(Shape { middle, ..shape }.id(), size))
@@ -48,21 +46,14 @@ impl<'a> Numbering<'a> {
                 first += middles.len();
             }
         }
-        (this, blocks)
-    }
-
-    /// The word of a block's key, and its bit there.
-    #[inline]
-    fn place(&self, id: u64) -> (usize, u32) {
-        let key = self.tables.key(id) as usize;
-        ((key >> 16) * self.width + (key & 0xffff) / 32, 1 << (key % 32))
+        (Self { ranks, width, words }, blocks)
     }
 
     /// The number of a block that is there.
     #[inline]
-    pub fn of(&self, id: u64) -> u32 {
-        let (word, bit) = self.place(id);
-        let [bits, before] = self.words[word];
-        before + (bits & (bit - 1)).count_ones()
+    pub fn of(&self, column_group: u16, middle: u16) -> usize {
+        let rank = self.ranks[usize::from(middle)] as usize;
+        let [bits, before] = self.words[usize::from(column_group) * self.width + rank / 32];
+        (before + (bits & ((1 << (rank % 32)) - 1)).count_ones()) as usize
     }
 }

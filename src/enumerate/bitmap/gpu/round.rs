@@ -7,7 +7,7 @@ use super::blocks::Place;
 use super::kernels::footprint;
 use super::tables::Tables;
 use super::turns::Turns;
-use crate::enumerate::bitmap::geometry::halves::Half;
+use crate::enumerate::bitmap::geometry::halves::Alike;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
@@ -15,14 +15,14 @@ use crate::enumerate::bitmap::geometry::transform::Turn;
 /// `NO_VIEW` in shaders/bitmap/jump.wgsl.
 pub(super) const NO_VIEW: u32 = u32::MAX;
 
-/// What a round gives one new block.
+/// Halves that a round makes.
 #[derive(Clone, Copy)]
-pub(super) struct Share {
-    /// The block's number in its level.
-    pub block: u32,
-    /// The second word of the job that makes its jumps. In a first level, which has none, the first cell of its view.
-    pub origin: u32,
-    /// Whether it completes one of the block's halves.
+pub(super) struct Shares<'a> {
+    pub alike: &'a Alike,
+    pub middles: &'a [[u16; 2]],
+    /// Their slab's place among those of the round.
+    pub slab: u32,
+    /// Whether the round completes them. Otherwise it has room for only some of their inputs.
     pub is_last: bool,
 }
 
@@ -32,16 +32,17 @@ pub(super) struct Round<'a> {
     pub views: Vec<Turns>,
     /// The same for its blocks on the host, each with its first cell among the views.
     pub views_from_host: Vec<(Place, (Turn, u32))>,
-    /// The shares that jumps make in place, those that jumps make and that are then turned, and those of a first level.
-    pub in_place: Vec<Share>,
-    pub turned: Vec<(Share, Turn)>,
-    pub seeds: Vec<(Share, Turn)>,
+    /// The halves that are made in place, and those that are then turned.
+    pub in_place: Vec<Shares<'a>>,
+    pub turned: Vec<Shares<'a>>,
+    /// In a first level: each block's number, the first cell of its view, and how to turn that.
+    pub seeds: Vec<(usize, u32, Turn)>,
     /// `slabs` in shaders/bitmap/jump.wgsl, and how many it lists.
     pub slabs: Vec<u32>,
     listed: u32,
     /// The last slab to be listed there, where its views are, and whether it has them all.
     open: Option<(usize, usize, bool)>,
-    /// The footprints of the views, of the halves to be transposed, and of the blocks that will leave the card.
+    /// The footprints of the views, of the halves to be transposed, and of the blocks that may leave the card.
     taken: [usize; 3],
     /// The cells of a working buffer, and the most words in `slabs`.
     capacity: usize,
@@ -53,12 +54,13 @@ pub(super) struct Open<'a> {
     pub space: &'a Space,
     pub slab: &'a Slab<'a>,
     pub number: usize,
-    /// Its sources' places by their middles, should it have to be divided.
-    pub places: OnceCell<Vec<u32>>,
-    /// The footprints of all its sources.
-    pub footprint: usize,
-    /// Where each block of the old level is.
+    /// Its source for each middle, should it have to be divided.
+    pub sources: OnceCell<Vec<Option<Source>>>,
+    /// The id of each block of the old level, and where it is.
+    pub ids: &'a [u64],
     pub old: &'a [Place],
+    /// Whether any block of the new level has no place on the card.
+    pub may_leave: bool,
 }
 
 impl<'a> Round<'a> {
@@ -91,101 +93,122 @@ impl<'a> Round<'a> {
         (self.listed, self.open, self.taken) = (0, None, [0; 3]);
     }
 
-    /// Whether there is room for so much more of one kind in `taken`.
+    /// The cells that are left of one kind in `taken`.
     #[inline]
-    fn fits(&self, kind: usize, more: usize) -> bool {
-        self.taken[kind] + more <= self.capacity
+    fn room(&self, kind: usize) -> usize {
+        self.capacity - self.taken[kind]
     }
 
+    /// Makes views of blocks that are all in one segment or all on the host, and gives the first cell of the first.
     #[inline(always)]
-    fn add_view(&mut self, place: Place, turn: Turn) -> u32 {
-        let view = self.taken[0] as u32;
-        match place {
-            Place::Card(segment, first) => self.views[segment as usize].add(self.tables, first, view, turn),
-            Place::Host(..) => self.views_from_host.push((place, (turn, view))),
+    fn add_views(&mut self, places: &[Place], turn: Turn) -> u32 {
+        let (first, step) = (self.taken[0] as u32, footprint(turn.size()));
+        let views = places.iter().enumerate().map(|(at, &place)| (place, first + (at * step) as u32));
+        match places[0].segment() {
+            Some(segment) => {
+                self.views[segment].add(self.tables, turn, views.map(|(place, view)| [place.first(), view]))
+            }
+            None => self.views_from_host.extend(views.map(|(place, view)| (place, (turn, view)))),
         }
-        self.taken[0] += footprint(turn.size());
-        view
-    }
-
-    #[inline(always)]
-    fn add_source(&mut self, open: &Open, list: usize, source: &Source) {
-        self.slabs[list + source.middle as usize] =
-            self.add_view(open.old[source.index as usize], source.turn);
+        self.taken[0] += places.len() * step;
+        first
     }
 
     /// Takes on a block of a first level, which is `place` turned twice, if there is room.
-    pub fn take_seed(&mut self, block: u32, place: Place, [first, second]: [Turn; 2]) -> bool {
-        if !self.fits(0, footprint(first.size())) {
+    pub fn take_seed(&mut self, block: usize, place: Place, [first, second]: [Turn; 2]) -> bool {
+        if footprint(first.size()) > self.room(0) {
             return false;
         }
-        let origin = self.add_view(place, first);
-        self.seeds.push((Share { block, origin, is_last: true }, second));
+        let view = self.add_views(&[place], first);
+        self.seeds.push((block, view, second));
         true
     }
 
     /// Lists a slab, with all its views if a round can hold those. Gives their place in the list, and whether it can.
-    fn list(&mut self, open: &Open) -> Option<(usize, bool)> {
-        let (slab, has_all) = (open.slab, open.footprint <= self.capacity);
+    fn list(&mut self, &Open { space, slab, number, ids, old, .. }: &Open) -> Option<(usize, bool)> {
+        let whole: usize =
+            slab.batches.iter().map(|batch| batch.indices.len() * footprint(batch.turn.size())).sum();
+        let has_all = whole <= self.capacity;
         // A slab that a round can hold whole waits for one that has room, so that no view is made twice.
-        if (has_all && !self.fits(0, open.footprint)) || self.slabs.len() > self.most_listed {
+        if (has_all && whole > self.room(0)) || self.slabs.len() > self.most_listed {
             return None;
         }
         self.slabs.push((slab.rows as u32) << 16 | u32::from(slab.column_group));
         let list = self.slabs.len();
-        self.slabs.resize(list + open.space.middle.patterns(), NO_VIEW);
-        if has_all {
-            slab.sources.iter().for_each(|source| self.add_source(open, list, source));
+        self.slabs.resize(list + space.middle.patterns(), NO_VIEW);
+        for batch in slab.batches.iter().filter(|_| has_all) {
+            let (first, step) = (self.taken[0] as u32, footprint(batch.turn.size()) as u32);
+            for places in old[batch.indices.clone()].chunk_by(|a, b| a.segment() == b.segment()) {
+                self.add_views(places, batch.turn);
+            }
+            // The few blocks that two batches give are turned twice, and either view will do.
+            (0..)
+                .zip(batch.middles(ids))
+                .for_each(|(at, middle)| self.slabs[list + middle as usize] = first + at * step);
         }
-        (self.open, self.listed) = (Some((open.number, list, has_all)), self.listed + 1);
+        (self.open, self.listed) = (Some((number, list, has_all)), self.listed + 1);
         Some((list, has_all))
     }
 
     /// Adds the views that lead to a middle, from the input `done` on, and says whether they all fit.
     fn add_inputs(&mut self, open: &Open, list: usize, middle: u32, done: &mut usize) -> bool {
-        let places = open.places.get_or_init(|| open.slab.places(open.space));
-        for source in
-            open.slab.inputs(middle, places).skip(*done).map(|place| &open.slab.sources[place as usize])
-        {
-            if self.slabs[list + source.middle as usize] == NO_VIEW {
-                if !self.fits(0, footprint(source.turn.size())) {
+        let sources = open.sources.get_or_init(|| {
+            let mut sources = vec![None; open.space.middle.patterns()];
+            open.slab
+                .list_sources(open.space, open.ids)
+                .into_iter()
+                .for_each(|source| sources[source.middle as usize] = Some(source));
+            sources
+        });
+        let inputs = open.slab.jumps.sources(middle).filter_map(|middle| sources[middle]);
+        for Source { middle, index, turn } in inputs.skip(*done) {
+            if self.slabs[list + middle as usize] == NO_VIEW {
+                if footprint(turn.size()) > self.room(0) {
                     return false;
                 }
-                self.add_source(open, list, source);
+                self.slabs[list + middle as usize] = self.add_views(&[open.old[index as usize]], turn);
             }
             *done += 1;
         }
         true
     }
 
-    /// Takes on a half of the block with that number, or as many of its inputs past the first `done` as fit, and says
-    /// whether that completes it. An empty round takes at least one. `leaving` is the block's cells if it has no place
-    /// on the card, and otherwise 0.
+    /// Takes on as many of the halves as fit, and says how many that completes. Of a divided slab it takes one, or as
+    /// many of its inputs past the first `done` as fit. An empty round takes something.
     #[inline]
     pub fn take(
         &mut self,
         open: &Open,
-        half: &Half,
-        (block, leaving): (u32, usize),
+        alike: &'a Alike,
+        middles: &'a [[u16; 2]],
         done: &mut usize,
-    ) -> bool {
-        let turning = half.turn.map_or(0, |turn| footprint(turn.size()));
-        if !self.fits(1, turning) || !self.fits(2, leaving) {
-            return false;
+    ) -> usize {
+        let more = [0, usize::from(alike.turn.is_some()), usize::from(open.may_leave)]
+            .map(|times| times * footprint(alike.size()));
+        let mut count = middles.len();
+        for kind in [1, 2] {
+            if count * more[kind] > self.room(kind) {
+                count = self.room(kind) / more[kind];
+            }
+        }
+        if count == 0 {
+            return 0;
         }
         let known =
             self.open.filter(|known| known.0 == open.number).map(|(_, list, has_all)| (list, has_all));
-        let Some((list, has_all)) = known.or_else(|| self.list(open)) else { return false };
-        let before = *done;
-        let is_last = has_all || self.add_inputs(open, list, half.shape.middle, done);
+        let Some((list, has_all)) = known.or_else(|| self.list(open)) else { return 0 };
+        let (before, count) = (*done, if has_all { count } else { 1 });
+        let is_last = has_all || self.add_inputs(open, list, middles[0][0].into(), done);
         if is_last || *done > before {
-            let share = Share { block, origin: (self.listed - 1) << 16 | half.shape.middle, is_last };
-            match half.turn {
-                Some(turn) => self.turned.push((share, turn)),
-                None => self.in_place.push(share),
-            }
-            (self.taken[1], self.taken[2]) = (self.taken[1] + turning, self.taken[2] + leaving);
+            let shares = Shares { alike, middles: &middles[..count], slab: self.listed - 1, is_last };
+            if alike.turn.is_some() { &mut self.turned } else { &mut self.in_place }.push(shares);
+            (self.taken[1], self.taken[2]) =
+                (self.taken[1] + count * more[1], self.taken[2] + count * more[2]);
         }
-        is_last
+        if !is_last {
+            return 0;
+        }
+        *done = 0;
+        count
     }
 }

@@ -17,7 +17,7 @@ pub(super) struct Tables {
     /// Forwards and backwards: the sets of jumps, and where each side's begin.
     jumps: [[u32; 3]; 2],
     /// The rank of each middle.
-    ranks: Vec<u32>,
+    pub ranks: Vec<u32>,
     /// The bit of each hole in a packed position, and that as a map.
     packed_bits: Vec<usize>,
     packing: Permutation<u64>,

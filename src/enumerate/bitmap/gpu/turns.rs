@@ -17,21 +17,28 @@ pub(super) struct Turns {
 }
 
 impl Turns {
-    /// `from` and `to` are cells. Only a turn that transposes may have `MERGE` in `to`.
+    /// Adds one turn of several blocks, each given by its first cell before and after. Only a turn that transposes
+    /// may have `MERGE` in the second.
     #[inline(always)]
-    pub fn add(&mut self, tables: &Tables, from: u32, to: u32, turn: Turn) {
+    pub fn add(&mut self, tables: &Tables, turn: Turn, blocks: impl Iterator<Item = [u32; 2]>) {
         let ((rows, columns), numbers) = (turn.size(), u32::from(turn.rows) << 16 | u32::from(turn.columns));
         let tiles = |rows: usize, columns: usize| rows.div_ceil(64) * columns.div_ceil(32);
         let (own, across) = (cells((rows, columns)), cells((columns, rows)));
         if turn.transposed {
-            self.transposed.push([from, to, numbers], tiles(rows, columns), 2 * (own + across));
+            self.transposed.extend(
+                blocks.map(|[from, to]| [from, to, numbers]),
+                tiles(rows, columns),
+                2 * (own + across),
+            );
         } else if turn.changes_nothing {
-            self.copied.push([from, to, own as u32], own, 4 * own);
+            self.copied.extend(blocks.map(|[from, to]| [from, to, own as u32]), own, 4 * own);
         } else {
             let unmoved = tables.unmoved(turn.columns) << 16 | tables.unmoved(turn.rows);
-            self.there.push([from, self.between, numbers], tiles(rows, columns), 2 * (own + across));
-            self.back.push([self.between, to, unmoved], tiles(columns, rows), 2 * (own + across));
-            self.between += across as u32;
+            for [from, to] in blocks {
+                self.there.push([from, self.between, numbers], tiles(rows, columns), 2 * (own + across));
+                self.back.push([self.between, to, unmoved], tiles(columns, rows), 2 * (own + across));
+                self.between += across as u32;
+            }
         }
     }
 

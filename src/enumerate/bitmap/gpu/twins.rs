@@ -3,6 +3,8 @@
 //! The host makes every input, so no kernel is blamed for another's fault. A check that passes everything would never
 //! be noticed in a run, so the inputs include what each check must find.
 
+use std::iter::once;
+
 use fastrand::Rng;
 
 use super::builder::add_jumps;
@@ -114,7 +116,11 @@ fn transpose(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
         block.chunks_mut(width.div_ceil(64)).for_each(|row| row[row.len() - 1] >>= width.wrapping_neg() % 64);
         let (old, mut image) = (sparse(&mut random, turn.image_words()), vec![0; turn.image_words()]);
         turn.write(&space.ordinals, &mut image, &block, &mut Vec::new());
-        turns.add(tables, source.len() as u32, before.len() as u32 | if merges { MERGE } else { 0 }, turn);
+        turns.add(
+            tables,
+            turn,
+            once([source.len() as u32, before.len() as u32 | if merges { MERGE } else { 0 }]),
+        );
         expected.extend(image.iter().zip(&old).map(|(new, old)| if merges { new | old } else { *new }));
         room += footprint(turn.size());
         source.extend(block);
@@ -162,7 +168,7 @@ fn jump(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
                 }
             }
             let first = before.len() as u32 | if merges { MERGE } else { 0 };
-            add_jumps(&mut jobs, [first, (number as u32) << 16 | shape.middle], size);
+            add_jumps(&mut jobs, once([first, (number as u32) << 16 | shape.middle]), size);
             before.extend(old);
             expected.extend(new);
         }

@@ -9,7 +9,7 @@ use super::level::{Cell, Counted, DIGIT, DIGIT_BITS};
 use crate::Result;
 use crate::control::Deadline;
 use crate::enumerate::bitmap::block::Shape;
-use crate::enumerate::bitmap::geometry::halves::{self, Half};
+use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
 use crate::enumerate::bitmap::geometry::side::{OwnJump, Side};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::space::Space;
@@ -132,7 +132,8 @@ impl Step<'_> {
     fn sum(&self, slab: &Slab, scratch: &mut Scratch, digits: usize) -> Result<()> {
         self.turn_sources(slab, scratch, digits)?;
         scratch.by_column.resize(self.space.sides[slab.rows ^ 1].size(slab.column_group) * digits, 0);
-        for half in halves::of_slab(self.space, (slab, &slab.places(self.space)), self.pegs, |_| true) {
+        let sources = slab.sources.iter().map(|source| source.middle);
+        for half in Halves::of(self.space, slab, sources, self.pegs, |_| true).to_vec() {
             if let Some(block) = self.to.directory.find(half.block) {
                 self.deadline.check()?;
                 self.sort_own(slab, &half, self.to.cells(block), scratch);
