@@ -43,7 +43,7 @@ pub(super) enum Command {
 struct InFlight {
     serial: u64,
     index: wgpu::SubmissionIndex,
-    /// The host memory that its uploads hold, and the chunks that are most of it.
+    /// The host memory that its uploads hold, in these chunks.
     staged: u64,
     chunks: Vec<wgpu::Buffer>,
     laps: Option<Laps>,
@@ -197,6 +197,19 @@ impl Queue {
         self.bind_groups.clear();
     }
 
+    /// Empties the script, and gives the commands that upload it.
+    fn stage_script(&mut self) -> Result<Vec<Command>> {
+        let (mut transfers, mut done) = (Vec::new(), 0);
+        while done < self.script.len() {
+            let part = &self.script[done..self.script.len().min(done + self.staging.room())];
+            let (to, bytes) = ((self.script_buffer.raw().clone(), 4 * done as u64), size_of_val(part) as u64);
+            transfers.push(Command::Transfer { from: self.staging.put(&self.link, &[part], bytes)?, to, bytes });
+            (done, self.usage.uploaded_bytes) = (done + part.len(), self.usage.uploaded_bytes + bytes);
+        }
+        self.script.clear();
+        Ok(transfers)
+    }
+
     /// Submits what is queued, and gives the number of the last submission.
     pub fn submit(&mut self) -> Result<u64> {
         if self.commands.is_empty() {
@@ -207,11 +220,11 @@ impl Queue {
         if matches!(self.mishap, Some((Mishap::Destroyed, at)) if at == serial) {
             link.device.destroy();
         }
-        let (commands, script) = (std::mem::take(&mut self.commands), bytemuck::cast_slice(&self.script));
-        let (staged, chunks) = (self.staging.bytes() + script.len() as u64, self.staging.close());
+        let (commands, script) = (std::mem::take(&mut self.commands), self.stage_script()?);
+        let (staged, chunks) = (self.staging.bytes(), self.staging.close());
         let (index, laps) = link.guard(|| {
-            link.queue.write_buffer(self.script_buffer.raw(), 0, script);
             let mut encoder = link.device.create_command_encoder(&Default::default());
+            encode(&mut encoder, &script, None);
             let names = encode(&mut encoder, &commands, self.stopwatch.as_ref());
             let laps =
                 self.stopwatch.as_ref().map(|watch| watch.stop(&link, &mut encoder, names)).transpose()?;
@@ -219,8 +232,6 @@ impl Queue {
             laps.iter().for_each(Laps::request);
             Result::<_>::Ok((index.ok_or_else(|| link.fail("it refused a submission"))?, laps))
         })??;
-        self.usage.uploaded_bytes += script.len() as u64;
-        self.script.clear();
         self.groups = 0;
         chunks.iter().for_each(|chunk| chunk.map_async(wgpu::MapMode::Write, .., |_| ()));
         self.in_flight.push_back(InFlight { serial, index, staged, chunks, laps });

@@ -32,9 +32,10 @@ struct Writes {
 
 pub(super) struct Builder<'a> {
     stream: &'a mut Stream,
-    /// The new level's first blocks, which stay on the card, and whether each has been written to.
+    /// The new level's first blocks, which stay on the card.
     kept: Blocks,
-    written: Vec<bool>,
+    /// The segment of each, and its first cell, with `MERGE` once it has been written to.
+    homes: Vec<[u32; 2]>,
     /// Its other blocks, each with the halves still to come.
     leaving: Vec<(Placed, u8)>,
     within: Option<Listed<'a>>,
@@ -71,9 +72,9 @@ impl<'a> Builder<'a> {
         arrivals: Arrivals<'a>,
     ) -> Self {
         let writes = (0..=kept.segments.len()).map(|_| Writes::default()).collect();
-        let (written, across, downloads) =
-            (vec![false; kept.placed.len()], Jobs::default(), Downloads::new());
-        Self { stream, kept, written, leaving, within, views, parts, writes, across, downloads, arrivals }
+        let homes = kept.placed.iter().map(|block| [block.segment, block.first]).collect();
+        let (across, downloads) = (Jobs::default(), Downloads::new());
+        Self { stream, kept, homes, leaving, within, views, parts, writes, across, downloads, arrivals }
     }
 
     /// An empty round from that level that fits the buffers.
@@ -92,18 +93,14 @@ impl<'a> Builder<'a> {
     /// if another share came first. `is_last` says that it completes a half.
     #[inline(always)]
     fn place(&mut self, block: usize, is_last: bool, outgoing: &mut Outgoing) -> (usize, u32) {
-        let (home, first, merges) = match self.kept.placed.get(block) {
-            Some(kept) => {
-                (kept.segment as usize, kept.first, std::mem::replace(&mut self.written[block], true))
-            }
+        match self.homes.get_mut(block) {
+            Some([segment, to]) => (*segment as usize, std::mem::replace(to, *to | MERGE)),
             None => {
-                let (block, awaited) = &mut self.leaving[block - self.written.len()];
+                let (block, awaited) = &mut self.leaving[block - self.homes.len()];
                 *awaited -= u8::from(is_last);
-                let (first, merges) = outgoing.place(*block, *awaited == 0);
-                (self.kept.segments.len(), first, merges)
+                (self.kept.segments.len(), outgoing.place(*block, *awaited == 0))
             }
-        };
-        (home, if merges { first | MERGE } else { first })
+        }
     }
 
     /// Adds the jobs of a round's halves, in the order in which the kernels run: the first to reach a block overwrites it.
@@ -228,8 +225,8 @@ struct Outgoing {
 }
 
 impl Outgoing {
-    /// A block's first cell, and whether the round has placed it before.
-    fn place(&mut self, block: Placed, is_whole: bool) -> (u32, bool) {
+    /// A block's first cell, with `MERGE` if the round has placed it before.
+    fn place(&mut self, block: Placed, is_whole: bool) -> u32 {
         let at = *self.by_id.entry(block.id).or_insert(self.blocks.len());
         let is_known = at < self.blocks.len();
         if !is_known {
@@ -237,7 +234,7 @@ impl Outgoing {
             self.cells += block.cells() as u32;
         }
         self.blocks[at].1 = is_whole;
-        (self.blocks[at].0.first, is_known)
+        self.blocks[at].0.first | if is_known { MERGE } else { 0 }
     }
 }
 
