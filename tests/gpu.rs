@@ -147,15 +147,7 @@ fn verify_says_which_figures_the_kernels_computed() {
             .map(|bytes| String::from_utf8_lossy(bytes).into_owned())
     };
     let [figures, notes] = verify("Triangle 5 solutions");
-    // The position class settles that one.
-    assert!(
-        figures.lines().skip(1).all(|row| row.ends_with(if row.contains("b3 to b3") {
-            ",match,cpu"
-        } else {
-            ",match,gpu"
-        })),
-        "{figures}"
-    );
+    assert!(figures.lines().count() == 9 && figures.matches(",match,gpu\n").count() == 8, "{figures}");
     assert!(
         notes.matches("hash_tally fails its test").count() == 1
             && notes.contains("marked gpu were computed on"),
@@ -170,6 +162,10 @@ fn verify_says_which_figures_the_kernels_computed() {
             "{notes}"
         );
     }
+    let command = "verify --backend gpu --break-kernel hash_pack --format csv --only";
+    let output = pegcount(command).arg("Triangle 5 games from a1").assert().code(1).get_output().clone();
+    assert!(output.stdout.ends_with(b",mismatch,\n"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("could not be computed"));
 }
 
 #[test]

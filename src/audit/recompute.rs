@@ -23,6 +23,8 @@ pub(crate) struct Recomputed<'a> {
     pub terms: Vec<Comparison>,
     /// The adapter, if its kernels computed the figure.
     pub adapter: Option<String>,
+    /// Whether its command failed, so that nothing computed it.
+    pub has_failed: bool,
 }
 
 /// The figures whose name contains `only`, of the tiers that are asked for and that the machine can run.
@@ -84,6 +86,7 @@ pub(crate) fn recompute<'a>(
             figure,
             terms: compare(figure, answer),
             adapter: adapter(&answer["run"]).filter(|_| is_by_kernels),
+            has_failed: answer.is_null(),
         })
     };
     figures.iter().map_while(compared).collect()

@@ -82,11 +82,18 @@ pub(super) fn run(args: Args) -> Result<()> {
         )),
         _ => args.output.listing("figures", &table(&results, false)),
     };
-    if mismatches > 0 {
+    let is_wrong = |result: &Recomputed| {
+        !result.has_failed && result.terms.iter().any(|term| term.verdict == Verdict::Mismatch)
+    };
+    if results.iter().any(is_wrong) {
         return Err(Error::Check(format!(
             "{} did not match; trust no count from this build on this machine",
             counted(mismatches, "figure")
         )));
+    }
+    if mismatches > 0 {
+        let figures = counted(mismatches, "figure");
+        return Err(Error::Check(format!("{figures} could not be computed; the commands' errors are above")));
     }
     if results.len() < figures.len() {
         return Err(options.deadline().stopped(&format!(
@@ -102,7 +109,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 fn table(results: &[Recomputed], for_people: bool) -> Table {
     let mut table = Table::new(["name", "source", "published", "computed", "verdict", "ran_on"]);
     let value = |text: &str| text.parse().map_or_else(|_| text.into(), Cell::Count);
-    for Recomputed { figure, terms, adapter } in results {
+    for Recomputed { figure, terms, adapter, has_failed } in results {
         let mut push = |name: String, published: Cell, computed: Cell, verdict: Verdict| {
             table.push(cells![
                 name,
@@ -110,7 +117,7 @@ fn table(results: &[Recomputed], for_people: bool) -> Table {
                 published,
                 computed,
                 format!("{verdict:?}").to_lowercase(),
-                if adapter.is_some() { "gpu" } else { "cpu" }
+                (!has_failed).then_some(if adapter.is_some() { "gpu" } else { "cpu" })
             ]);
         };
         if for_people && terms.len() > 1 && terms.iter().all(|term| term.verdict == Verdict::Match) {

@@ -64,7 +64,7 @@ pub(super) fn test_on(
                     .into();
             match test_board(gpu, problem) {
                 // A kernel in whose test that happens twice has failed, and is passed over from then on.
-                Err(Error::Gpu(_)) if gpu.stream().is_testing() => {}
+                Err(Error::Gpu(_)) if gpu.stream().is_lost_in_test() => {}
                 outcome => break outcome?,
             }
         }

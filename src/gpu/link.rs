@@ -33,14 +33,14 @@ pub(crate) fn close_idle() {
 }
 
 /// Lets the answer be printed before a card's memory is freed, which takes the driver as long as to allocate it. The
-/// next run or the process's end does that. A program that goes on to other work would not want it, so only the
+/// next session, on either back end, or the process's end does that. A program that goes on to other work would not want it, so only the
 /// binary calls this.
 pub(crate) fn free_memory_late() {
     FREES_LATE.store(true, Relaxed);
 }
 
 /// Frees what runs that have ended left on their cards.
-pub(super) fn free_leftovers() {
+pub(crate) fn free_leftovers() {
     lock(&IDLE).retain(|link| link.free(&std::mem::take(&mut *lock(&link.leftovers))).is_ok());
 }
 

@@ -23,7 +23,7 @@ pub(crate) use adapter::{Adapter, adapters, choose, hardware};
 pub(crate) use downloads::Downloads;
 pub(crate) use kernel::{Access, Constants, Jobs, Kernel, LANES, wgsl};
 pub(crate) use limits::Limits;
-pub(crate) use link::{close_idle, free_memory_late, quieten_lost_devices};
+pub(crate) use link::{close_idle, free_leftovers, free_memory_late, quieten_lost_devices};
 pub(crate) use pool::Buffer;
 pub(crate) use record::Record;
 pub(crate) use stream::{CHECKSUM, Call, Pending, Settings, Stream};

@@ -203,7 +203,11 @@ impl Queue {
         while done < self.script.len() {
             let part = &self.script[done..self.script.len().min(done + self.staging.room())];
             let (to, bytes) = ((self.script_buffer.raw().clone(), 4 * done as u64), size_of_val(part) as u64);
-            transfers.push(Command::Transfer { from: self.staging.put(&self.link, &[part], bytes)?, to, bytes });
+            transfers.push(Command::Transfer {
+                from: self.staging.put(&self.link, &[part], bytes)?,
+                to,
+                bytes,
+            });
             (done, self.usage.uploaded_bytes) = (done + part.len(), self.usage.uploaded_bytes + bytes);
         }
         self.script.clear();

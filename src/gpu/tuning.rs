@@ -45,7 +45,7 @@ impl Tuning {
 pub(crate) struct Faults {
     /// A kernel, and one of the switches in shaders/helpers/faults.wgsl.
     pub in_kernel: Option<(&'static str, &'static str)>,
-    /// Keep that switch off in the kernel's test, and before this submission.
+    /// Keep that switch, and any edit, out of the kernel's test, and before this submission.
     pub hidden_until: Option<u64>,
     /// A kernel, a piece of its text, and what replaces that.
     pub edit: Option<(&'static str, &'static str, &'static str)>,

@@ -39,6 +39,10 @@ pub(crate) struct BitmapEnumerator<'a> {
 /// The card's set-up, unless a trial has left it there. The kernels are compiled while the tables are built.
 fn set_up(session: &Session, gpu: &Arc<Gpu>, space: impl Fn() -> Arc<Space>, duties: Duties) -> Result<Card> {
     let stream = &mut *gpu.stream();
+    // The method's checks are samples.
+    if !stream.is_trusted() {
+        return Err(stream.no_route("bitmap"));
+    }
     if let Some(set_up) = stream.set_up.get() {
         return Card::new(gpu, stream, set_up);
     }

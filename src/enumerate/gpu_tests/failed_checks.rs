@@ -72,10 +72,22 @@ fn the_host_checks_all_that_such_a_card_makes_in_later_questions_too() {
 #[test]
 #[ignore = "needs a GPU adapter"]
 fn a_card_that_fails_the_hosts_checks_too_ends_the_run() {
-    for (switch, words) in [("LOSE_SOME", "conservation check"), ("LEAVE_UNFINISHED", "did not finish")] {
+    for (switch, words) in [("LOSE_SOME", "expansion check"), ("LEAVE_UNFINISHED", "did not finish")] {
         let error = HashLevels.on(Backend::Gpu, hidden("hash_expand", switch, 0)).0.unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn such_a_card_cannot_pass_off_a_level_that_conserves_its_paths() {
+    let tuning = hidden("hash_mark", "LOSE_SOME", 0);
+    HashLevels.on(Backend::Gpu, tuning).0.unwrap();
+    // The counts of each tile go to its keys in reverse order.
+    let edit = Some(("hash_pack", "plane + at]", "plane + select(at, count - 1u - at, word >= KEY_WORDS)]"));
+    let faults = Faults { edit, hidden_until: Some(0), ..Faults::default() };
+    let error = HashLevels.on(Backend::Gpu, Tuning { faults, ..tuning }).0.unwrap_err();
+    assert!(error.to_string().contains("expansion check failed"), "{error}");
 }
 
 fn levels_in(folder: &Path) -> usize {

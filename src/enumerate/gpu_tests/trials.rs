@@ -35,8 +35,10 @@ fn a_run_goes_on_with_the_device_of_its_trial_and_tests_no_kernel_again() {
 #[test]
 #[ignore = "needs a GPU adapter"]
 fn auto_stays_on_a_card_that_has_a_route_left() {
-    for job in [HashLevels, BitmapCount] {
-        let (run, notes) = job.on(Backend::Auto, winning(in_kernel("hash_tally", "MISCOUNT")));
+    let miscounts = || in_kernel("hash_tally", "MISCOUNT");
+    let garbled = faulty(Faults { edit: Some(("hash_tally", "fn is_less", "fn")), ..Faults::default() });
+    for (job, tuning) in [(HashLevels, miscounts()), (BitmapCount, miscounts()), (HashLevels, garbled)] {
+        let (run, notes) = job.on(Backend::Auto, winning(tuning));
         let Run { backend, on_host, retried, .. } = run.unwrap();
         assert_eq!(
             (backend, on_host, retried, notes.lines().count()),

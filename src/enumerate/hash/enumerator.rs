@@ -9,6 +9,7 @@ use super::engine::{HashEngine, Maker, Task};
 use super::expander::Expander;
 use super::gpu::{Card, GpuExpander, Job, SetUp};
 use super::ranks::Shared;
+use super::supervised::Supervised;
 use super::{Layout, Level, Shard, Within, sets, slices};
 use crate::Result;
 use crate::board::word::Word;
@@ -91,7 +92,10 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             Job { layout: &layout, duties, canonicalize, examines: Team::current().size() == 1, bitmap };
         let maker = match set_up(session, stream, job)? {
             Some(set_up) if set_up.examines => Maker::Card(Box::new(Card::new(gpu, &layout, &set_up))),
-            Some(set_up) => on_host(Box::new(GpuExpander::new(Card::new(gpu, &layout, &set_up)))),
+            Some(set_up) => {
+                let expander = GpuExpander::new(Card::new(gpu, &layout, &set_up));
+                on_host(if stream.is_trusted() { Box::new(expander) } else { Box::new(Supervised(expander)) })
+            }
             None if bitmap.is_some() => on_host(Box::<CpuExpander>::default()),
             None => return Err(stream.no_route("hash")),
         };

@@ -19,6 +19,7 @@ mod shard;
 #[cfg(test)]
 mod slice_tests;
 mod slices;
+mod supervised;
 mod tallier;
 
 pub(super) use engine::identity;

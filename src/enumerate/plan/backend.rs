@@ -56,9 +56,10 @@ impl Plan {
             Backend::Auto => {}
         }
         // A small job loads no driver.
+        let is_short = self.estimate.seconds < REPAYS_START_UP && !options.tuning.tries_any;
         let found = match room {
             Ok(()) if options.tuning.tries_any => gpu::choose(None, ranks).ok(),
-            _ if self.estimate.seconds < REPAYS_START_UP => return on_cpu("too short a job for a GPU"),
+            _ if is_short => return on_cpu("too short a job for a GPU"),
             Err(_) => return on_cpu("too little memory for a GPU's driver"),
             Ok(()) => gpu::hardware(ranks),
         };

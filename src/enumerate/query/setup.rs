@@ -33,7 +33,11 @@ impl Device {
             .as_ref()
             .map(|path| Folder::join(path, &session::identity(problem)).note_on(name));
         if let Some(note) = note.filter(|note| note.exists()) {
-            options.tuning.record().distrust(name, &format!("see {}", note.display()));
+            let see = format!("see {}", note.display());
+            options.note(&format!(
+                "{name} has failed a check in this folder, so the CPU must confirm its work; {see}"
+            ));
+            options.tuning.record().distrust(name, &see);
         }
         Self::open(card.0, plan.limits(options, card)?, options.tuning, options)
     }

@@ -5,7 +5,7 @@ use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::Options;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::plan::backend::Choice;
+use crate::enumerate::plan::backend::{Card, Choice};
 use crate::enumerate::profile::DRIVER;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
@@ -28,7 +28,7 @@ pub(super) fn choose(
 ) -> Result<(Choice, Option<Device>)> {
     let (unrecorded, mut opened) = (&Options { work_dir: None, progress: None, ..options.clone() }, None);
     shared.enter(DRIVER);
-    let choice = plan.choose(options, |card, on_gpu, steps| {
+    let time = |opened: &mut Option<Device>, card: Card, on_gpu: bool, steps: usize| {
         let device = match opened.take() {
             Some(device) => opened.insert(device),
             None => opened.insert(Device::for_plan(card, (problem, plan), options, shared)?),
@@ -48,6 +48,15 @@ pub(super) fn choose(
             });
             Ok(took.as_secs_f64())
         })
+    };
+    let choice = plan.choose(options, |card, on_gpu, steps| {
+        loop {
+            let outcome = time(&mut opened, card, on_gpu, steps);
+            // A kernel in whose test the device is lost twice has failed, and the third try goes round it.
+            if opened.take_if(|device| device.gpu.stream().is_lost_in_test()).is_none() {
+                return outcome;
+            }
+        }
     })?;
     Ok((choice, opened))
 }

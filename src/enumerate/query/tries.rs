@@ -4,7 +4,7 @@
 //! |---|---|
 //! | The device is lost in a kernel's test | The same. A second loss there counts as that kernel's failure |
 //! | It is lost elsewhere, or refuses memory | Once more, with less memory |
-//! | A check fails | Once more. The card is no longer believed, so the host checks all that it makes |
+//! | A check fails | Once more. The card is no longer believed, so the CPU confirms all that it makes |
 //! | Its failures leave the method no route | The other method, if the options leave that open |
 //!
 //! Where none of those is left, and in place of the last two, `auto` goes on with the CPU. A method finds its own way
@@ -21,7 +21,7 @@ use crate::enumerate::plan::Plan;
 use crate::enumerate::profile::{DRIVER, OTHER};
 use crate::enumerate::walk::session::{self, Session, Shared};
 use crate::enumerate::{Backend, Options, Profile};
-use crate::gpu::Usage;
+use crate::gpu::{CHECKSUM, Usage};
 use crate::store::lock;
 use crate::store::machine::thread_seconds;
 use crate::{Error, Result};
@@ -137,22 +137,26 @@ impl<'a> Tries<'a> {
 
     /// Gets the next try ready, or gives the error back if there is none. `was_trusted` is for the try that failed.
     fn go_on_after(&mut self, error: Error, was_trusted: bool) -> Result<()> {
-        // The ranks of a job cannot start again by themselves.
-        let is_the_cards = matches!(error, Error::Gpu(_) | Error::Check(_)) && Team::current().size() == 1;
-        let Some(Device { gpu, limits }) = self.device.as_ref().filter(|_| is_the_cards) else {
-            return Err(error);
-        };
+        let Some(Device { gpu, limits }) = &self.device else { return Err(error) };
         let (stream, adapter, is_auto) = (gpu.stream(), gpu.adapter, self.plan.backend == Backend::Auto);
+        let has_no_route = matches!(error, Error::Gpu(_)) && !stream.is_lost();
+        let give_up = |error: Error| match has_no_route {
+            true => Err(Error::Gpu(format!("{error}; use `Backend::Cpu`"))),
+            false => Err(error),
+        };
+        // The ranks of a job cannot start again by themselves.
+        if !matches!(error, Error::Gpu(_) | Error::Check(_)) || Team::current().size() > 1 {
+            return give_up(error);
+        }
         let next = match error {
-            Error::Gpu(_) if stream.is_lost() && stream.is_testing() => {
-                Some((*limits, "trying once more".into()))
-            }
+            Error::Gpu(_) if stream.is_lost_in_test() => Some((*limits, "trying once more".into())),
             Error::Gpu(_) if stream.is_lost() => (!std::mem::replace(&mut self.was_lost, true))
                 .then(|| (stream.limits_for_retry(), "trying once more".into())),
             _ if is_auto => None,
-            Error::Check(_) => was_trusted
-                .then(|| (*limits, "going on only where the host checks all that the card makes".into())),
-            _ if self.is_by_other_method => None,
+            Error::Check(_) => {
+                was_trusted.then(|| (*limits, "starting again, with the CPU to confirm every level".into()))
+            }
+            _ if self.is_by_other_method || stream.usage().failed.contains_key(CHECKSUM.name) => None,
             _ => self.plan.by_other_method(self.problem, self.options).map(|plan| {
                 self.shared.tables.clear();
                 (self.plan, self.is_by_other_method) = (plan, true);
@@ -166,7 +170,7 @@ impl<'a> Tries<'a> {
                 (Some(Device::open(adapter, limits, self.options.tuning.again(), self.options)), step)
             }
             None if is_auto => (None, "going on with the CPU".into()),
-            None => return Err(error),
+            None => return give_up(error),
         };
         self.options.note(&format!("{error}. Now {step}"));
         self.device = match device.transpose() {

@@ -12,7 +12,7 @@ use crate::cluster::Team;
 use crate::control::{Deadline, Status};
 use crate::enumerate::Options;
 use crate::enumerate::profile::{Clock, OTHER, TABLES};
-use crate::gpu::Gpu;
+use crate::gpu::{self, Gpu};
 use crate::store::{self, Budget, Filler, Folder, Lease, Memo, Page, Shelf, lock, machine};
 use crate::units::{counted, size, size_option};
 use crate::{Error, Result};
@@ -146,6 +146,7 @@ impl<'a> Session<'a> {
         gpu: Option<Arc<Gpu>>,
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
+        gpu::free_leftovers();
         let folder = match &options.work_dir {
             Some(path) if team.is_first() => {
                 Some(Folder::claim(path, &identity(problem), &|warning| options.note(warning))?)

@@ -130,7 +130,10 @@ impl Stream {
         Variant {
             kernel,
             constants: constants.iter().copied().chain(settings.into_iter().flatten()).collect(),
-            edit: faults.edit.filter(|edit| edit.0 == kernel.name).map(|(_, old, new)| (old, new)),
+            edit: faults
+                .edit
+                .filter(|edit| edit.0 == kernel.name && !is_hidden)
+                .map(|(_, old, new)| (old, new)),
         }
     }
 

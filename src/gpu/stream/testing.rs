@@ -68,7 +68,8 @@ impl Stream {
         self.tuning.record().failed_check(&self.queue.link.adapter.info.name).is_none()
     }
 
-    /// The error for a method that the adapter's failures leave no way to run.
+    /// The error for a method that the adapter's failures leave no way to run. It has no remedy yet, since
+    /// the run may find one.
     pub fn no_route(&self, method: &str) -> Error {
         let adapter = &self.queue.link.adapter.info.name;
         let failures =
@@ -76,7 +77,7 @@ impl Stream {
         let check =
             self.tuning.record().failed_check(adapter).map(|how| format!("it has failed a check ({how})"));
         let causes = Vec::from_iter(check.into_iter().chain(failures)).join(", and ");
-        Error::Gpu(format!("{adapter} cannot run the {method} method: {causes}; use `Backend::Cpu`"))
+        Error::Gpu(format!("{adapter} cannot run the {method} method: {causes}"))
     }
 
     /// Whether the device is gone, or has hung or refused memory that was needed.
@@ -84,8 +85,8 @@ impl Stream {
         self.queue.link.failure().is_some()
     }
 
-    /// Whether an error has cut a kernel's test short.
-    pub fn is_testing(&self) -> bool {
-        self.is_testing
+    /// Whether that happened in a kernel's test.
+    pub fn is_lost_in_test(&self) -> bool {
+        self.is_lost() && self.is_testing
     }
 }

@@ -113,7 +113,7 @@ fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize
 impl Card {
     /// Fails if the card's failures leave it no way to make a level.
     pub fn new(gpu: &Arc<Gpu>, stream: &Stream, set_up: Arc<SetUp>) -> Result<Self> {
-        match set_up.makes && stream.is_trusted() {
+        match set_up.makes {
             true => Ok(Self { gpu: gpu.clone(), set_up }),
             false => Err(stream.no_route("bitmap")),
         }
