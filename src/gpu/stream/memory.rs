@@ -48,10 +48,13 @@ impl Stream {
         (self.limits.piece / 64 / 256 * 256).clamp(SMALL_BYTES.0, SMALL_BYTES.1)
     }
 
-    /// Has so many buffers of so many words allocated on another thread, if they are not small.
-    pub fn order(&mut self, words: usize, count: usize) {
+    /// Has so many buffers of so many words allocated on another thread, if they are not small. If they are all that
+    /// the run will need, a spare one also stands in for a small buffer to work in.
+    pub fn order(&mut self, words: usize, count: usize, is_all: bool) {
         if 4 * words as u64 > self.small_bytes() {
-            self.pool.order(self.rounded(words).min(self.limits.piece), count as u64);
+            let bytes = self.rounded(words).min(self.limits.piece);
+            self.pool.order(bytes, count as u64);
+            self.stand_in = if is_all { bytes } else { 0 };
         }
     }
 
@@ -95,6 +98,9 @@ impl Stream {
     pub fn working(&mut self, wanted: usize, least: usize) -> Result<Buffer> {
         loop {
             let words = wanted.min(self.piece()).max(least);
+            if let Some(raw) = self.pool.reuse(4 * words as u64..=self.stand_in) {
+                return Ok(self.pool.lend(raw, None));
+            }
             if let Some(raw) = self.obtain(words, self.limits.piece.max(4 * words as u64))? {
                 return Ok(self.pool.lend(raw, None));
             }

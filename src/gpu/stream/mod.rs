@@ -58,6 +58,8 @@ pub(crate) struct Stream {
     resident: Budget,
     /// The part of that which the driver has turned out not to have.
     given_up: Option<(u64, Lease)>,
+    /// The most bytes of a spare buffer that may serve for any smaller one to work in.
+    stand_in: u64,
     /// Read-back buffers to use again; pinning host memory is slow.
     spare: Vec<wgpu::Buffer>,
     /// The kernels that have passed a test on this device.
@@ -92,6 +94,7 @@ impl Stream {
             progress,
             resident: Budget::new(limits.resident, Deadline::default()),
             given_up: None,
+            stand_in: 0,
             spare: Vec::new(),
             passed: Vec::new(),
             is_testing: false,

@@ -128,7 +128,7 @@ pub(in crate::enumerate::bitmap) struct Examiner<'a> {
     /// The images of packed positions, if fingerprints are wanted.
     images: Option<Buffer>,
     /// If orbits are wanted, the unions of cycles, packed.
-    burnside: Option<(&'a Burnside, Buffer)>,
+    burnside: Option<(&'a Burnside, Vec<u32>)>,
 }
 
 impl<'a> Examiner<'a> {
@@ -139,10 +139,8 @@ impl<'a> Examiner<'a> {
         burnside: Option<&'a Burnside>,
     ) -> Result<Self> {
         let images = fingerprint.then(|| stream.tables(&[&tables.images(space)])).transpose()?;
-        let upload = |burnside: &'a Burnside| {
-            stream.tables(&[&tables.all_packed(&burnside.unions)]).map(|buffer| (burnside, buffer))
-        };
-        Ok(Self { space, images, burnside: burnside.map(upload).transpose()? })
+        let burnside = burnside.map(|burnside| (burnside, tables.all_packed(&burnside.unions)));
+        Ok(Self { space, images, burnside })
     }
 
     /// Counts a new level's blocks and drops the empty ones from its list. The three lists of positions are looked
@@ -166,7 +164,8 @@ impl<'a> Examiner<'a> {
             level.fingerprint(stream, pegs, images, &ledger)?;
         }
         if let Some((burnside, unions)) = &self.burnside {
-            level.count_fixed(stream, burnside.pairs(self.space, pegs), unions, &ledger)?;
+            let unions = stream.upload(unions)?;
+            level.count_fixed(stream, burnside.pairs(self.space, pegs), &unions, &ledger)?;
         }
 
         let ledger = stream.fetch(&ledger, words)?;

@@ -62,7 +62,7 @@ impl SetUp {
             if duties.keeps_levels { duties.all_bytes as usize / 4 } else { 2 * widest } / buffer_words;
         let is_uniform = !duties.keeps_levels && (segments + 2) * buffer_words <= stream.room();
         let segments = if is_uniform { segments } else { segments.min(stream.room() / buffer_words / 2) };
-        stream.order(buffer_words, 2 + segments);
+        stream.order(buffer_words, 2 + segments, is_uniform);
         let tables = Arc::new(Tables::new(stream, space)?);
         Ok(Self { tables, makes: false, examines: false, buffer_words, is_uniform })
     }
