@@ -31,53 +31,67 @@
     allow(dead_code, unused_imports, reason = "the command alone uses some items")
 )]
 
-#[cfg(feature = "cli")]
-mod audit;
-#[cfg(feature = "cli")]
-mod binding;
-mod board;
+// From the top layer to the bottom one. Imports point down this list: tests/all/layers.rs holds them to it.
 #[cfg(feature = "cli")]
 mod cli;
-mod cluster;
-mod control;
-mod enumerate;
-mod error;
-mod estimate;
-pub mod games;
-mod gpu;
-mod invariant;
-mod proof;
-#[cfg(feature = "cli")]
+
+#[cfg(feature = "pictures")]
+pub mod pictures;
+
+#[cfg(feature = "pictures")]
 mod report;
-mod solve;
-mod store;
+
+#[cfg(feature = "cli")]
+mod audit;
+
+mod questions;
+
+pub mod games;
 mod tablebase;
+
+mod search;
+
+mod enumerate;
+
+mod check;
+
+mod invariant;
+
+mod formats;
+
+mod cluster;
+mod gpu;
+mod store;
+
+mod runtime;
+
+mod board;
+
+mod named;
+
+mod error;
 mod units;
 
-pub use board::{Board, Finish, Hole, Jump, Lattice, Position, Problem, SymmetryKind};
-pub use control::{Cancel, Progress, Status};
-pub use enumerate::{
-    Backend, Canonicalize, Column, Count, Detail, KernelTest, Level, Levels, Method, Options, Origin, Run,
-    Selection, count, count_games, export, export_columns, levels, levels_backward, test_kernels,
-};
-pub use error::{Error, Result};
-pub use estimate::{Estimate, Question, estimate};
+pub use board::{Board, Finish, Hole, Jump, Lattice, Notation, Position, Problem, Style, SymmetryKind};
+pub use check::play::{Illegal, Replay};
+pub use enumerate::{Column, Count, Detail, KernelTest, Level, Levels, Origin, Run, Selection, test_kernels};
+pub use error::{Error, Message, Reading, Remedy, Result, Setting, Topic};
+pub use formats::drawing::Drawing;
+pub use formats::request::Request;
+pub use formats::values::{parse_bytes, parse_seconds};
 pub use num_bigint::BigUint;
 pub use num_rational::Ratio;
-pub use solve::by_moves::{MoveLevels, levels_backward_by_moves, levels_by_moves};
-pub use solve::finishes::{FinishQuery, Pair, finishes};
-pub use solve::hint::{Hint, Prospect, hint};
-pub use solve::prove::{Proof, prove};
-pub use solve::replay::{Illegal, Replay, replay};
-pub use solve::shortest::{Shortest, count_distinct_shortest, count_shortest};
-pub use solve::solution::{Objective, Solution, solve};
+pub use questions::{
+    Estimate, FinishQuery, Hint, MoveLevels, Objective, Pair, Proof, Prospect, Question, Shortest, Solution,
+    count, count_distinct_shortest, count_games, count_shortest, estimate, export, export_columns, finishes,
+    hint, levels, levels_backward, levels_backward_by_moves, levels_by_moves, prove, replay, solve,
+};
+pub use runtime::{Backend, Cancel, Canonicalize, Method, Options, Progress, Status};
 pub use tablebase::Tablebase;
 
-/// For this package's own binary, benchmarks and Python binding. Not part of the supported interface.
+/// For this package's own binary and benchmarks. Not part of the supported interface.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "cli")]
-    pub use crate::binding::*;
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::enumerate::bitmap::kernels::rows::{Input, PairLists, count, or_all, or_rows};

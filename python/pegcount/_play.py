@@ -50,10 +50,13 @@ class Prospect:
 
 @dataclass(frozen=True)
 class Hint:
+    """If the solutions were not counted in the time, `seconds_to_count` is a `time_limit` that should be enough."""
+
     solvable: bool | None
     solutions: int | None
     chance: Fraction | None
     jumps: list[Prospect]
+    seconds_to_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -131,10 +134,10 @@ def hint(
 ) -> Hint:
     """Says which jumps still win after any `moves`. The usual board is the tablebase's, or English."""
     board, opened = _game(board, tablebase)
-    solvable, solutions, chance, jumps = answer(
+    solvable, solutions, chance, jumps, seconds = answer(
         _native.hint, board, moves=moves, tablebase=opened, **keywords
     )
-    return Hint(solvable, solutions, chance, [Prospect(**fields) for fields in jumps])
+    return Hint(solvable, solutions, chance, [Prospect(**fields) for fields in jumps], seconds)
 
 
 def replay(board: Board, moves: Moves, **keywords: Unpack[ProblemKeywords]) -> Replay:

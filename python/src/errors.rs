@@ -1,6 +1,6 @@
 //! The library's errors as the package's exceptions, with keywords in place of its settings.
 
-use pegcount::Error;
+use pegcount::{Error, Remedy, Setting};
 use pyo3::{PyErr, import_exception};
 
 import_exception!(pegcount._errors, InputError);
@@ -10,27 +10,24 @@ import_exception!(pegcount._errors, CheckError);
 import_exception!(pegcount._errors, StoppedError);
 import_exception!(pegcount._errors, FileError);
 
-/// A library's phrase and the package's, replaced in this order.
-const PHRASES: &[(&str, &str)] = &[
-    ("Selection::pegs", "level"),
-    ("Selection::", ""),
-    ("Options::", ""),
-    ("Backend::Cpu", "backend=\"cpu\""),
-    ("Method::Bitmap", "method=\"bitmap\""),
-    ("Method::Hash", "method=\"hash\""),
-    ("Lattice::Triangular", "lattice=\"triangular\""),
-    ("need a notation of their own", "need `notation` or `from_zero`"),
-    ("Strip::TwoWay", "two_way=True"),
-    ("`Block::solve` gives one solution", "leave out `count` for one solution"),
-    ("::", "."),
-];
-
-pub fn with_keywords(message: &str) -> String {
-    PHRASES.iter().fold(message.into(), |message, (library, package)| message.replace(library, package))
+fn keyword(setting: Setting, value: &str) -> String {
+    match (setting, setting.name()) {
+        (Setting::Each, _) => "a call for each board".into(),
+        (Setting::Positions, _) => "`position`".into(),
+        (Setting::MaxPositions, _) => String::new(),
+        (_, name) if setting.is_switch() => format!("{name}=True"),
+        (_, name) if value.is_empty() => format!("`{name}`"),
+        (Setting::Depth, name) => format!("{name}={value}"),
+        (_, name) => format!("{name}={value:?}"),
+    }
 }
 
 pub fn raise(error: Error) -> PyErr {
-    let message = with_keywords(&error.to_string());
+    let message = error.message().worded(|remedy| match remedy {
+        Remedy::Give(Setting::Each, _) => String::new(),
+        Remedy::Drop(setting) => format!("leave out `{}`", setting.name()),
+        remedy => remedy.worded(keyword),
+    });
     match error {
         Error::Input(_) => InputError::new_err(message),
         Error::Damaged { .. } => DamagedError::new_err(message),

@@ -36,7 +36,7 @@ pub fn army<'py>(py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyResult
     let (level, lattice) = (required("level", keywords.number("level"))?, keywords.choice("lattice")?);
     Job::answer(keywords.settings()?, move |options| {
         let games::army::Answer::Searched(found) =
-            games::army::smallest_with(level, lattice.unwrap_or_default(), options)?
+            games::army::smallest(level, lattice.unwrap_or_default(), options)?
         else {
             return Ok(Army { reachable: Some(false), proved: true, ..Army::default() });
         };
@@ -104,7 +104,7 @@ pub fn survivor<'py>(py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyRe
     let block: Block = required("block", keywords.parsed("block", |text| text.replace(',', "x").parse()))?;
     let count = keywords.flag("count")?;
     Job::answer(keywords.settings()?, move |options| {
-        let (solutions, found) = (count.then(|| block.count_with(options)).transpose()?, block.solve()?);
+        let (solutions, found) = (count.then(|| block.count(options)).transpose()?, block.solve()?);
         let jumps = found.iter().flat_map(|found| found.jumps().map(ends)).collect();
         Ok(Survivor {
             possible: found.is_some(),

@@ -11,7 +11,7 @@ use pegcount::{Cancel, Options, Progress, Status};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::errors::{CheckError, raise, with_keywords};
+use crate::errors::{CheckError, raise};
 
 const WAKING: Duration = Duration::from_millis(100);
 /// As much as a program's first thread has.
@@ -39,7 +39,7 @@ impl Progress for News {
     }
 
     fn note(&self, message: &str) {
-        self.0.lock().unwrap().1.push(with_keywords(message));
+        self.0.lock().unwrap().1.push(message.into());
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use pegcount::Options;
-use pegcount::internal::{self, Notation, Stated, ValueEnum};
+use pegcount::{Drawing, Error, Options, Request, parse_bytes, parse_seconds};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use crate::errors::{InputError, raise, with_keywords};
+use crate::errors::{InputError, raise};
 use crate::job::Settings;
 use crate::problem::{Position, Problem};
 
@@ -75,52 +75,52 @@ impl<'py> Keywords<'py> {
         self.read(name, |value| parse(&text(value)?).map_err(raise))
     }
 
-    pub fn choice<T: ValueEnum>(&self, name: &str) -> PyResult<Option<T>> {
-        self.parsed(name, |text| {
-            T::from_str(&text.replace('_', "-"), true).map_err(|_| {
-                let values = T::value_variants().iter().filter_map(T::to_possible_value);
-                let names = Vec::from_iter(values.map(|value| value.get_name().to_owned())).join(", ");
-                pegcount::Error::Input(format!("there is no {text:?}; choose from {names}"))
-            })
-        })
+    pub fn choice<T: FromStr<Err = Error>>(&self, name: &str) -> PyResult<Option<T>> {
+        self.parsed(name, str::parse)
     }
 
     /// The problem on a `Problem`, a `Position` or what BOARD may be. A `backward` question needs no start.
     pub fn problem(&self, board: &Bound<PyAny>, backward: bool) -> PyResult<pegcount::Problem> {
-        let mut stated = Stated {
-            vacate: self.text("vacate")?,
-            pegs: self.text("pegs")?,
-            position: self.read("position", |value| Ok(value.str()?.to_string()))?,
-            finish: self.text("finish")?,
-            borrow: self.text("borrow")?,
-            lattice: self.choice("lattice")?,
-            peg_char: self.text("peg_char")?,
-            hole_char: self.text("hole_char")?,
-            off_char: self.text("off_char")?,
-            as_drawn: self.flag("as_drawn")?,
-            notation: Notation {
-                style: self.choice("notation")?.unwrap_or_default(),
-                from_zero: self.flag("from_zero")?,
-            },
+        let names = ["vacate", "pegs", "finish", "borrow", "peg_char", "hole_char", "off_char"];
+        let texts = names.into_iter().map(|name| self.text(name)).collect::<PyResult<Vec<_>>>()?;
+        let (line, notes) =
+            (self.read("position", |value| Ok(value.str()?.to_string()))?, RefCell::new(Vec::new()));
+        let tell = |source: &str, drawing: &Drawing| {
+            notes.borrow_mut().extend(drawing.notes.iter().map(|note| format!("{source}: {note}")))
         };
-        let notes = RefCell::new(Vec::new());
-        let tell = &|note| notes.borrow_mut().push(note);
+        let (mut request, source) = (Request::default(), std::cell::OnceCell::new());
+        [
+            request.vacate,
+            request.pegs,
+            request.finish,
+            request.borrow,
+            request.peg_char,
+            request.hole_char,
+            request.off_char,
+        ] = std::array::from_fn(|at| texts[at].as_deref());
+        request.position = line.as_deref();
+        request.tell = Some(&tell);
+        (request.lattice, request.as_drawn) = (self.choice("lattice")?, self.flag("as_drawn")?);
+        request.notation.style = self.choice("notation")?.unwrap_or_default();
+        request.notation.from_zero = self.flag("from_zero")?;
         let problem = if let Ok(problem) = board.cast::<Problem>() {
-            stated.resolve_on(&problem.get().0, tell)
+            request.resolve_on(&problem.get().0)
         } else if let Ok(position) = board.cast::<Position>() {
-            if stated.vacate.is_none() && stated.pegs.is_none() {
-                stated.position.get_or_insert_with(|| position.get().0.start().to_string());
+            if request.vacate.or(request.pegs).is_none() {
+                request.position.get_or_insert(source.get_or_init(|| position.get().0.start().to_string()));
             }
-            stated.resolve_on(&position.get().0, tell)
+            request.resolve_on(&position.get().0)
         } else if board.is_instance_of::<PyString>() || board.extract::<PathBuf>().is_ok() {
-            stated.resolve(&text(board)?, backward, tell)
+            let name = text(board)?;
+            request.board = source.get_or_init(|| name);
+            if backward { request.resolve_finish() } else { request.resolve() }
         } else {
             return Err(InputError::new_err(format!(
                 "{board:?} is no board; give a name, a path, a drawing or a Problem"
             )));
         };
-        for note in notes.into_inner() {
-            board.py().import("warnings")?.call_method1("warn", (with_keywords(&note),))?;
+        for note in notes.take() {
+            board.py().import("warnings")?.call_method1("warn", (note,))?;
         }
         problem.map_err(raise)
     }
@@ -133,13 +133,13 @@ impl<'py> Keywords<'py> {
         options.method = self.choice("method")?.unwrap_or_default();
         options.canonicalize = self.choice("canonicalize")?;
         options.threads = self.number::<u16>("threads")?.map(usize::from);
-        options.memory = self.parsed("memory", internal::size)?;
-        options.gpu_memory = self.parsed("gpu_memory", internal::size)?;
+        options.memory = self.parsed("memory", parse_bytes)?;
+        options.gpu_memory = self.parsed("gpu_memory", parse_bytes)?;
         options.work_dir = self.take("work_dir")?;
         options.no_symmetry = self.flag("no_symmetry")?;
         options.depth = self.number("depth")?;
         options.force = self.flag("force")?;
-        options.time_limit = self.parsed("time_limit", internal::seconds)?;
+        options.time_limit = self.parsed("time_limit", parse_seconds)?;
         let progress = self.take("progress")?;
         self.finish().map(|()| (options, progress))
     }

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
-use pegcount::{BigUint, Finish, internal};
+use pegcount::{BigUint, Finish, pictures};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -24,12 +24,20 @@ pub struct Position(pub pegcount::Problem);
 type Reduced<'py> = PyResult<(Bound<'py, PyAny>, (String, String))>;
 
 fn reduced<'py>(py: Python<'py>, problem: &pegcount::Problem, restore: &str) -> Reduced<'py> {
-    Ok((py.import("pegcount._native")?.getattr(restore)?, internal::to_json(problem)))
+    // A start within a game might not be valid afresh, so the problem is stated from a full board.
+    let full = from_line(problem, &"o".repeat(problem.board().hole_count()))?;
+    Ok((py.import("pegcount._native")?.getattr(restore)?, (full.to_json(), problem.start().to_string())))
+}
+
+fn from_line(problem: &pegcount::Problem, line: &str) -> PyResult<pegcount::Problem> {
+    problem.board().position_from_line(line).and_then(|position| problem.in_position(position)).map_err(raise)
 }
 
 impl PartialEq for Problem {
     fn eq(&self, other: &Self) -> bool {
-        internal::are_alike(&self.0, &other.0)
+        let [this, other] = [self, other]
+            .map(|Self(problem)| (problem.board(), problem.start(), problem.finish(), problem.borrowed()));
+        this == other
     }
 }
 
@@ -83,16 +91,16 @@ impl Problem {
     }
 
     #[getter]
-    fn start(&self) -> Position {
+    fn start(&self) -> PyResult<Position> {
         Position::on(&self.0, self.0.start().clone())
     }
 
     /// `None` is one peg anywhere.
     #[getter]
-    fn finish(&self) -> Option<Position> {
+    fn finish(&self) -> PyResult<Option<Position>> {
         match self.0.finish() {
-            Finish::Exactly(finish) => Some(Position::on(&self.0, finish.clone())),
-            _ => None,
+            Finish::Exactly(finish) => Position::on(&self.0, finish.clone()).map(Some),
+            _ => Ok(None),
         }
     }
 
@@ -111,12 +119,13 @@ impl Problem {
                 )));
             }
         };
-        let position = match pegs.trim() {
-            "" => internal::from_line(&self.0, &line(&BigUint::ZERO)),
-            line if !line.contains(char::is_numeric) => internal::from_line(&self.0, line),
-            holes => internal::holes(&self.0, holes),
-        };
-        Ok(Position::on(&self.0, position.map_err(raise)?))
+        match pegs.trim() {
+            "" => from_line(&self.0, &line(&BigUint::ZERO)).map(Position),
+            line if line.chars().all(|letter| "o.".contains(letter)) => {
+                from_line(&self.0, line).map(Position)
+            }
+            holes => Position::on(&self.0, self.0.holes(holes).map_err(raise)?),
+        }
     }
 
     /// The jumps that the start allows, such as `d2-d4`.
@@ -130,15 +139,15 @@ impl Problem {
     }
 
     fn __str__(&self) -> String {
-        format!("{}\n\n{}", internal::sentence(&self.0), internal::diagram(&self.0).trim_end())
+        format!("{}\n\n{}", pictures::sentence(&self.0), pictures::diagram(&self.0).trim_end())
     }
 
     fn __repr__(&self) -> String {
-        format!("<Problem {}>", internal::sentence(&self.0))
+        format!("<Problem {}>", pictures::sentence(&self.0))
     }
 
     fn _repr_svg_(&self) -> String {
-        internal::picture(&self.0, &internal::sentence(&self.0))
+        pictures::start(&self.0, &pictures::sentence(&self.0))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
@@ -147,8 +156,8 @@ impl Problem {
 }
 
 impl Position {
-    pub fn on(problem: &pegcount::Problem, position: pegcount::Position) -> Self {
-        Self(internal::at(problem, position))
+    pub fn on(problem: &pegcount::Problem, position: pegcount::Position) -> PyResult<Self> {
+        problem.in_position(position).map(Self).map_err(raise)
     }
 }
 
@@ -167,11 +176,11 @@ impl Position {
 
     /// The position after a move or a list of them.
     fn after(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
-        Ok(Self::on(&self.0, internal::after_moves(&self.0, &text(moves)?).map_err(raise)?))
+        Self::on(&self.0, self.0.position_after(&text(moves)?).map_err(raise)?)
     }
 
     /// Pegs where the empty holes are.
-    fn complement(&self) -> Self {
+    fn complement(&self) -> PyResult<Self> {
         Self::on(&self.0, self.0.start().complement())
     }
 
@@ -189,7 +198,7 @@ impl Position {
     }
 
     fn _repr_svg_(&self) -> String {
-        internal::picture(&self.0, "")
+        pictures::start(&self.0, "")
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
@@ -199,12 +208,12 @@ impl Position {
 
 #[pyfunction]
 pub fn restore_problem(json: &str, start: &str) -> PyResult<Problem> {
-    internal::from_json(json, start).map(Problem).map_err(raise)
+    from_line(&pegcount::Problem::from_json(json).map_err(raise)?, start).map(Problem)
 }
 
 #[pyfunction]
 pub fn restore_position(json: &str, start: &str) -> PyResult<Position> {
-    internal::from_json(json, start).map(Position).map_err(raise)
+    from_line(&pegcount::Problem::from_json(json).map_err(raise)?, start).map(Position)
 }
 
 #[pyfunction]
@@ -213,5 +222,5 @@ pub fn draw_play(problem: &Problem, moves: &Bound<PyAny>, animate: bool) -> PyRe
         moves if moves.is_empty() => Vec::new(),
         moves => pegcount::replay(&problem.0, &moves).map_err(raise)?.jumps,
     };
-    Ok(internal::play_picture(&problem.0, &jumps, animate))
+    Ok(pictures::play(&problem.0, &jumps, animate).ok())
 }

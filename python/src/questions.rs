@@ -1,9 +1,11 @@
 //! The questions about a problem.
 
+use std::fmt::Write;
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use num_bigint::BigInt;
-use pegcount::internal;
+use pegcount::pictures;
 use pegcount::{BigUint, Column, Detail, Error, FinishQuery, Objective, Proof, Ratio, Selection};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -36,11 +38,12 @@ pub fn count<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) 
     let mut settings = keywords.settings()?;
     settings.0.double_check = double_check;
     Job::answer(settings, move |options| {
-        let options = &internal::started(options);
+        let began = Instant::now();
         let count = if games { pegcount::count_games } else { pegcount::count }(&problem, options)?;
         let count_shortest =
             if distinct { pegcount::count_distinct_shortest } else { pegcount::count_shortest };
-        let shortest = shortest.then(|| count_shortest(&problem, options)).transpose()?;
+        let shortest =
+            shortest.then(|| count_shortest(&problem, &options.after(began.elapsed()))).transpose()?;
         Ok(Count {
             solutions: count.solutions,
             by_finish: count
@@ -63,8 +66,7 @@ pub fn levels<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>)
     let (backward, by_moves) = (keywords.flag("backward")?, keywords.flag("by_moves")?);
     let (problem, double_check) = (keywords.problem(board, backward)?, keywords.flag("double_check")?);
     let usual = vec![Column::Positions, Column::UpToSymmetry];
-    let columns = keywords
-        .parsed("columns", |list| internal::columns(list.split(','), internal::all_columns(backward)))?;
+    let columns = keywords.parsed("columns", |list| Column::parse_list(list, backward))?;
     let columns = columns.unwrap_or(usual.clone());
     if by_moves && (double_check || !columns.iter().all(|column| usual.contains(column))) {
         return Err(InputError::new_err(
@@ -111,7 +113,7 @@ pub fn export<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>)
     (selection.winning, selection.up_to_symmetry) =
         (keywords.flag("winning")?, keywords.flag("up_to_symmetry")?);
     (selection.backward, selection.symmetric) = (keywords.flag("backward")?, keywords.choice("symmetric")?);
-    let columns: Vec<Detail> = keywords.parsed("columns", internal::details)?.unwrap_or_default();
+    let columns: Vec<Detail> = keywords.parsed("columns", Detail::parse_list)?.unwrap_or_default();
     let most = keywords.number::<std::num::NonZeroUsize>("chunk_size")?.map_or(usize::MAX, usize::from);
     let problem = keywords.problem(board, selection.backward)?;
     Job::stream(keywords.settings()?, move |options, outlet| {
@@ -119,7 +121,7 @@ pub fn export<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>)
             || (String::new(), Vec::from_iter(columns.iter().map(|column| (column.name(), Vec::new()))));
         let (mut chunk, mut count) = (empty(), 0);
         pegcount::export_columns(&problem, selection, &columns, options, |position, figures| {
-            internal::write_line(position, &mut chunk.0);
+            _ = writeln!(chunk.0, "{position}");
             chunk.1.iter_mut().zip(figures).for_each(|((_, column), figure)| column.push(figure.clone()));
             count += 1;
             let is_wanted = count % most != 0 || outlet.send(std::mem::replace(&mut chunk, empty()));
@@ -223,6 +225,7 @@ pub fn hint<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) -
             hint.solutions,
             hint.chance.map(fraction),
             Vec::from_iter(hint.jumps.into_iter().map(named)),
+            hint.time_to_count.map(|time| time.as_secs()),
         ))
     })
 }
@@ -240,7 +243,7 @@ pub fn replay(problem: &Problem, moves: &Bound<PyAny>) -> PyResult<Replay> {
     let replay = pegcount::replay(&problem.0, &text(moves)?).map_err(raise)?;
     Ok(Replay {
         solved: replay.solved,
-        end: Position::on(&problem.0, replay.end),
+        end: Position::on(&problem.0, replay.end)?,
         moves: problem.0.board().moves(&replay.jumps),
         illegal: replay.illegal.map(|illegal| illegal.reason),
     })
@@ -297,5 +300,6 @@ pub fn check<'py>(py: Python<'py>, certificate: String, given: Option<Bound<'py,
 
 #[pyfunction]
 pub fn explain(certificate: &str, is_picture: bool) -> PyResult<String> {
-    internal::explain(certificate, is_picture).map_err(raise)
+    let explain = if is_picture { pictures::proof } else { pictures::proof_text };
+    explain(certificate).map_err(raise)
 }

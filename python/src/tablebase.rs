@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use pegcount::internal;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -21,7 +20,7 @@ impl Tablebase {
         match position.cast::<Position>().map(|position| &position.get().0) {
             Ok(own) if own.board() == problem.board() => Ok(own.start().clone()),
             Ok(_) => Err(InputError::new_err("the position belongs to another board than the tablebase's")),
-            Err(_) => internal::from_line(problem, &position.str()?.to_cow()?).map_err(raise),
+            Err(_) => problem.board().position_from_line(&position.str()?.to_cow()?).map_err(raise),
         }
     }
 }
@@ -63,9 +62,10 @@ impl Tablebase {
         rows: &[u8],
         given: Option<Bound<'py, PyDict>>,
     ) -> PyResult<Job> {
-        let rows = rows.to_vec();
+        let bits = |row: &[u8]| row.iter().rev().fold(0, |bits, &peg| bits << 1 | u128::from(peg != 0));
+        let rows = Vec::from_iter(rows.chunks(this.get().0.problem().board().hole_count()).map(bits));
         Job::answer(Keywords::new(py, given)?.settings()?, move |options| {
-            Ok(Vec::from_iter(internal::probe_rows(&this.get().0, &rows, options)?.into_iter().map(u8::from)))
+            Ok(Vec::from_iter(this.get().0.probe_bits(&rows, options)?.into_iter().map(u8::from)))
         })
     }
 

@@ -1,18 +1,17 @@
 //! Times every route on one problem, and checks that they all give the same figures.
 
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::control::unless_stopped;
-use crate::enumerate::{
-    self, Backend, Canonicalize, Column, Count, Levels, Method, Options, Plan, Profile, Run,
-};
-use crate::store::machine;
+use crate::board::Problem;
+use crate::enumerate::{self, Column, Count, Levels, Plan, Profile, Profiler, Run};
+use crate::error::{Error, Result, unless_stopped};
+use crate::gpu;
+use crate::runtime::{Backend, Canonicalize, Context, Method, machine, process};
 use crate::units::counted;
-use crate::{Error, Problem, Result, gpu};
 
 /// What is timed.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -45,27 +44,27 @@ impl Job {
         &[Column::Positions, Column::UpToSymmetry, Column::Paths][..2 + usize::from(self == Self::Paths)]
     }
 
-    fn plan(self, problem: &Problem, options: &Options) -> Result<Plan> {
+    fn plan(self, problem: &Problem, context: &Context) -> Result<Plan> {
         match self {
-            Self::Count => enumerate::plan_count(problem, false, options),
-            _ => enumerate::plan_levels(problem, self.columns(), options),
+            Self::Count => enumerate::plan_count(problem, false, context),
+            _ => enumerate::plan_levels(problem, self.columns(), context),
         }
     }
 
-    fn run(self, problem: &Problem, options: &Options) -> Result<Outcome> {
+    fn run(self, problem: &Problem, context: &Context) -> Result<Outcome> {
         if self == Self::Count {
-            let Count { solutions, run, .. } = enumerate::count(problem, options)?;
+            let Count { solutions, run, .. } = enumerate::count(problem, false, context)?;
             return Ok(Outcome { figures: vec![solutions], positions: None, run });
         }
-        let Levels { rows, run, .. } = enumerate::levels(problem, self.columns(), options)?;
+        let Levels { rows, run, .. } = enumerate::levels(problem, self.columns(), context)?;
         let positions = rows.iter().map(|row| row.figures[0].to_f64()).sum();
         Ok(Outcome { figures: rows.into_iter().flat_map(|row| row.figures).collect(), positions, run })
     }
 
     /// Goes so many jumps deep by the same route.
-    fn begin(self, problem: &Problem, options: &Options, depth: usize) -> Result<Outcome> {
+    fn begin(self, problem: &Problem, context: &Context, depth: usize) -> Result<Outcome> {
         let job = if self == Self::Count { Self::Levels } else { self };
-        job.run(problem, &Options { depth: Some(depth), ..options.clone() })
+        job.run(problem, &context.changed(|options| options.depth = Some(depth)))
     }
 }
 
@@ -123,35 +122,41 @@ fn median(sorted: &[f64]) -> f64 {
 pub(crate) fn measure(
     job: Job,
     problem: &Problem,
-    options: &Options,
+    context: &Context,
     runs: usize,
     timings: &mut Vec<Timing>,
 ) -> Result<()> {
-    if options.work_dir.is_some() {
+    if context.options.work_dir.is_some() {
         return Err(Error::input("a run that resumes cannot be timed; drop --work-dir"));
     }
     // Refuses contradictory options and jobs that cannot be planned, before any route is passed over.
-    job.plan(problem, options)?;
-    let only_gpu =
-        options.backend == Backend::Gpu || options.device.is_some() || options.canonicalize.is_some();
+    job.plan(problem, context)?;
+    let only_gpu = context.options.names_a_gpu();
     let mut figures = None;
     for (backend, method, canonicalize) in ROUTES {
-        let open = [Backend::Auto, backend].contains(&options.backend)
+        let open = [Backend::Auto, backend].contains(&context.options.backend)
             && (backend == Backend::Gpu || !only_gpu)
-            && [Method::Auto, method].contains(&options.method)
+            && [Method::Auto, method].contains(&context.options.method)
             && (job != Job::Paths || method == Method::Hash)
-            && [None, canonicalize].contains(&options.canonicalize);
-        let route = Options { backend, method, canonicalize, profile: None, ..options.clone() };
+            && [None, canonicalize].contains(&context.options.canonicalize);
+        let route = context.changed(|options| {
+            (options.backend, options.method, options.canonicalize) = (backend, method, canonicalize);
+            options.remove::<Profiler>();
+        });
         if !open {
             continue;
         }
         let begun = match job.plan(problem, &route).and_then(|_| job.begin(problem, &route, 0)) {
             Err(Error::Gpu(reason)) if !only_gpu => {
-                options.note(&format!("the GPU routes are left out: {reason}"));
+                context.note(&format!("the GPU routes are left out: {}", reason.cause()));
                 break;
             }
-            Err(Error::Input(reason)) if method == Method::Bitmap && options.method == Method::Auto => {
-                options.note(&reason);
+            Err(error)
+                if error.is_refusal()
+                    && method == Method::Bitmap
+                    && context.options.method == Method::Auto =>
+            {
+                context.note(error.message().cause());
                 continue;
             }
             begun => begun,
@@ -159,7 +164,7 @@ pub(crate) fn measure(
         let timed = begun.and_then(|_| time(job, problem, &route, runs, &mut figures));
         let Some(timing) = unless_stopped(timed)? else {
             let place = format!(" with {} timed", counted(timings.len(), "route"));
-            return Err(options.deadline().stopped(&place));
+            return Err(context.deadline.stopped(&place));
         };
         timings.push(timing);
     }
@@ -169,15 +174,15 @@ pub(crate) fn measure(
 fn time(
     job: Job,
     problem: &Problem,
-    route: &Options,
+    route: &Context,
     runs: usize,
     figures: &mut Option<Vec<BigUint>>,
 ) -> Result<Timing> {
-    let mut checked = |options: &Options| {
-        let outcome = job.run(problem, options)?;
+    let mut checked = |context: &Context| {
+        let outcome = job.run(problem, context)?;
         if outcome.figures != *figures.get_or_insert_with(|| outcome.figures.clone()) {
-            let (method, backend) = (route.method, route.backend);
-            return Err(Error::Check(format!(
+            let (method, backend) = (route.options.method, route.options.backend);
+            return Err(Error::check(format!(
                 "the {method} method on the {backend} gave other figures than the first route did; run `pegcount verify` on each"
             )));
         }
@@ -188,6 +193,7 @@ fn time(
         let started = Instant::now();
         work().map(|_| started.elapsed().as_secs_f64())
     };
+    process::release_freed_memory();
     let measurable = machine::reset_peak_memory();
     checked(route)?;
     let (mut startups, mut totals) = (Vec::new(), Vec::new());
@@ -195,8 +201,9 @@ fn time(
         startups.push(timed(&mut || job.begin(problem, route, 1))?);
         totals.push(timed(&mut || checked(route))?);
     }
-    let Outcome { positions, run, .. } =
-        checked(&Options { profile: Some(Arc::new(|_| ())), ..route.clone() })?;
+    let Outcome { positions, run, .. } = checked(
+        &route.changed(|options| *options = options.clone().with(Arc::new(|_: &Profile| ()) as Profiler)),
+    )?;
     startups.sort_by(f64::total_cmp);
     totals.sort_by(f64::total_cmp);
     let startup = median(&startups);
@@ -204,7 +211,7 @@ fn time(
     Ok(Timing {
         profile: run.profile.clone().unwrap_or_default(),
         run,
-        canonicalize: route.canonicalize,
+        canonicalize: route.options.canonicalize,
         startup,
         has_start_up: seconds.is_none(),
         seconds: seconds.unwrap_or(totals),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::board::file;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::formats::file;
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../results/published/", $name)))),*] };
@@ -58,7 +58,7 @@ pub(crate) fn load(folder: Option<&Path>) -> Result<Vec<Figure>> {
     let read = |name: &str| {
         let text = match folder {
             Some(folder) => file::read(folder.join(name), 1 << 20, 20)
-                .map_err(|error| error.to_string())
+                .map_err(|error| error.message().cause().to_owned())
                 .and_then(|text| text.ok_or("it is over the limit of 1 MiB".into())),
             None => BUILT_IN
                 .iter()
@@ -93,6 +93,23 @@ pub(crate) fn load(folder: Option<&Path>) -> Result<Vec<Figure>> {
         }
     }
     Ok(figures)
+}
+
+/// Those whose name or source contains `only`, in either letter case. Unless `full`, only the quick ones.
+pub(crate) fn matching(mut figures: Vec<Figure>, only: Option<&str>, full: bool) -> Result<Vec<Figure>> {
+    let only = only.unwrap_or_default().trim().to_lowercase();
+    figures.retain(|figure| {
+        [&figure.name, &figure.source].iter().any(|text| text.to_lowercase().contains(&only))
+    });
+    let any_match = !figures.is_empty();
+    figures.retain(|figure| full || figure.tier == Tier::Quick);
+    match (figures.is_empty(), any_match) {
+        (false, _) => Ok(figures),
+        (_, true) => Err(Error::input("only long figures have such a name or source; add --full")),
+        _ => Err(Error::input(
+            "no figure has such a name or source; `pegcount verify --full --list` lists them",
+        )),
+    }
 }
 
 fn malformed(file: &str, cause: impl std::fmt::Display) -> Error {

@@ -10,7 +10,11 @@ use serde_json::Value;
 
 use super::figures::{Figure, Tier};
 use super::verify::{Comparison, compare};
-use crate::{Backend, Column, Error, Options, Problem, Result};
+use crate::board::Problem;
+use crate::enumerate::Column;
+use crate::error::{Error, Result};
+use crate::gpu::Tuning;
+use crate::runtime::{Backend, Context, Options};
 
 /// The commands that take the options of a run.
 const ENUMERATIONS: [&str; 2] = ["count", "levels"];
@@ -27,32 +31,25 @@ pub(crate) struct Recomputed<'a> {
     pub has_failed: bool,
 }
 
-/// The figures whose name contains `only`, of the tiers that are asked for and that the machine can run.
-pub(crate) fn choose(
-    mut figures: Vec<Figure>,
-    only: Option<&str>,
-    full: bool,
-    options: &Options,
-) -> Result<Vec<Figure>> {
-    let only = only.unwrap_or_default().to_lowercase();
-    figures
-        .retain(|figure| figure.name.to_lowercase().contains(&only) && (full || figure.tier == Tier::Quick));
-    figures.retain(|figure| figure.tier != Tier::Gpu || options.backend != Backend::Cpu);
-    let demanded = options.backend == Backend::Gpu || options.device.is_some();
+/// Those of the figures that the machine can run.
+pub(crate) fn runnable(mut figures: Vec<Figure>, context: &Context) -> Result<Vec<Figure>> {
+    figures.retain(|figure| figure.tier != Tier::Gpu || context.options.backend != Backend::Cpu);
+    let demanded = context.options.backend == Backend::Gpu || context.options.device.is_some();
     if demanded || figures.iter().any(|figure| figure.tier == Tier::Gpu) {
-        let backend = if options.backend == Backend::Cpu { Backend::Cpu } else { Backend::Gpu };
-        let probe = Options { backend, device: options.device.clone(), depth: Some(0), ..Options::default() };
-        match crate::levels(&Problem::named("triangle:4")?, &[Column::Positions], &probe) {
+        let backend = if context.options.backend == Backend::Cpu { Backend::Cpu } else { Backend::Gpu };
+        let probe =
+            Options { backend, device: context.options.device.clone(), depth: Some(0), ..Options::default() };
+        match crate::questions::levels(&Problem::named("triangle:4")?, &[Column::Positions], &probe) {
             Ok(_) => {}
             Err(error) if demanded => return Err(error),
             Err(error) => {
-                options.note(&format!("the GPU rows are left out: {error}"));
+                context.note(&format!("the GPU rows are left out: {}", error.message().cause()));
                 figures.retain(|figure| figure.tier != Tier::Gpu);
             }
         }
     }
     if figures.is_empty() {
-        return Err(Error::input("no figure has such a name; change --only, or add --full"));
+        return Err(Error::input("those figures need a GPU; give another --backend, or change --only"));
     }
     Ok(figures)
 }
@@ -60,18 +57,18 @@ pub(crate) fn choose(
 /// The figures that are reached by the deadline. `warn` is told of a failed command.
 pub(crate) fn recompute<'a>(
     figures: &'a [Figure],
-    options: &Options,
+    context: &Context,
     warn: &dyn Fn(&str),
 ) -> Vec<Recomputed<'a>> {
     let mut said = BTreeSet::new();
     let mut answers: HashMap<Vec<String>, Option<Value>> = HashMap::new();
     let compared = |figure: &'a Figure| {
-        let answer = answers.entry(arguments(figure, options)).or_insert_with_key(|arguments| {
+        let answer = answers.entry(arguments(figure, context)).or_insert_with_key(|arguments| {
             let command = format!("pegcount {}", arguments.join(" "));
             if figure.tier != Tier::Quick {
-                options.note(&command);
+                context.note(&command);
             }
-            ask(arguments, options.deadline().left()).unwrap_or_else(|error| {
+            ask(arguments, context.deadline.left()).unwrap_or_else(|error| {
                 warn(&format!("`{command}` failed: {error}"));
                 Some(Value::Null)
             })
@@ -80,7 +77,7 @@ pub(crate) fn recompute<'a>(
             (answer.as_ref()?, figure.reading.split(['.', '|']).next().unwrap_or_default().trim());
         setbacks(&answer["run"])
             .filter(|setback| said.insert(setback.clone()))
-            .for_each(|setback| options.note(&setback));
+            .for_each(|setback| context.note(&setback));
         let is_by_kernels = BY_KERNELS.contains(&field) && !figure.command.contains("--by-moves");
         Some(Recomputed {
             figure,
@@ -110,19 +107,20 @@ fn setbacks(run: &Value) -> impl Iterator<Item = String> {
 }
 
 /// The figure's command, on the chosen back end unless it names its own.
-fn arguments(figure: &Figure, options: &Options) -> Vec<String> {
+fn arguments(figure: &Figure, context: &Context) -> Vec<String> {
     let mut arguments: Vec<String> = figure.command.split_whitespace().map(str::to_owned).collect();
     let has = |flag: &str| figure.command.contains(flag);
     if arguments.first().is_some_and(|command| ENUMERATIONS.contains(&command.as_str()))
         && !has("--backend cpu")
         && !has("--by-moves")
     {
-        if !has("--backend") && options.backend != Backend::Auto {
-            arguments.extend(["--backend".into(), options.backend.to_string()]);
+        if !has("--backend") && context.options.backend != Backend::Auto {
+            arguments.extend(["--backend".into(), context.options.backend.to_string()]);
         }
-        arguments.extend(options.device.iter().map(|device| format!("--device={device}")));
-        arguments
-            .extend(options.tuning.faults.in_kernel.map(|(kernel, _)| format!("--break-kernel={kernel}")));
+        arguments.extend(context.options.device.iter().map(|device| format!("--device={device}")));
+        arguments.extend(
+            Tuning::of(context).faults.in_kernel.map(|(kernel, _)| format!("--break-kernel={kernel}")),
+        );
     }
     arguments
 }

@@ -1,14 +1,11 @@
 //! The named boards and families. Nothing outside this file builds a board from its name.
 
 use super::{Board, Cell, Lattice, Position};
-use crate::store::process;
+use crate::error::{Error, Remedy, Result, Topic};
 use crate::units::grouped;
-use crate::{Error, Result};
 
 /// The most holes that a named board may have.
 pub(crate) const MAX_HOLES: i64 = 100_000;
-/// The most memory that any command takes for each hole.
-const BYTES_A_HOLE: u64 = 1500;
 
 const PATTERNS: &[(&str, &str)] = &[
     ("cross", "d2,c3,d3,e3,d4,d5"),
@@ -26,6 +23,9 @@ pub(crate) struct Entry {
     pub start: Option<Position>,
 }
 
+/// May refuse a board by its number of holes, before it is built.
+pub(crate) type Admit<'a> = &'a dyn Fn(usize) -> Result<()>;
+
 struct Shape {
     lattice: Lattice,
     cells: Vec<Cell>,
@@ -33,19 +33,19 @@ struct Shape {
 }
 
 /// Builds the board of that name, on its usual lattice unless one is given. `None` means no such name.
-pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>> {
+pub(crate) fn find(name: &str, lattice: Option<Lattice>, admit: Admit) -> Result<Option<Entry>> {
     let name = name.trim().to_ascii_lowercase();
     let (family, argument) = name.split_once(':').unwrap_or((&name, ""));
     let shape = match (family, argument) {
-        ("english", _) => cross([2; 4])?,
-        ("asymmetric", "") => cross([3, 3, 2, 2])?,
-        ("wiegleb" | "german", "") => cross([3; 4])?,
+        ("english", _) => cross(admit, [2; 4])?,
+        ("asymmetric", "") => cross(admit, [3, 3, 2, 2])?,
+        ("wiegleb" | "german", "") => cross(admit, [3; 4])?,
         ("french" | "european", "") => {
             shape(Lattice::Square, (7, 7), Some((3, 3)), |x, y| (x - 3).abs() + (y - 3).abs() <= 4)
         }
         ("diamond", _) => {
             let [side] = if argument.is_empty() { [5] } else { numbers(argument, ',', 1, "diamond:5")? };
-            within_limit(2 * i64::from(side) * i64::from(side - 1) + 1)?;
+            within_limit(admit, 2 * i64::from(side) * i64::from(side - 1) + 1)?;
             let (reach, across) = (side - 1, 2 * side - 1);
             shape(Lattice::Square, (across, across), Some((reach, reach)), |x, y| {
                 (x - reach).abs() + (y - reach).abs() <= reach
@@ -53,7 +53,7 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
         }
         ("rhombus", _) => {
             let [side] = numbers(argument, ',', 1, "rhombus:5")?;
-            within_limit(i64::from(side) * i64::from(side))?;
+            within_limit(admit, i64::from(side) * i64::from(side))?;
             shape(
                 Lattice::Triangular,
                 (side, side),
@@ -61,15 +61,15 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
                 |_, _| true,
             )
         }
-        ("cross", _) => cross(numbers(argument, ',', 0, "cross:2,2,2,2")?)?,
+        ("cross", _) => cross(admit, numbers(argument, ',', 0, "cross:2,2,2,2")?)?,
         ("triangle", _) => {
             let [side] = numbers(argument, ',', 1, "triangle:5")?;
-            within_limit(i64::from(side) * i64::from(side + 1) / 2)?;
+            within_limit(admit, i64::from(side) * i64::from(side + 1) / 2)?;
             shape(Lattice::Triangular, (side, side), Some((0, 0)), |x, y| x <= y)
         }
         ("hexagon", _) => {
             let [side] = numbers(argument, ',', 1, "hexagon:3")?;
-            within_limit(3 * i64::from(side) * i64::from(side - 1) + 1)?;
+            within_limit(admit, 3 * i64::from(side) * i64::from(side - 1) + 1)?;
             let across = 2 * side - 1;
             shape(Lattice::Triangular, (across, across), Some((side - 1, side - 1)), |x, y| {
                 (x - y).abs() < side
@@ -77,7 +77,7 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
         }
         ("rectangle", _) => {
             let [columns, rows] = numbers(argument, 'x', 1, "rectangle:6x6")?;
-            within_limit(i64::from(columns) * i64::from(rows))?;
+            within_limit(admit, i64::from(columns) * i64::from(rows))?;
             let centre = (columns % 2 == 1 && rows % 2 == 1).then_some((columns / 2, rows / 2));
             shape(Lattice::Square, (columns, rows), centre, |_, _| true)
         }
@@ -88,25 +88,19 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>) -> Result<Option<Entry>
         let Some((_, pegs)) = PATTERNS.iter().find(|(pattern, _)| *pattern == argument) else {
             return Ok(None);
         };
-        Some(board.position(pegs)?)
+        Some(Position::of(
+            board.hole_count(),
+            pegs.split(',').map(|name| board.hole(name)).collect::<Result<Vec<_>>>()?,
+        ))
     } else {
         shape.vacancy.map(|cell| Position::of(board.hole_count(), board.at(cell)).complement())
     };
     Ok(Some(Entry { name, board, start }))
 }
 
-/// Whether a file of the same name comes first, as it did in the release that lacked the name.
-pub(crate) fn yields_to_a_file(name: &str) -> bool {
-    let name = name.trim().to_ascii_lowercase();
-    ["european", "german", "diamond:", "rhombus"].iter().any(|own| name.starts_with(own))
-}
-
 /// The error for a name that [`find`] does not know.
 pub(crate) fn unknown(kind: &str, name: &str) -> Error {
-    Error::input(format!(
-        "no {kind} is called `{}`; the names are like `english` and `triangle:5`",
-        name.escape_debug()
-    ))
+    Error::input(format!("no {kind} is called `{}`", name.escape_debug())).or(Remedy::See(Topic::Boards))
 }
 
 fn shape(
@@ -120,8 +114,8 @@ fn shape(
     Shape { lattice, cells, vacancy }
 }
 
-fn cross([up, right, down, left]: [i32; 4]) -> Result<Shape> {
-    within_limit(9 + 3 * i64::from(up + right + down + left))?;
+fn cross(admit: Admit, [up, right, down, left]: [i32; 4]) -> Result<Shape> {
+    within_limit(admit, 9 + 3 * i64::from(up + right + down + left))?;
     let upright = (0..up + 3 + down).flat_map(|y| (left..left + 3).map(move |x| (x, y)));
     let across = (0..left + 3 + right).flat_map(|x| (up..up + 3).map(move |y| (x, y)));
     Ok(Shape {
@@ -135,17 +129,21 @@ fn numbers<const N: usize>(text: &str, separator: char, least: i32, example: &st
     let parse = |part: &str| part.trim().parse().ok().filter(|n| (least..=MAX_HOLES as i32).contains(n));
     let numbers: Option<Vec<i32>> = text.split(separator).map(parse).collect();
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
+        let cause = match text.trim() {
+            "" if N == 1 => "this board needs the length of its side".into(),
+            "" => "this board needs its size".into(),
+            text => format!("`{}` is not a size for this board", text.escape_debug()),
+        };
         Error::input(format!(
-            "`{}` is not a size for this board; write it like `{example}`, with whole numbers from {least} to {}",
-            text.escape_debug(),
+            "{cause}; write it like `{example}`, with whole numbers from {least} to {}",
             grouped(MAX_HOLES)
         ))
     })
 }
 
-fn within_limit(holes: i64) -> Result<()> {
+fn within_limit(admit: Admit, holes: i64) -> Result<()> {
     if holes <= MAX_HOLES {
-        return process::require(BYTES_A_HOLE * holes.max(0) as u64, "for a board of that size");
+        return admit(holes.max(0) as usize);
     }
     let (holes, limit) = (grouped(holes), grouped(MAX_HOLES));
     Err(Error::input(format!("that board has {holes} holes and the limit is {limit}; choose a smaller one")))

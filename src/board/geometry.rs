@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::notation::Notation;
 use super::{Cell, Hole, Jump, Lattice, Position};
+use crate::error::{Error, Remedy, Result, Topic};
 use crate::units::grouped;
-use crate::{Error, Result};
 
 /// The most holes that fit a bitboard, and so the most that can be enumerated or searched.
 pub(crate) const MAX_PACKED_HOLES: usize = 128;
@@ -83,7 +82,7 @@ impl Board {
     }
 
     /// One of the lattice's motions, if it keeps the board.
-    pub(super) fn symmetry(&self, motion: usize) -> Option<Symmetry> {
+    pub(crate) fn symmetry(&self, motion: usize) -> Option<Symmetry> {
         let moved = to_origin(self.cells.iter().map(|&cell| self.lattice.moved(motion, cell)).collect());
         moved.into_iter().map(|cell| self.at(cell)).collect::<Option<_>>().map(Symmetry)
     }
@@ -126,26 +125,35 @@ impl Board {
                 name.escape_debug(),
                 self.name(Hole::new(0)),
                 self.name(Hole::new(self.hole_count() - 1)),
-                self.hole_count()
-            ))
-        })
-    }
-
-    /// The position with pegs in exactly the holes of a list such as `c3,d4` or `c3 d4`.
-    pub fn position(&self, holes: &str) -> Result<Position> {
-        Notation::default().position(self, holes)
+                self.hole_count())).or(Remedy::See(Topic::Holes))
+})
     }
 
     /// Reads the one-line form that a [`Position`] prints as.
-    pub(crate) fn position_from_line(&self, line: &str) -> Result<Position> {
+    pub fn position_from_line(&self, line: &str) -> Result<Position> {
         let line = line.trim();
         if line.len() != self.hole_count() || line.contains(|c| c != 'o' && c != '.') {
             return Err(Error::input(format!(
-                "a position on this board is {} characters, `o` or `.` for each hole, as a `Position` prints",
+                "a position on this board is {} characters, `o` or `.` for each hole, as `export` lists them",
                 self.hole_count()
             )));
         }
         Ok(Position::of(line.len(), line.match_indices('o').map(|(index, _)| Hole::new(index))))
+    }
+
+    /// The one hole that every symmetry keeps in place or, on a cross with unequal arms, the middle of its core.
+    pub(crate) fn centre(&self) -> Option<Hole> {
+        let only = |test: &dyn Fn(Hole) -> bool| {
+            let mut found = self.holes().filter(|&hole| test(hole));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let is_core = |hole: Hole| {
+            let (x, y) = self.cell(hole);
+            (0..9).all(|at| self.at((x + at % 3 - 1, y + at / 3 - 1)).is_some())
+                && self.cells.iter().all(|&(u, v)| (u - x).abs() <= 1 || (v - y).abs() <= 1)
+        };
+        only(&|hole| self.symmetries.iter().all(|symmetry| symmetry.hole(hole) == hole))
+            .or_else(|| only(&is_core).filter(|_| self.lattice != Lattice::Triangular))
     }
 
     /// The names of the holes that hold pegs.
@@ -230,7 +238,7 @@ pub(crate) fn column_name(column: i32) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn jumps_and_symmetries_follow_from_the_shape() {

@@ -1,6 +1,6 @@
 //! The three lattices: which way pegs jump, and which motions keep the grid.
 
-use std::fmt;
+use crate::named::named;
 
 /// A place on the grid: (column, row), rows counting down from the top.
 pub(crate) type Cell = (i32, i32);
@@ -43,12 +43,4 @@ impl Lattice {
     }
 }
 
-impl fmt::Display for Lattice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Square => "square",
-            Self::Diagonal => "diagonal",
-            Self::Triangular => "triangular",
-        })
-    }
-}
+named!(Lattice: Square "square", Diagonal "diagonal", Triangular "triangular");

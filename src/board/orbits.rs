@@ -97,7 +97,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
     use crate::board::word::low_bits;
 
     #[test]

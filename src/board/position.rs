@@ -92,6 +92,11 @@ impl Position {
 /// One line: `o` for a peg and `.` for an empty hole, in reading order.
 impl std::fmt::Display for Position {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.letters().map(char::from).collect::<String>())
+        // An export prints millions of these, so nothing is allocated.
+        self.pegs.chunks(128).try_for_each(|pegs| {
+            let mut letters = [0; 128];
+            letters.iter_mut().zip(pegs).for_each(|(letter, &peg)| *letter = if peg { b'o' } else { b'.' });
+            f.write_str(str::from_utf8(&letters[..pegs.len()]).map_err(|_| std::fmt::Error)?)
+        })
     }
 }

@@ -1,10 +1,9 @@
 //! A board with a start and a finish.
 
-use super::notation::Notation;
 use super::word::low_bits;
-use super::{Board, Hole, Jump, Lattice, Position, Symmetry, catalogue, drawing};
+use super::{Board, Hole, Jump, Notation, Position, Symmetry, catalogue};
+use crate::error::{Error, Result};
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// Where a solution must end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,28 +35,11 @@ impl Problem {
     ///
     /// A board with no centre starts full; give it a start with [`Self::vacate`].
     pub fn named(name: &str) -> Result<Self> {
-        let entry = catalogue::find(name, None)?.ok_or_else(|| catalogue::unknown("board", name))?;
+        let entry =
+            catalogue::find(name, None, &|_| Ok(()))?.ok_or_else(|| catalogue::unknown("board", name))?;
         let start =
             entry.start.unwrap_or_else(|| Position::of(entry.board.hole_count(), entry.board.holes()));
         Ok(Self::new(entry.name, entry.board, start))
-    }
-
-    /// A board and its start from a drawing, with `o` for a peg, `.` for an empty hole and a blank for no hole.
-    ///
-    /// Other usual symbols, spacing, labels, borders, arrays and Pegs game IDs are read too. A goal that it
-    /// gives becomes the finish. A drawing that could mean several things is refused, and the error draws each
-    /// reading under the game ID that states it.
-    pub fn from_drawing(text: &str, lattice: Lattice) -> Result<Self> {
-        let drawing =
-            drawing::read(text, &drawing::Stated { lattice: Some(lattice), ..Default::default() }, None)?;
-        let mut problem = Self::new("drawing", drawing.board, drawing.position);
-        if let Some(borrowed) = drawing.borrowed {
-            problem = problem.borrow(borrowed)?;
-        }
-        drawing
-            .finish
-            .into_iter()
-            .try_fold(problem, |problem, finish| problem.with_finish(Finish::Exactly(finish)))
     }
 
     pub(crate) fn new(name: impl Into<String>, board: Board, start: Position) -> Self {
@@ -100,15 +82,9 @@ impl Problem {
         if self.is_backward() { self.board.hole_count() - pegs } else { pegs }
     }
 
-    /// Starts full but for the holes of a comma-separated list.
-    pub fn vacate(self, holes: &str) -> Result<Self> {
-        let start = self.holes(holes)?.complement();
-        self.with_start(start)
-    }
-
-    /// The position with pegs in the holes of a list, in the user's notation.
-    pub(crate) fn holes(&self, list: &str) -> Result<Position> {
-        self.notation.position(&self.board, list)
+    /// The board with the user's notation, as a diagram takes them.
+    pub(crate) fn labelled(&self) -> (&Board, Notation) {
+        (&self.board, self.notation)
     }
 
     /// A hole in the user's notation.
@@ -129,16 +105,6 @@ impl Problem {
     /// Starts from a line as a [`Position`] prints, exactly: a borrowed peg may be away. The finish stays.
     pub fn with_position(&self, line: &str) -> Result<Self> {
         self.continued(self.board.position_from_line(line)?)
-    }
-
-    /// Finishes on `any` (one peg anywhere), on the start's `complement`, or on a comma-separated list of holes.
-    pub fn finish_on(self, finish: &str) -> Result<Self> {
-        let finish = match finish.trim().to_ascii_lowercase().as_str() {
-            "any" => Finish::Any,
-            "complement" => Finish::Exactly(self.start.complement()),
-            _ => Finish::Exactly(self.holes(finish)?),
-        };
-        self.with_finish(finish)
     }
 
     /// The jumps that can be made from the start, ordered by their holes.
@@ -177,6 +143,15 @@ impl Problem {
         Self { start: position, ..self }
     }
 
+    /// The same board and finish with another position of that board as the start, exactly as it is, even if it has too few
+    /// pegs to finish. Such a problem has no solution.
+    pub fn in_position(&self, position: Position) -> Result<Self> {
+        match position.hole_count() == self.board.hole_count() {
+            true => Ok(self.clone().at(position)),
+            false => Err(other_board()),
+        }
+    }
+
     /// Finishes as given.
     pub fn with_finish(self, finish: Finish) -> Result<Self> {
         Self { finish, ..self }.validated()
@@ -195,9 +170,7 @@ impl Problem {
         }
         for end in ends {
             if end.hole_count() != holes {
-                return Err(Error::input(
-                    "the position belongs to another board; make it with this board's `position`",
-                ));
+                return Err(other_board());
             }
             self.borrowed.pegs().for_each(|hole| end.set(hole, true));
         }
@@ -235,7 +208,7 @@ impl Problem {
     }
 
     /// The pegs that are lent at the start and must be back at the finish.
-    pub(crate) fn borrowed(&self) -> &Position {
+    pub fn borrowed(&self) -> &Position {
         &self.borrowed
     }
 
@@ -284,4 +257,8 @@ impl Problem {
         };
         self.start_symmetries().into_iter().filter(|symmetry| symmetry.keeps(fixed)).collect()
     }
+}
+
+fn other_board() -> Error {
+    Error::input("the position belongs to another board; make it with this board's `position`")
 }

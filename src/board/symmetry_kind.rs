@@ -2,7 +2,8 @@
 
 use super::word::Permutation;
 use super::{Board, Lattice};
-use crate::{Error, Result};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::named::named;
 
 /// A kind of symmetry that a position may have. Triangular boards are meant as they look with their rows centred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +32,12 @@ pub enum SymmetryKind {
     All,
 }
 
-impl SymmetryKind {
-    const NAMED: [(Self, &str); 10] = [
-        (Self::HalfTurn, "half-turn"),
-        (Self::ThirdTurn, "third-turn"),
-        (Self::QuarterTurn, "quarter-turn"),
-        (Self::SixthTurn, "sixth-turn"),
-        (Self::LeftRight, "left-right"),
-        (Self::TopBottom, "top-bottom"),
-        (Self::Diagonal, "diagonal"),
-        (Self::Mirror, "mirror"),
-        (Self::Any, "any"),
-        (Self::All, "all"),
-    ];
+named!(SymmetryKind:
+    HalfTurn "half-turn", ThirdTurn "third-turn", QuarterTurn "quarter-turn", SixthTurn "sixth-turn",
+    LeftRight "left-right", TopBottom "top-bottom", Diagonal "diagonal", Mirror "mirror", Any "any", All "all",
+);
 
+impl SymmetryKind {
     /// Its motions, as `Lattice::moved` numbers them.
     fn motions(self, lattice: Lattice) -> Vec<usize> {
         let (turns, is_triangular) = (lattice.motions() / 2, lattice == Lattice::Triangular);
@@ -76,10 +69,14 @@ impl SymmetryKind {
         let symmetries = self.of(board);
         if symmetries.is_empty() {
             let others = Self::NAMED.iter().filter(|(kind, _)| !kind.of(board).is_empty());
-            return Err(Error::Input(match Vec::from_iter(others.map(|(_, name)| *name)).join(", ") {
-                names if names.is_empty() => "this board has no symmetry; drop `Selection::symmetric`".into(),
-                names => format!("this board has no symmetry of that kind; choose from {names}"),
-            }));
+            return Err(match Vec::from_iter(others.map(|(_, name)| *name)).join(", ") {
+                names if names.is_empty() => {
+                    Error::input("this board has no symmetry").or(Remedy::Drop(Setting::Symmetric))
+                }
+                names => {
+                    Error::input(format!("this board has no symmetry of that kind; choose from {names}"))
+                }
+            });
         }
         Ok(move |position: u128| {
             let mut kept = symmetries.iter().map(|symmetry| symmetry.apply(position) == position);
@@ -91,7 +88,7 @@ impl SymmetryKind {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn each_name_keeps_the_pictures_that_it_says() {

@@ -7,13 +7,15 @@ use serde_json::{Value, json};
 
 use super::files::draw;
 use super::output::{Format, OutputArgs, print, print_json};
-use super::{stream, values};
+use super::stream;
+use crate::board::Lattice;
+use crate::error::{Error, Result};
+use crate::formats::values;
 use crate::games::Point;
 use crate::games::army::infinite::{Part, Time, Window};
 use crate::games::army::{self, Answer, Field, Smallest, Weights};
 use crate::report::text::scene::Scene;
 use crate::units::{counted, duration};
-use crate::{Error, Lattice, Result};
 
 const MAX_DRAWN_WINDOW: u32 = 40;
 /// A picture of the weights shows the goal only up to this level.
@@ -35,7 +37,7 @@ pub(super) struct Args {
     lattice: Lattice,
     /// Stop the search after this long, with the best army and the lower bound so far
     #[arg(long, value_name = "SECONDS", default_value = "30", conflicts_with = "infinite")]
-    #[arg(value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Duration,
     /// Reach level 5 with infinitely many jumps, between times 0 and 1
     #[arg(long)]
@@ -65,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         return infinite(&args);
     }
     let title = format!("Conway's soldiers, level {} on the {} lattice", args.level, args.lattice);
-    match army::smallest(args.level, args.lattice, args.time_limit)? {
+    match army::smallest(args.level, args.lattice, &args.output.options(Some(args.time_limit)))? {
         Answer::Unreachable(weights) => unreachable(&args, &title, &weights),
         Answer::Searched(found) => searched(&args, &title, &found),
     }

@@ -9,10 +9,15 @@ use super::output::{Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
 use crate::audit::bench::{self, Job, Timing};
+use crate::board::Problem;
+use crate::error::{Error, Result};
+use crate::report::svg::bars;
+use crate::report::text::problem::sentence;
+use crate::report::text::progress::note;
+use crate::report::text::run;
 use crate::report::text::table::{Table, cells};
-use crate::report::{svg::bars, text::problem::sentence, text::progress::note, text::run};
+use crate::runtime::Context;
 use crate::units::{counted, duration, size};
-use crate::{Error, Problem, Result};
 
 /// Time the back ends and methods against one another on this machine
 ///
@@ -45,8 +50,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     let problem = args.problem.resolve()?;
     let mut timings = Vec::new();
-    let outcome =
-        bench::measure(args.job, &problem, &args.run.options(&args.output), args.runs.into(), &mut timings);
+    let outcome = bench::measure(
+        args.job,
+        &problem,
+        &Context::unchecked(&args.run.options(&args.output))?,
+        args.runs.into(),
+        &mut timings,
+    );
     let is_complete = outcome.is_ok();
     if !is_complete && (timings.is_empty() || !matches!(outcome, Err(Error::Stopped(_)))) {
         return outcome;

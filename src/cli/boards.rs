@@ -1,8 +1,9 @@
 //! `pegcount boards`.
 
 use super::output::{Format, OutputArgs};
+use crate::board::Problem;
+use crate::error::Result;
 use crate::report::text::table::{Table, cells};
-use crate::{Problem, Result};
 
 /// Each name, an instance of it, and what it is.
 const LISTING: &[(&str, &str, &str)] = &[

@@ -1,7 +1,7 @@
 //! `pegcount completions`.
 
 use super::output::print;
-use crate::Result;
+use crate::error::Result;
 
 /// Print a script with which a shell completes commands and options
 #[derive(clap::Args)]

@@ -1,14 +1,21 @@
 //! `pegcount count`.
 
+use web_time::Instant;
+
+use num_bigint::BigUint;
 use serde_json::{Map, json};
 
 use super::each::ManyArgs;
 use super::output::{Answer, Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, SEARCH_FIRST, dry_run};
-use crate::estimate::estimate_both;
+use crate::board::{Finish, Problem};
+use crate::enumerate::Count;
+use crate::error::Result;
+use crate::questions::{Question, Shortest, estimate_both, names_a_route};
+use crate::report;
 use crate::report::text::table::{Cell, Table, cells};
-use crate::{BigUint, Count, Finish, Options, Problem, Question, Result, Shortest, report};
+use crate::runtime::Options;
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -62,11 +69,17 @@ impl Args {
 
     /// The count goes first, since it refuses at once a board that is too large. It stands if the rest fails.
     fn count(&self, problem: &Problem) -> Result<(Count, Result<Option<Shortest>>)> {
-        let options = self.options();
-        let mut count = if self.games { crate::count_games } else { crate::count }(problem, &options)?;
-        let count_shortest =
-            if self.distinct { crate::count_distinct_shortest } else { crate::count_shortest };
-        let shortest = self.shortest.then(|| count_shortest(problem, &options)).transpose();
+        let (options, began) = (self.options(), Instant::now());
+        let mut count = if self.games { crate::questions::count_games } else { crate::questions::count }(
+            problem, &options,
+        )?;
+        let count_shortest = if self.distinct {
+            crate::questions::count_distinct_shortest
+        } else {
+            crate::questions::count_shortest
+        };
+        let shortest =
+            self.shortest.then(|| count_shortest(problem, &options.after(began.elapsed()))).transpose();
         shortest.iter().flatten().flat_map(|shortest| &shortest.run).for_each(|run| count.run.include(run));
         Ok((count, shortest))
     }
@@ -86,7 +99,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         let first = if args.games { Question::CountGames } else { Question::Count };
         let second = args.shortest.then_some(Question::CountShortest);
         dry_run(&problem, estimate_both(&problem, first, second, &options), &args.output)?;
-        if args.shortest && !options.names_a_route() {
+        if args.shortest && !names_a_route(&options) {
             args.output.note(SEARCH_FIRST);
         }
         return Ok(());

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::files::require_writable;
 use super::output::{Format, OutputArgs, print};
-use super::values;
-use crate::proof::certificate::Argument;
-use crate::proof::crosses::Arms;
+use crate::check::certificate::Argument;
+use crate::error::{Error, Result};
+use crate::formats::values;
+use crate::questions::crosses::{MAX_ARM, Settled, classify_all};
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Cell, Table, cells};
-use crate::solve::prove::crosses::{MAX_ARM, Settled, classify_all};
+use crate::search::crosses::Arms;
 use crate::store::write_file;
-use crate::{Error, Result};
 
 /// Settle every cross, played from its centre back to it, by a replayed solution or a checked proof
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     certificates: Option<PathBuf>,
     /// Stop after this long, and fail
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     #[command(flatten)]
     output: OutputArgs,

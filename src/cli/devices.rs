@@ -2,9 +2,11 @@
 
 use super::fault::BreakArgs;
 use super::output::{Format, OutputArgs};
+use crate::error::{Error, Result};
+use crate::gpu;
 use crate::report::text::table::{Table, cells};
+use crate::runtime::Options;
 use crate::units::counted;
-use crate::{Error, Options, Result, gpu};
 
 /// List the GPU adapters that --device can choose from, or test the kernels on them
 #[derive(clap::Args)]
@@ -31,11 +33,9 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn test(args: &Args) -> Result<()> {
-    let tests = crate::test_kernels(&Options {
-        device: args.device.clone(),
-        tuning: args.fault.tuning(),
-        ..Options::default()
-    })?;
+    let tests = crate::enumerate::test_kernels(
+        &Options { device: args.device.clone(), ..Options::default() }.with(args.fault.tuning()),
+    )?;
     let mut table = Table::new(["device", "kernel", "passed", "difference"]);
     for test in &tests {
         table.push(cells![&*test.device, test.kernel, test.difference.is_none(), test.difference.as_deref()]);
@@ -43,7 +43,7 @@ fn test(args: &Args) -> Result<()> {
     let printed = args.output.listing("tests", &table);
     match tests.iter().filter(|test| test.difference.is_some()).count() {
         0 => printed,
-        failed => Err(Error::Check(format!(
+        failed => Err(Error::check(format!(
             "{} failed; a run does without such a kernel where it can. Please report this table, with that of `pegcount devices`",
             counted(failed, "test")
         ))),

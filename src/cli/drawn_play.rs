@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::files::draw;
-use crate::board::Jump;
-use crate::report::{svg::sheet, text::problem::sentence};
-use crate::{Problem, Result};
+use crate::board::{Jump, Problem};
+use crate::error::Result;
+use crate::report::svg::sheet;
+use crate::report::text::problem::sentence;
 
 #[derive(clap::Args)]
 pub(super) struct PictureArgs {
@@ -23,8 +24,9 @@ impl PictureArgs {
         self.svg.as_ref().map_or(Ok(()), |_| sheet::require_drawable(problem.board(), self.animate))
     }
 
-    pub fn write(&self, problem: &Problem, jumps: &[Jump]) -> Result<()> {
+    /// `remark` ends the title.
+    pub fn write(&self, problem: &Problem, jumps: &[Jump], remark: &str) -> Result<()> {
         let picture = if self.animate { sheet::animation } else { sheet::diagrams };
-        draw(&self.svg, || picture(problem, jumps, &sentence(problem)))
+        draw(&self.svg, || picture(problem, jumps, &(sentence(problem) + remark)))
     }
 }

@@ -7,12 +7,14 @@ use serde_json::{Value, json};
 use super::output::{Answer, Format, OutputArgs, print, print_json};
 use super::positions;
 use super::problem::ProblemArgs;
-use crate::control::NEVER;
+use crate::board::{Position, Problem};
+use crate::error::{Error, Result};
 use crate::report::text;
-use crate::report::text::advice::with_flags;
 use crate::report::text::table::{Cell, Table};
+use crate::report::text::wording::with_flags;
+use crate::runtime::NEVER;
+use crate::tablebase::Tablebase;
 use crate::units::counted;
-use crate::{Error, Position, Problem, Result, Tablebase};
 
 pub(super) const HELP: &str =
     "Answer each problem of a file that holds several, as a block, a CSV row or a line of JSON";
@@ -38,7 +40,7 @@ impl ManyArgs {
     }
 
     /// Prints each answer as it is found, and each failure in its place. A CSV column is a path among the JSON fields,
-    /// and is named after its last part. `line` and `error` come last, or in place of an empty path.
+    /// and is named after its last part. `line` and `error` come last, unless `columns` places them.
     pub fn run(
         &self,
         (problems, tablebase): (&ProblemArgs, Option<&Tablebase>),
@@ -48,9 +50,7 @@ impl ManyArgs {
     ) -> Result<()> {
         output.allow(&[Format::Csv])?;
         let mut paths = columns.to_vec();
-        let at =
-            paths.iter().position(|path| path.is_empty()).map_or(paths.len()..paths.len(), |at| at..at + 1);
-        paths.splice(at, ["line", "error"]);
+        paths.extend(["line", "error"].into_iter().filter(|name| !columns.contains(name)));
         paths.extend(self.positions.as_ref().map(|_| "position"));
         let names = Vec::from_iter(paths.iter().map(|path| path.rsplit('/').next().unwrap_or(path)));
         let (mut total, mut failures, mut is_bad_input, mut first) = (0, 0, false, String::new());
@@ -60,11 +60,11 @@ impl ManyArgs {
         let mut each = |line: usize, problem: Result<Problem>| {
             let start = problem.as_ref().ok().filter(|_| !self.each).map(|own| own.start().to_string());
             let outcome = problem.and_then(|problem| Ok((answer(&problem)?, problem)));
-            let error = outcome.as_ref().err().map(|error| with_flags(&error.to_string()));
+            let error = outcome.as_ref().err().map(|error| with_flags(&error.message()));
             if let Some(error) = &error {
                 first.extend((failures == 0).then(|| format!("the first is at line {line}: {error}")));
                 (failures, is_bad_input) =
-                    (failures + 1, is_bad_input || matches!(outcome, Err(Error::Input(_))));
+                    (failures + 1, is_bad_input || outcome.as_ref().is_err_and(Error::is_refusal));
             }
             total += 1;
             let gap = if total > 1 { "\n" } else { "" };
@@ -112,8 +112,8 @@ impl ManyArgs {
         let summary = format!("no answer for {failures} of {}; {first}", counted(total, "problem"));
         match failures {
             0 => Ok(()),
-            _ if is_bad_input => Err(Error::Input(summary)),
-            _ => Err(Error::Check(summary)),
+            _ if is_bad_input => Err(Error::input(summary)),
+            _ => Err(Error::check(summary)),
         }
     }
 }

@@ -6,9 +6,11 @@ use std::ops::ControlFlow;
 use super::output::{Format, OutputArgs};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use super::values;
+use crate::board::SymmetryKind;
+use crate::enumerate::{Detail, Selection};
+use crate::error::{Error, Result};
+use crate::questions::Question;
 use crate::report::text;
-use crate::{Error, Question, Result, Selection, SymmetryKind};
 
 /// List a level's positions, sorted, one a line: o or . for each hole in reading order
 #[derive(clap::Args)]
@@ -51,10 +53,11 @@ pub(super) fn run(args: Args) -> Result<()> {
     let problem = args.problem.resolve_unless(args.backward)?;
     let Args { level: pegs, winning, up_to_symmetry, backward, symmetric, .. } = args;
     let selection = Selection { pegs, winning, up_to_symmetry, backward, symmetric };
-    let columns = args.columns.as_deref().map(values::details).transpose()?.unwrap_or_default();
+    let columns = args.columns.as_deref().map(Detail::parse_list).transpose()?.unwrap_or_default();
     let options = args.run.options(&args.output);
     if args.dry_run {
-        let estimate = crate::estimate(&problem, Question::ExportColumns(selection, &columns), &options);
+        let estimate =
+            crate::questions::estimate(&problem, Question::ExportColumns(selection, &columns), &options);
         return dry_run(&problem, estimate, &args.output);
     }
     if !matches!(args.output.format, Format::Table | Format::Csv) {
@@ -68,14 +71,15 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut line =
         if has_header { (Vec::from_iter(names).join(",") + "\n").into_bytes() } else { Vec::new() };
     let (mut out, mut written) = (BufWriter::with_capacity(1 << 16, std::io::stdout()), Ok(()));
-    let run = crate::export_columns(&problem, selection, &columns, &options, |position, figures| {
-        line.extend(position.letters());
-        figures.iter().for_each(|figure| line.extend(format!(",{figure}").bytes()));
-        line.push(b'\n');
-        written = out.write_all(&line);
-        line.clear();
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
+    let run =
+        crate::questions::export_columns(&problem, selection, &columns, &options, |position, figures| {
+            line.extend(position.letters());
+            figures.iter().for_each(|figure| line.extend(format!(",{figure}").bytes()));
+            line.push(b'\n');
+            written = out.write_all(&line);
+            line.clear();
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
     written.and_then(|()| out.write_all(&line)).and_then(|()| out.flush()).map_err(Error::output)?;
     drop(options);
     let sentence = if backward { text::problem::backward_sentence } else { text::problem::sentence };

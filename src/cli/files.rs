@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 
 use super::output::{self, Format};
+use crate::board::Problem;
 use crate::cluster::Team;
+use crate::error::{Error, Result};
 use crate::store::{Draft, is_stream};
-use crate::{Error, Problem, Result};
 
 /// The endings of other kinds of picture.
 const NOT_SVG: [&str; 14] =
@@ -30,7 +31,7 @@ pub(super) fn require_sound(matches: &ArgMatches) -> Result<()> {
     let ending = written.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if picture.is_some() && NOT_SVG.contains(&ending.as_str()) {
         let name = written.with_extension("svg");
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "pictures are SVG, not {ending}; give --svg {}, and convert that",
             name.display()
         )));
@@ -47,7 +48,7 @@ pub(super) fn require_sound(matches: &ArgMatches) -> Result<()> {
         && identity(written).is_some_and(|own| used.any(|other| identity(other).as_ref() == Some(&own)))
     {
         let name = written.display();
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{name} is read by this command, or takes its answer; write to another file"
         )));
     }

@@ -5,12 +5,14 @@ use serde_json::json;
 use super::output::{Format, OutputArgs, print, print_json};
 use super::problem::ProblemArgs;
 use super::run::RunArgs;
-use crate::board::notation::Notation;
+use crate::board::{Board, Notation, Position, Problem};
+use crate::error::Result;
+use crate::questions::{FinishQuery, Pair, Question};
 use crate::report::text::explanation::wrap;
+use crate::report::text::run::{plan_json, plan_text};
 use crate::report::text::table::{Cell, Table, cells};
 use crate::report::text::{diagram, play};
 use crate::units::{counted, grouped};
-use crate::{Board, FinishQuery, Pair, Position, Result};
 
 const TIME_LIMIT: &str =
     "Stop after this long, and leave the unsettled cells empty [default: 60 for each verdict]";
@@ -21,7 +23,8 @@ const TIME_LIMIT: &str =
   pegcount finishes english
   pegcount finishes triangle:5 --count --shortest --format csv
   pegcount finishes french --from c1,d2 --shortest
-  pegcount finishes triangle:8 --best")]
+  pegcount finishes triangle:8 --best
+  pegcount finishes french --count --dry-run")]
 #[command(mut_arg("time_limit", |limit| limit.help(TIME_LIMIT)))]
 pub(super) struct Args {
     /// Also count each problem's solutions
@@ -39,6 +42,9 @@ pub(super) struct Args {
     /// Only a problem with the fewest moves of all; implies --shortest
     #[arg(long)]
     best: bool,
+    /// Print the plan and the estimates of the enumerations, if every problem came to one
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -55,9 +61,31 @@ pub(super) fn run(args: Args) -> Result<()> {
     let notation = args.problem.notation();
     let from = args.from.as_ref().map(|holes| notation.position(board, holes)).transpose()?;
     let from = from.iter().flat_map(Position::pegs).collect();
+    let (labels, full) = (notation, Position::of(board.hole_count(), board.holes()));
     let notation = if args.output.format == Format::Json { Notation::default() } else { notation };
     let query = FinishQuery { count, shortest, from, complement, best };
-    let rows = crate::finishes(board, &query, &args.run.options(&args.output))?;
+    let stated =
+        json!({ "board": entry.name, "lattice": board.lattice().to_string(), "holes": board.names(&full) });
+    let heading = format!(
+        "{}: {}, {} lattice\n\n{}",
+        entry.name.replace(char::is_control, " "),
+        counted(board.hole_count(), "hole"),
+        board.lattice(),
+        diagram::position((board, labels), &full)
+    );
+    if args.dry_run {
+        args.output.allow(&[])?;
+        let (problem, options) =
+            (Problem::new(&entry.name, board.clone(), full), args.run.options(&args.output));
+        let estimate = crate::questions::estimate(&problem, Question::Finishes(&query), &options)?;
+        match args.output.format {
+            Format::Json => print_json(stated, json!({ "plan": plan_json(&estimate) }))?,
+            _ => print(&format!("{heading}\n{}", plan_text(&estimate)))?,
+        }
+        args.output.note("This is for every problem that position class leaves open. Searches go first, and only a count of a solvable problem is sure to be enumerated.");
+        return Ok(());
+    }
+    let rows = crate::questions::finishes(board, &query, &args.run.options(&args.output))?;
 
     let is_for_people = args.output.format == Format::Table;
     let extra = [count.then_some("solutions"), shortest.then_some("fewest_moves")];
@@ -72,11 +100,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         );
         table.push(cells);
     }
-    let full = Position::of(board.hole_count(), board.holes());
     match args.output.format {
         Format::Csv => print(&table.csv()),
         Format::Json => {
-            let stated = json!({ "board": entry.name, "lattice": board.lattice().to_string(), "holes": board.names(&full) });
             let mut listed = table.json();
             for (at, row) in rows.iter().enumerate().filter(|_| shortest) {
                 listed[at]["lower_bound"] = json!(row.lower_bound);
@@ -85,11 +111,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             print_json(stated, json!({ "finishes": listed }))
         }
         _ => print(&format!(
-            "{}: {}, {} lattice\n\n{}\n{}\n{}",
-            entry.name.replace(char::is_control, " "),
-            counted(board.hole_count(), "hole"),
-            board.lattice(),
-            diagram::position(board, &full),
+            "{heading}\n{}\n{}",
             table.text(),
             if best { best_summary(board, notation, &rows) } else { wrap(&summary(&rows, &query)) }
         )),

@@ -1,32 +1,43 @@
 //! `pegcount hint`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use num_bigint::BigUint;
+use num_rational::Ratio;
 use num_traits::{One, ToPrimitive, Zero};
 use serde_json::json;
 
 use super::each::ManyArgs;
+use super::files::draw;
 use super::output::{Answer, Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::RunArgs;
-use crate::board::notation::Notation;
+use crate::board::{Notation, Problem};
+use crate::error::Result;
+use crate::pictures;
+use crate::questions::{self, Hint, Prospect};
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Table, cells};
-use crate::units::{counted, grouped};
-use crate::{BigUint, Hint, Problem, Prospect, Ratio, Result, Tablebase};
+use crate::runtime::Context;
+use crate::tablebase::Tablebase;
+use crate::units::{counted, duration, grouped};
 
 const TIME_LIMIT: &str =
     "If counting would take longer than this, only search for which jumps win [default: 60]";
+
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
 /// Say which jumps still win, with their solutions and the chance that random play wins
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pegcount hint triangle:5
   pegcount hint english --finish d4 --moves d2-d4,d5-d3,d7-d5
-  pegcount hint english:pyramid --finish d4 --format csv")]
+  pegcount hint english:pyramid --finish d4 --format csv
+  pegcount hint triangle:5 --moves a3-a1 --svg hint.svg")]
 #[command(mut_arg("time_limit", |limit| limit.help(TIME_LIMIT)))]
-#[command(mut_group("many", |many| many.conflicts_with_all(["moves", "work_dir"])))]
+#[command(mut_group("many", |many| many.conflicts_with_all(["moves", "svg", "work_dir"])))]
 pub(super) struct Args {
     /// Make these moves first; a list or a file, as for `replay`
     #[arg(long, value_name = "LIST|FILE")]
@@ -34,6 +45,9 @@ pub(super) struct Args {
     /// Answer from this file, which `tablebase build` wrote; with no board named, for the file's own problem
     #[arg(long, value_name = "FILE")]
     tablebase: Option<PathBuf>,
+    /// Also draw the jumps in this file, with the winning ones marked
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     many: ManyArgs,
     #[command(flatten)]
@@ -51,30 +65,34 @@ pub(super) fn run(args: Args) -> Result<()> {
     let tablebase = args.tablebase.as_ref().map(Tablebase::open).transpose()?;
     if args.many.is_given() {
         let columns = ["solvable", "solutions", "chance", "winning_jumps"];
-        let answer = |problem: &Problem| Ok(answer(&args, problem, tablebase.as_ref())?.0);
+        let answer =
+            |problem: &Problem| Ok(answer(&args, problem, &hint(&args, problem, tablebase.as_ref())?).0);
         return args.many.run((&args.problem, tablebase.as_ref()), &args.output, &columns, answer);
     }
     let mut problem = args.problem.resolve_with(tablebase.as_ref())?;
     if let Some(moves) = &args.moves {
         problem = problem.after_moves(&move_text(moves)?)?;
     }
-    let (answer, rows) = answer(&args, &problem, tablebase.as_ref())?;
-    if args.output.format == Format::Csv { print(&rows.csv()) } else { args.output.give(&problem, answer) }
+    let hint = hint(&args, &problem, tablebase.as_ref())?;
+    let (answer, rows) = answer(&args, &problem, &hint);
+    let printed = if args.output.format == Format::Csv {
+        print(&rows.csv())
+    } else {
+        args.output.give(&problem, answer)
+    };
+    draw(&args.svg, || pictures::hint(&problem, &hint)).and(printed)
+}
+
+fn hint(args: &Args, problem: &Problem, tablebase: Option<&Tablebase>) -> Result<Hint> {
+    let options = &args.run.options(&args.output);
+    match tablebase {
+        Some(tablebase) => Context::new(options).and_then(|_| tablebase.hint(problem)),
+        None => questions::hint(problem, options),
+    }
 }
 
 /// With a row for each jump.
-fn answer(args: &Args, problem: &Problem, tablebase: Option<&Tablebase>) -> Result<(Answer, Table)> {
-    let (hint, uncounted) = match tablebase {
-        Some(tablebase) => {
-            args.run.options(&args.output).allowance()?;
-            (tablebase.hint(problem)?, "from the file; leave out --tablebase to count the solutions")
-        }
-        None => (
-            crate::hint(problem, &args.run.options(&args.output))?,
-            "in the time; give a larger --time-limit",
-        ),
-    };
-
+fn answer(args: &Args, problem: &Problem, hint: &Hint) -> (Answer, Table) {
     let mut rows = Table::new(["jump", "winning", "solutions", "chance"]);
     let mut shown = Table::new(["jump", "verdict", "solutions", "random play wins"]);
     let mut winners = Vec::new();
@@ -90,21 +108,26 @@ fn answer(args: &Args, problem: &Problem, tablebase: Option<&Tablebase>) -> Resu
     let text = match hint.solvable {
         Some(true) if problem.solution_length() == 0 => "This is the finish.\n".into(),
         _ if hint.jumps.is_empty() => "No jump is left, and this is not the finish.\n".into(),
-        _ => format!("{}\n{}", shown.text(), wrap(&summary(&hint, uncounted))),
+        _ => format!("{}\n{}", shown.text(), wrap(&summary(hint))),
     };
     let fields = json!({
         "solvable": hint.solvable,
-        "solutions": hint.solutions.map(|solutions| solutions.to_string()),
-        "chance": hint.chance.map(|chance| chance.to_string()),
+        "solutions": hint.solutions.as_ref().map(|solutions| solutions.to_string()),
+        "chance": hint.chance.as_ref().map(|chance| chance.to_string()),
         "jumps": rows.json(),
         "winning_jumps": hint.jumps.iter().all(|own| own.winning.is_some()).then_some(winners),
+    "seconds_to_count": hint.time_to_count.map(|time| time.as_secs()),
     });
-    Ok((Answer { text, fields }, rows))
+    (Answer { text, fields }, rows)
 }
 
-fn summary(hint: &Hint, uncounted: &str) -> String {
+fn summary(hint: &Hint) -> String {
     match hint.solutions.as_ref().zip(hint.chance.as_ref()) {
-        None => format!("There are too many positions to count {uncounted}."),
+        None => match hint.time_to_count {
+None => "There are too many positions to count from the file; leave out --tablebase to count the solutions.".into(),
+Some(time) if time > YEAR => "There are too many positions to count, whatever the time limit.".into(),
+Some(time) => format!("There are too many positions to count in the time; --time-limit {} ({}) should be enough.", time.as_secs(), duration(time.as_secs_f64())),
+},
         Some((solutions, _)) if solutions.is_zero() => "No jump wins.".into(),
         Some((solutions, chance)) => {
             let exactly =

@@ -1,7 +1,6 @@
 //! `pegcount levels`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 use serde_json::json;
@@ -10,12 +9,15 @@ use super::files::draw;
 use super::output::{Format, OutputArgs, print};
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, dry_run};
-use super::values;
+use crate::board::Problem;
 use crate::cluster::Team;
-use crate::enumerate::{self, Finished};
+use crate::enumerate::walk::finished::Finished;
+use crate::enumerate::{self, Column, Run};
+use crate::error::{Error, Result};
+use crate::questions::{MoveLevels, Question};
+use crate::report;
 use crate::report::text::table::{Cell, Table, cells};
-use crate::store::lock;
-use crate::{Column, Error, MoveLevels, Options, Problem, Question, Result, Run, report};
+use crate::runtime::{Deadline, Options, lock};
 
 /// Tabulate the positions reachable with each number of pegs
 #[derive(clap::Args)]
@@ -55,7 +57,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let list = args.columns.as_deref().unwrap_or("positions,up_to_symmetry");
-    let columns = values::columns(list.split(','), Column::all(args.backward))?;
+    let columns = Column::parse_list(list, args.backward)?;
     if args.output.format == Format::Bfile && (columns.len() != 1 || columns == [Column::Fingerprint]) {
         return Err(Error::input(
             "a b-file has one column of counts; choose it, as with --columns up_to_symmetry",
@@ -69,12 +71,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         ));
     }
     let problem = args.problem.resolve_unless(args.backward)?;
-    let finished = Arc::new(Mutex::new(Finished::default()));
-    let options = Options {
-        double_check: args.double_check,
-        finished: Some(finished.clone()),
-        ..args.run.options(&args.output)
-    };
+    let finished = Finished::default();
+    let options =
+        Options { double_check: args.double_check, ..args.run.options(&args.output) }.with(finished.clone());
     if args.dry_run {
         let question = match (args.backward, args.by_moves) {
             (false, false) => Question::Levels(&columns),
@@ -82,9 +81,9 @@ pub(super) fn run(args: Args) -> Result<()> {
             (true, false) => Question::LevelsBackward(&columns),
             (true, true) => Question::LevelsBackwardByMoves,
         };
-        return dry_run(&problem, crate::estimate(&problem, question, &options), &args.output);
+        return dry_run(&problem, crate::questions::estimate(&problem, question, &options), &args.output);
     }
-    let deadline = options.deadline().clone();
+    let deadline = Deadline::new(options.time_limit, None);
     let error = match tabulate(&args, &problem, &columns, options) {
         Ok(printed) => return printed,
         Err(error @ Error::Stopped(_)) => error,
@@ -106,7 +105,11 @@ pub(super) fn run(args: Args) -> Result<()> {
 /// The inner result is that of printing the table.
 fn tabulate(args: &Args, problem: &Problem, columns: &[Column], options: Options) -> Result<Result<()>> {
     if args.by_moves {
-        let by_moves = if args.backward { crate::levels_backward_by_moves } else { crate::levels_by_moves };
+        let by_moves = if args.backward {
+            crate::questions::levels_backward_by_moves
+        } else {
+            crate::questions::levels_by_moves
+        };
         let MoveLevels { positions, up_to_symmetry, run } = by_moves(problem, &options)?;
         drop(options);
         let column =
@@ -122,8 +125,9 @@ fn tabulate(args: &Args, problem: &Problem, columns: &[Column], options: Options
             Some((&run, &[])),
         ));
     }
-    let levels =
-        if args.backward { crate::levels_backward } else { crate::levels }(problem, columns, &options)?;
+    let levels = if args.backward { crate::questions::levels_backward } else { crate::questions::levels }(
+        problem, columns, &options,
+    )?;
     drop(options);
     let rows = levels
         .rows

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap_mangen::Man;
 
 use super::output::print;
+use crate::error::{Error, Result};
 use crate::store::write_file;
-use crate::{Error, Result};
 
 /// Print a manual page, or write one for every command
 #[derive(clap::Args)]

@@ -28,22 +28,24 @@ mod solve;
 mod stream;
 mod survivor;
 mod tablebase;
-pub(crate) mod values;
 mod verify;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::{AutoStream, ColorChoice};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use self::output::Format;
-use crate::board::file;
 use crate::cluster::{self, Team};
+use crate::error::{Error, Result};
+use crate::formats::file;
+use crate::report::text::diagram;
 use crate::report::text::progress::note;
-use crate::store::process;
-use crate::{Error, Result};
+use crate::report::text::wording::with_flags;
+use crate::runtime::process;
 
 /// Counts, solves and proves peg solitaire, on the GPU or the CPU.
 #[derive(Parser)]
@@ -129,8 +131,8 @@ pub fn main() -> ExitCode {
         // The reader has all that it wants, as with `| head`.
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            note(&format!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+            note(&format!("error: {}", with_flags(&error.message())));
+            ExitCode::from(if error.is_refusal() { 2 } else { 1 })
         }
     })
 }
@@ -177,6 +179,12 @@ fn prepare(matches: &ArgMatches) -> Result<()> {
 
 fn run() -> Result<()> {
     process::take_charge();
+    // A launcher gives its ranks a terminal even when its own output goes to a file.
+    let colours = match Team::current().is_launched() {
+        true => AutoStream::choice(&Vec::new()),
+        false => AutoStream::choice(&std::io::stdout()),
+    };
+    diagram::use_colour(colours != ColorChoice::Never);
     let parsed =
         grammar().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     match parsed {
@@ -189,7 +197,7 @@ fn run() -> Result<()> {
                 } else {
                     "build with --features mpi"
                 };
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "this is one of {ranks}, but has no MPI, so each would do the whole job with the whole machine. To \
                      share one job, {remedy}; for jobs of their own, unset that variable and give each --memory"
                 )));

@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::board::Problem;
 use crate::cluster::Team;
+use crate::error::{Error, Result};
+use crate::report;
+use crate::report::text::progress;
 use crate::report::text::table::Table;
-use crate::report::{self, text::progress};
-use crate::{Error, Options, Problem, Result};
+use crate::runtime::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -86,11 +89,11 @@ impl OutputArgs {
         }
     }
 
-    /// Options that report to the user, with the clock started. Their progress bar lasts as long as they do,
+    /// Options that report to the user. Their progress bar lasts as long as they do,
     /// so drop them before printing.
     pub fn options(&self, time_limit: Option<Duration>) -> Options {
         let progress = (!self.quiet).then(|| Arc::new(progress::Bar::new()) as _);
-        Options { progress, time_limit, ..Options::default() }.started()
+        Options { progress, time_limit, ..Options::default() }
     }
 
     /// Tells the user something on standard error, unless `--quiet` is given.

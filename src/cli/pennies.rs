@@ -7,7 +7,7 @@ use serde_json::json;
 use super::files::draw;
 use super::output::{Format, OutputArgs};
 use super::stream;
-use crate::Result;
+use crate::error::Result;
 use crate::games::pennies::{self, Answer, Move, Obstacle, Remainder, Stacks, Strip};
 use crate::report::svg::strip;
 use crate::units::counted;

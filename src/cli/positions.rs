@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::board::file;
-use crate::control::Deadline;
+use crate::error::{Error, Result};
+use crate::formats::file;
+use crate::runtime::Deadline;
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// The most that is read at once.
 const READ_BYTES: usize = 256 << 10;
@@ -33,7 +33,7 @@ pub(super) fn read(
         let _ = decoder.decode_to_string(&bytes, &mut text, bytes.is_empty());
         let whole = if bytes.is_empty() { text.len() } else { text.rfind('\n').map_or(0, |last| last + 1) };
         let fault = |number: usize, fault: String| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{name}, line {number}: {fault}; a position on this board is {holes} characters, `o` or `.` for each hole"
             ))
         };

@@ -1,13 +1,13 @@
 //! The options that state a problem.
 
 use super::output::Format;
-use crate::board::drawing::Drawing;
-use crate::board::notation::{Notation, Style};
-use crate::board::request::{Request, Source};
-use crate::board::{Lattice, Position, Problem};
+use crate::board::{Lattice, Notation, Position, Problem, Style};
 use crate::cluster::Team;
+use crate::error::{Error, Result};
+use crate::formats::drawing::Drawing;
+use crate::formats::request::{Request, Source};
 use crate::report::text::{diagram, progress};
-use crate::{Error, Result, Tablebase};
+use crate::tablebase::Tablebase;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
@@ -23,7 +23,7 @@ pub(super) struct ProblemArgs {
     /// Start from a line that `export` printed, exactly as it is
     #[arg(long, value_name = "LINE", group = "start")]
     position: Option<String>,
-    /// any (one peg anywhere), complement, a list of holes, or a file with a drawing [default: the board's file's goal, or any]
+    /// any (one peg anywhere), complement, centre, a list of holes, or a file with a drawing [default: the board's file's goal, or any]
     #[arg(long, value_name = "FINISH")]
     finish: Option<String>,
     /// Holes that hold pegs at the start and at the finish
@@ -168,10 +168,9 @@ impl ProblemArgs {
             peg_char: self.peg_char.as_deref(),
             hole_char: self.hole_char.as_deref(),
             off_char: self.off_char.as_deref(),
-            is_as_drawn: self.as_drawn,
-            spelling: flag,
+            as_drawn: self.as_drawn,
             notation: self.notation(),
-            tell: &|source, drawing| self.tell(source, drawing),
+            tell: Some(&|source, drawing| self.tell(source, drawing)),
         })
     }
 
@@ -179,19 +178,8 @@ impl ProblemArgs {
         let notes = drawing.notes.iter().filter(|_| !self.audience.quiet);
         notes.for_each(|note| progress::note(&format!("{source}: {note}")));
         if self.audience.bare_rows && !self.audience.quiet {
-            let board = diagram::plain(&drawing.board, &drawing.position);
+            let board = diagram::plain((&drawing.board, self.notation()), &drawing.position);
             progress::note(&format!("{source}, as understood:\n{board}"));
         }
-    }
-}
-
-/// An option as a shell takes it.
-fn flag(name: &str, value: &str) -> String {
-    match value {
-        "" => format!("--{name}"),
-        _ if value.chars().all(|letter| letter.is_ascii_alphanumeric() || ".,_-".contains(letter)) => {
-            format!("--{name} {value}")
-        }
-        _ => format!("--{name} '{}'", value.replace(char::is_control, "\u{fffd}").replace('\'', r"'\''")),
     }
 }

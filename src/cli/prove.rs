@@ -9,17 +9,17 @@ use super::each::ManyArgs;
 use super::files::draw;
 use super::output::{Answer, OutputArgs};
 use super::problem::ProblemArgs;
-use super::values;
-use crate::board::file;
+use crate::board::Problem;
+use crate::check::certificate::{Argument, Certificate, Verdict};
+use crate::check::proof::DEFAULT_CAP;
+use crate::error::{Error, Result};
+use crate::formats::{file, values, weights};
 use crate::invariant::goal::Goal;
-use crate::proof::certificate::{Argument, Verdict};
-use crate::proof::check::{Cap, DEFAULT_CAP};
-use crate::proof::{recheck, weights_file};
+use crate::invariant::pagoda::Pagoda;
+use crate::questions::{certify, check_certificate};
 use crate::report::text::explanation::{Explanation, wrap};
 use crate::report::text::proof as words;
-use crate::solve::prove::{Effort, Prover};
 use crate::units::counted;
-use crate::{Error, Problem, Result};
 
 /// The largest certificate or file of weights that is read. The prover writes none half as large.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Give up after this long [default: 60, and no limit for --check]
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     /// Let the fewest pegs and the other starts use the whole time limit, not 2 seconds each
     #[arg(long)]
@@ -66,7 +66,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         return args.many.run(
             (&args.problem, None),
             &args.output,
-            &["verdict", "proof/kind", "", "checked"],
+            &["verdict", "proof/kind", "line", "error", "checked"],
             |problem| {
                 prove(&args, problem)
                     .map(|(explanation, fields)| Answer { text: explanation.text(problem.board()), fields })
@@ -84,25 +84,27 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn prove(args: &Args, problem: &Problem) -> Result<(Explanation, Value)> {
-    let effort = Effort {
-        max_positions: args.max_positions,
-        thorough: args.thorough,
-        ..Effort::usual(&args.output.options(args.time_limit))
-    };
-    let prover = Prover { problem, effort };
     match &args.weights {
-        Some(path) => weigh(args, &prover, path),
-        None => prover.prove().map(|certificate| (words::explain(problem, &certificate), certificate.json())),
+        Some(path) => weigh(args, problem, path),
+        None => args
+            .certify(problem, None)
+            .map(|certificate| (words::explain(problem, &certificate), certificate.json())),
     }
 }
 
-fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Explanation, Value)> {
-    let problem = prover.problem;
-    let (pagoda, scale) = weights_file::read(problem.board(), &read(path)?)?;
+impl Args {
+    fn certify(&self, problem: &Problem, pagoda: Option<&Pagoda>) -> Result<Certificate> {
+        certify(problem, pagoda, (self.max_positions, self.thorough), &self.output.options(self.time_limit))
+    }
+}
+
+fn weigh(args: &Args, problem: &Problem, path: &Path) -> Result<(Explanation, Value)> {
+    let (weights, scale) = weights::read(problem.board(), &read(path)?)?;
+    let pagoda = Pagoda::given(problem.board(), weights, scale)?;
     if scale > 1 {
         args.output.note(&format!("The weights were multiplied by {scale} to make them whole."));
     }
-    let certificate = prover.weigh(&pagoda)?;
+    let certificate = args.certify(problem, Some(&pagoda))?;
     let mut fields = certificate.json();
     if certificate.verdict == Verdict::Impossible {
         return Ok((words::explain(problem, &certificate), fields));
@@ -115,13 +117,8 @@ fn weigh(args: &Args, prover: &Prover, path: &Path) -> Result<(Explanation, Valu
 }
 
 fn recheck(args: &Args, path: &Path) -> Result<()> {
-    let options = args.output.options(args.time_limit);
-    let cap = Cap {
-        positions: args.max_positions,
-        bytes: options.allowance()?.room(),
-        deadline: options.deadline(),
-    };
-    let (certificate, problem, searched) = recheck::recheck(&read(path)?, cap)?;
+    let (certificate, problem, searched) =
+        check_certificate(&read(path)?, args.max_positions, &args.output.options(args.time_limit))?;
     let kind = certificate.proof.as_ref().map_or("", Argument::kind);
     let mut text = format!(
         "The certificate holds: the problem is {} (proof: {kind}).",

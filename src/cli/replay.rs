@@ -7,12 +7,12 @@ use serde_json::json;
 use super::drawn_play::PictureArgs;
 use super::output::OutputArgs;
 use super::problem::ProblemArgs;
-use super::values;
-use crate::board::{file, notation};
+use crate::check::play::{Illegal, Replay};
+use crate::error::{Error, Result};
+use crate::formats::{file, values};
 use crate::report::text::explanation::wrap;
 use crate::report::text::play as words;
-use crate::store::Allowance;
-use crate::{Error, Illegal, Replay, Result};
+use crate::runtime::{Context, Options};
 
 /// Check a list of moves, and show the board after each
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long)]
     no_boards: bool,
     /// The most memory to use, such as 512M [default: a safe share of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::parse_bytes)]
     memory: Option<u64>,
     #[command(flatten)]
     picture: PictureArgs,
@@ -52,8 +52,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let board = problem.board();
     args.picture.check(&problem)?;
     let moves = move_text(&args.moves)?;
-    Allowance::new(Some(1), args.memory)?;
-    let Replay { jumps, end, illegal, solved } = crate::replay(&problem, &moves)?;
+    Context::new(&Options { threads: Some(1), memory: args.memory, ..Options::default() })?;
+    let Replay { jumps, end, illegal, solved } = crate::questions::replay(&problem, &moves)?;
 
     let fault = illegal.map(|Illegal { from, to, reason }| ((from, to), reason));
     let verdict = match &fault {
@@ -81,8 +81,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         "illegal": fault.as_ref().map(|((from, to), reason)| json!({ "number": jumps.len() + 1, "jump": board.name(*from) + "-" + &board.name(*to), "reason": reason })),
     });
     let printed = args.output.answer(&problem, &text, fields);
-    args.picture.write(&problem, &jumps).and(printed)?;
-    fault.map_or(Ok(()), |_| Err(Error::Check(verdict + problem.notation.advice_on_a_jump(&moves))))
+    args.picture.write(&problem, &jumps, "").and(printed)?;
+    fault.map_or(Ok(()), |_| Err(problem.notation.advised_on_a_jump(Error::check(verdict), &moves)))
 }
 
 /// The move list itself, from wherever the option points.
@@ -91,7 +91,8 @@ pub(super) fn move_text(source: &str) -> Result<String> {
         .extension()
         .is_some_and(|end| end.len() > 1 && end.to_string_lossy().chars().all(char::is_alphabetic));
     if source == "-" || is_file_name || Path::new(source).exists() {
-        return file::read(source, notation::MAX_BYTES, notation::GROWTH)?.ok_or_else(notation::too_long);
+        return file::read(source, crate::formats::moves::MAX_BYTES, crate::formats::moves::GROWTH)?
+            .ok_or_else(crate::formats::moves::too_long);
     }
     Ok(source.into())
 }

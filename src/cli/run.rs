@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use super::fault::BreakArgs;
 use super::output::OutputArgs;
-use super::values;
-use crate::enumerate::{Backend, Canonicalize, Method, Options, Profile, Profiler};
-use crate::gpu::Tuning;
+use crate::board::Problem;
+use crate::enumerate::{Overrides, Profile, Profiler};
+use crate::error::Result;
+use crate::formats::values;
+use crate::questions::Estimate;
 use crate::report::text::{progress, run};
-use crate::{Estimate, Problem, Result};
+use crate::runtime::{Backend, Canonicalize, Method, Options};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -31,10 +33,10 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// The most host memory to use, such as 512M [default: a safe share of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::parse_bytes)]
     memory: Option<u64>,
     /// The most device memory to use, such as 8G [default: a safe share of the card's]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::parse_bytes)]
     gpu_memory: Option<u64>,
     /// Keep spill files and checkpoints here; the same command resumes from them
     #[arg(long, value_name = "DIR")]
@@ -46,7 +48,7 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "JUMPS")]
     depth: Option<usize>,
     /// Stop after this long, say how far the run came, and fail
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     /// Start even if the estimate says that the job cannot fit, or the work folder cannot be locked
     #[arg(long)]
@@ -71,7 +73,7 @@ impl RunArgs {
             let text = run::profile_text(profile);
             bar.as_ref().map_or_else(|| progress::note(&text), |bar| bar.note(&text))
         };
-        Options {
+        let options = Options {
             backend: self.backend,
             device: self.device.clone(),
             method: self.method,
@@ -83,10 +85,12 @@ impl RunArgs {
             no_symmetry: self.no_symmetry,
             depth: self.depth,
             force: self.force,
-            profile: self.profile.then(|| Arc::new(profiler) as Profiler),
-            tuning: Tuning { tries_any: self.always_try_gpu, ..self.fault.tuning() },
             ..options
-        }
+        };
+        let options = options
+            .with(self.fault.tuning())
+            .with(Overrides { tries_any: self.always_try_gpu, ..Overrides::default() });
+        if self.profile { options.with(Arc::new(profiler) as Profiler) } else { options }
     }
 }
 
@@ -97,10 +101,10 @@ pub(super) struct WorkArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
     /// The most memory to use, such as 512M [default: a safe share of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", value_parser = values::parse_bytes)]
     memory: Option<u64>,
     /// Stop after this long, and fail
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
 }
 

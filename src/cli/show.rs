@@ -8,10 +8,12 @@ use super::each;
 use super::files::draw;
 use super::output::{Answer, OutputArgs};
 use super::problem::ProblemArgs;
-use crate::board::Finish;
-use crate::report::{self, svg::picture, text::diagram};
+use crate::board::{Finish, Notation, Problem};
+use crate::error::Result;
+use crate::report;
+use crate::report::svg::picture;
+use crate::report::text::diagram;
 use crate::units::counted;
-use crate::{Problem, Result};
 
 /// The largest bounding box that is drawn. That of a cross grows with the square of its holes.
 const MAX_DRAWN_CELLS: i64 = 1_000_000;
@@ -65,19 +67,20 @@ fn answer(args: &Args, problem: &Problem) -> Answer {
     }
     let mut text = String::new();
     if !report::text::problem::is_drawn(problem) {
-        text += &(diagram::position(board, problem.start()) + "\n");
+        text += &(diagram::position(problem.labelled(), problem.start()) + "\n");
     }
     text += &format!(
         "{}; symmetries that keep the start: {symmetries}\n",
         counted(problem.start().peg_count(), "peg")
     );
     if let Finish::Exactly(finish) = problem.finish() {
-        text += &format!("\nThe finish:\n{}", diagram::position(board, finish));
+        text += &format!("\nThe finish:\n{}", diagram::position(problem.labelled(), finish));
     }
     if args.numbers {
         text += &format!(
             "\n{}",
-            diagram::labelled(board, |hole| (hole.index() + problem.notation.first()).to_string())
+            diagram::labelled((board, Notation::default()), |hole| (hole.index() + problem.notation.first())
+                .to_string())
         );
     }
     Answer { text, fields }

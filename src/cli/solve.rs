@@ -10,8 +10,12 @@ use super::output::{Answer, Format, OutputArgs};
 use super::problem::ProblemArgs;
 use super::replay::move_text;
 use super::run::{RunArgs, SEARCH_FIRST, dry_run};
+use crate::board::Problem;
+use crate::enumerate::Column;
+use crate::error::Result;
+use crate::questions::{Objective, Question, Solution, names_a_route};
 use crate::report::text::play;
-use crate::{Column, Objective, Problem, Question, Result, Solution, Tablebase};
+use crate::tablebase::Tablebase;
 
 const TIME_LIMIT: &str =
     "Give up after this long, with the best play so far [default: 60, unless a proof is within reach]";
@@ -90,7 +94,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     let solve = |problem: &Problem| match &tablebase {
         Some(tablebase) => tablebase.solve(problem, objective, &args.run.options(&args.output)),
-        None => crate::solve(problem, objective, &args.run.options(&args.output)),
+        None => crate::questions::solve(problem, objective, &args.run.options(&args.output)),
     };
     if args.many.is_given() {
         let more: &[&str] = match objective {
@@ -114,15 +118,16 @@ pub(super) fn run(args: Args) -> Result<()> {
         let question =
             if args.worst { Question::Levels(&[Column::DeadEnds]) } else { Question::CountShortest };
         let options = args.run.options(&args.output);
-        dry_run(&problem, crate::estimate(&problem, question, &options), &args.output)?;
-        if !(args.random || args.shortest && options.names_a_route()) {
+        dry_run(&problem, crate::questions::estimate(&problem, question, &options), &args.output)?;
+        if !(args.random || args.shortest && names_a_route(&options)) {
             args.output.note(SEARCH_FIRST);
         }
         return Ok(());
     }
     let solution = solve(&problem)?;
     let printed = args.output.give(&problem, answer(&args, &problem, objective, &solution));
-    args.picture.write(&problem, solution.jumps.as_deref().unwrap_or_default()).and(printed)
+    let remark = if solution.solvable == Some(true) { "" } else { ". This game is not a solution" };
+    args.picture.write(&problem, solution.jumps.as_deref().unwrap_or_default(), remark).and(printed)
 }
 
 fn answer(args: &Args, problem: &Problem, objective: Objective, solution: &Solution) -> Answer {

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use serde_json::Value;
 
 use super::output::{answers, json_object};
+use crate::error::{Error, Result};
 use crate::games::Jump;
-use crate::{Error, Result};
 
 type Out = BufWriter<Box<dyn Write>>;
 

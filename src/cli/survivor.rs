@@ -8,10 +8,11 @@ use super::files::draw;
 use super::output::{Format, OutputArgs};
 use super::run::WorkArgs;
 use super::stream;
+use crate::board::Lattice;
+use crate::error::{Error, Result};
 use crate::games::survivor::Block;
 use crate::report::text::scene::Scene;
 use crate::units::{counted, grouped};
-use crate::{Error, Lattice, Result};
 
 const MAX_DRAWN_SIDE: i32 = 60;
 
@@ -43,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.svg.is_some() && block.width.max(block.height) > MAX_DRAWN_SIDE {
         return Err(Error::input(format!("a picture holds sides up to {MAX_DRAWN_SIDE}; leave out --svg")));
     }
-    let count = args.count.then(|| block.count_with(&args.work.options(&args.output))).transpose()?;
+    let count = args.count.then(|| block.count(&args.work.options(&args.output))).transpose()?;
     let solution = block.solve()?;
     let survivor = solution.map(|solution| solution.survivor());
     let jumps = || solution.into_iter().flat_map(|solution| solution.jumps());

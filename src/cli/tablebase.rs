@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use web_time::Instant;
 
 use serde_json::{Value, json};
 
@@ -9,10 +10,12 @@ use super::output::{Format, OutputArgs};
 use super::positions;
 use super::problem::ProblemArgs;
 use super::run::{RunArgs, WorkArgs, dry_run};
+use crate::error::{Error, Result};
+use crate::questions::Question;
 use crate::report::text;
-use crate::tablebase::VERSION;
+use crate::runtime::Context;
+use crate::tablebase::{Tablebase, VERSION};
 use crate::units::{grouped, size};
-use crate::{Error, Question, Result, Tablebase};
 
 /// The most memory for each position that waits for its answer.
 const PROBE_BYTES: u64 = 80;
@@ -122,7 +125,11 @@ fn build(args: &Build) -> Result<()> {
     args.output.allow(&[])?;
     let (problem, options) = (args.problem.resolve_unless(true)?, args.run.options(&args.output));
     let Some(file) = args.file.as_ref().filter(|_| !args.dry_run) else {
-        return dry_run(&problem, crate::estimate(&problem, Question::Tablebase, &options), &args.output);
+        return dry_run(
+            &problem,
+            crate::questions::estimate(&problem, Question::Tablebase, &options),
+            &args.output,
+        );
     };
     let (tablebase, run) = Tablebase::build(&problem, file, &options)?;
     drop(options);
@@ -161,11 +168,12 @@ fn probe(args: &Probe) -> Result<()> {
     let (tablebase, options) = (Tablebase::open(&args.file)?, args.work.options(&args.output));
     let (holes, mut out) = (tablebase.problem().board().hole_count(), std::io::stdout().lock());
     // Many positions at once let a large tablebase unpack each block once for all of them, but a pipe must not wait.
-    let most = (options.allowance()?.room() / 2 / PROBE_BYTES).min(4 << 20) as usize;
+    let (context, began) = (Context::new(&options)?, Instant::now());
+    let most = (context.level_bytes() / 2 / PROBE_BYTES).min(4 << 20) as usize;
     let (most, mut positions) = (if args.positions.is_file() { most } else { 0 }, Vec::new());
     let mut text = b"position,solvable\n".to_vec();
     let mut answer = |positions: &mut Vec<u128>| {
-        let answers = tablebase.probe_bits(positions, &options)?;
+        let answers = tablebase.probe_bits(positions, &options.after(began.elapsed()))?;
         for (position, is_solvable) in positions.drain(..).zip(answers) {
             positions::write(position, holes, &mut text);
             text.extend(if is_solvable { &b",true\n"[..] } else { b",false\n" });
@@ -175,7 +183,7 @@ fn probe(args: &Probe) -> Result<()> {
         }
         out.write_all(&std::mem::take(&mut text)).and_then(|()| out.flush()).map_err(Error::output)
     };
-    let read = positions::read(&args.positions, holes, options.deadline(), |mut lines| {
+    let read = positions::read(&args.positions, holes, &context.deadline, |mut lines| {
         (&mut lines).try_for_each(|(_, position)| position.map(|position| positions.push(position)))?;
         if positions.len() >= most { answer(&mut positions) } else { Ok(()) }
     });

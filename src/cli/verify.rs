@@ -8,28 +8,34 @@ use num_bigint::BigUint;
 
 use super::fault::BreakArgs;
 use super::output::{Format, OutputArgs, print};
-use super::values;
 use crate::audit::figures;
 use crate::audit::recompute::{self, Recomputed};
 use crate::audit::verify::{Comparison, Verdict};
+use crate::error::{Error, Result};
+use crate::formats::values;
 use crate::report::text::progress;
 use crate::report::text::table::{Cell, Table, cells};
+use crate::runtime::{Backend, Context, Options};
 use crate::units::{counted, grouped};
-use crate::{Backend, Error, Options, Result};
 
 /// Recompute the published figures and compare them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pegcount verify --only \"Triangle 5\"
+  pegcount verify --only A112738
+  pegcount verify --full --list
   pegcount verify --backend gpu --format csv
   pegcount verify --full")]
 pub(super) struct Args {
     /// Add the long ones, and both methods on both back ends
     #[arg(long)]
     full: bool,
-    /// Only the figures whose name contains this
+    /// Only the figures whose name or source contains this
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// List the figures and the commands that compute them, and compute none
+    #[arg(long)]
+    list: bool,
     /// Which processor enumerates
     #[arg(long, value_enum, default_value = "auto")]
     backend: Backend,
@@ -40,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     figures: Option<PathBuf>,
     /// Stop after this long, with the figures so far, and fail
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::parse_seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     #[command(flatten)]
     fault: BreakArgs,
@@ -50,26 +56,29 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
-    let options = Options {
-        backend: args.backend,
-        device: args.device,
-        tuning: args.fault.tuning(),
-        ..args.output.options(args.time_limit)
-    };
-    let figures = recompute::choose(
-        figures::load(args.figures.as_deref())?,
-        args.only.as_deref(),
-        args.full,
-        &options,
-    )?;
-    let results = recompute::recompute(&figures, &options, &progress::note);
+    let options =
+        Options { backend: args.backend, device: args.device, ..args.output.options(args.time_limit) }
+            .with(args.fault.tuning());
+    let context = Context::unchecked(&options)?;
+    let figures =
+        figures::matching(figures::load(args.figures.as_deref())?, args.only.as_deref(), args.full)?;
+    if args.list {
+        let mut table = Table::new(["name", "source", "tier", "terms", "command"]);
+        for figure in &figures {
+            let tier = format!("{:?}", figure.tier).to_lowercase();
+            table.push(cells![&*figure.name, &*figure.source, tier, figure.terms.len(), &*figure.command]);
+        }
+        return args.output.listing("figures", &table);
+    }
+    let figures = recompute::runnable(figures, &context)?;
+    let results = recompute::recompute(&figures, &context, &progress::note);
     for adapter in BTreeSet::from_iter(results.iter().flat_map(|result| &result.adapter)) {
-        options.note(&format!("the figures marked gpu were computed on {adapter}"));
+        context.note(&format!("the figures marked gpu were computed on {adapter}"));
     }
     if (options.backend == Backend::Gpu || options.device.is_some())
         && results.iter().all(|result| result.adapter.is_none())
     {
-        options.note("no kernel computed any of these figures, so they say nothing about a GPU");
+        context.note("no kernel computed any of these figures, so they say nothing about a GPU");
     }
     let count = |verdict: Verdict| {
         results.iter().flat_map(|result| &result.terms).filter(|term| term.verdict == verdict).count()
@@ -86,17 +95,17 @@ pub(super) fn run(args: Args) -> Result<()> {
         !result.has_failed && result.terms.iter().any(|term| term.verdict == Verdict::Mismatch)
     };
     if results.iter().any(is_wrong) {
-        return Err(Error::Check(format!(
+        return Err(Error::check(format!(
             "{} did not match; trust no count from this build on this machine",
             counted(mismatches, "figure")
         )));
     }
     if mismatches > 0 {
         let figures = counted(mismatches, "figure");
-        return Err(Error::Check(format!("{figures} could not be computed; the commands' errors are above")));
+        return Err(Error::check(format!("{figures} could not be computed; the commands' errors are above")));
     }
     if results.len() < figures.len() {
-        return Err(options.deadline().stopped(&format!(
+        return Err(context.deadline.stopped(&format!(
             " with {} of {} checked",
             results.len(),
             counted(figures.len(), "figure")

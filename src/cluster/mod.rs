@@ -8,8 +8,9 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::store::{Words, take_u64};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::runtime::Words;
+use crate::store::take_u64;
 
 /// Moves bytes between ranks. Every rank must make the same calls in the same order.
 pub(crate) trait Link: Send + Sync {
@@ -44,7 +45,7 @@ pub(crate) struct Message {
 
 /// For a message that no rank of this build can have sent.
 pub(crate) fn garbled() -> Error {
-    Error::Check("a message between ranks is garbled; run one build on all of them".into())
+    Error::check("a message between ranks is garbled; run one build on all of them")
 }
 
 /// Runs `work`, as one rank of an MPI job if a launcher started the process. All ranks then `report` the same

@@ -14,7 +14,7 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
 use super::{JOB, Link};
-use crate::{Error, Result};
+use crate::error::{Error, Message, Result};
 
 /// Longer messages go in pieces, since MPI counts in 32 bits.
 const PIECE_BYTES: usize = 1 << 20;
@@ -48,14 +48,13 @@ impl World {
         let started = mpi::initialize_with_threading(Threading::Serialized)
             .filter(|(_, level)| *level >= Threading::Serialized);
         let (universe, _) = started.ok_or_else(|| {
-            Error::Resources(
-                "this MPI library lacks MPI_THREAD_SERIALIZED; use one built with threads".into(),
-            )
+            Error::resources("this MPI library lacks MPI_THREAD_SERIALIZED; use one built with threads")
         })?;
         let world = universe.world();
         let machine = world.split_shared(world.rank());
         let on_machine = (machine.rank() as usize, machine.size() as usize);
         drop(machine);
+        crate::runtime::machine::share_among(on_machine.1);
         let link = Arc::new(Ranks {
             rank: world.rank() as usize,
             size: world.size() as usize,
@@ -80,29 +79,22 @@ impl World {
         if !link.broken.load(Relaxed) {
             link.swap_sizes(&vec![LEAVING; link.size]);
         }
-        let message = own.as_ref().map_or(Vec::new(), |error| {
-            format!("{}{error}", u8::from(matches!(error, Error::Input(_)))).into_bytes()
-        });
+        let stated = own.as_ref().map(|error| (error.is_refusal(), error.message()));
+        let message = serde_json::to_vec(&stated).unwrap_or_default();
         let messages = link.swap(
             &vec![message.clone(); link.size],
             &link.swap_sizes(&vec![message.len() as i64; link.size]),
         );
-        match messages.iter().enumerate().find_map(|(rank, message)| Some((rank, message.split_first()?))) {
-            Some((rank, (kind, text))) => {
-                let text = format!(
-                    "{}{}",
-                    if rank == 0 { String::new() } else { format!("rank {rank}: ") },
-                    String::from_utf8_lossy(text)
-                );
-                Err(own.filter(|_| link.rank == 0).unwrap_or(if *kind == b'1' {
-                    Error::Input(text)
-                } else {
-                    Error::Check(text)
-                }))
+        let read = |bytes: &[u8]| serde_json::from_slice::<Option<(bool, Message)>>(bytes).ok().flatten();
+        match messages.iter().enumerate().find_map(|(rank, bytes)| Some((rank, read(bytes)?))) {
+            Some((rank, (is_refusal, message))) => {
+                let error = if is_refusal { Error::Input(message) } else { Error::Check(message) };
+                let error = if rank == 0 { error } else { error.within(format!("rank {rank}")) };
+                Err(own.filter(|_| link.rank == 0).unwrap_or(error))
             }
-            None if link.broken.load(Relaxed) => Err(Error::Check(
-                "one rank finished before the others; give them all the same command".into(),
-            )),
+            None if link.broken.load(Relaxed) => {
+                Err(Error::check("one rank finished before the others; give them all the same command"))
+            }
             None => Ok(()),
         }
     }
@@ -147,7 +139,7 @@ impl Link for Ranks {
             }
         }
         self.broken.store(true, Relaxed);
-        Err(Error::Check("another rank has stopped".into()))
+        Err(Error::check("another rank has stopped"))
     }
 
     fn transfer(&self, outgoing: Vec<(usize, &[u8])>, incoming: Vec<(usize, &mut [u8])>) {

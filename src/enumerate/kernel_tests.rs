@@ -1,10 +1,11 @@
 //! Gives every kernel its test on boards of every shape, without a run.
 
 use super::bitmap::{self, Cut};
-use super::{Options, hash};
+use super::hash;
 use crate::board::Problem;
+use crate::error::{Error, Result};
 use crate::gpu::{self, Adapter, CHECKSUM, Gpu, Kernel, Limits, Record, Settings, Tuning};
-use crate::{Error, Result};
+use crate::runtime::{Context, Options};
 
 /// Their keys take one to four words on a card. The first two suit the bitmap method: Wiegleb's has wide blocks, and
 /// symmetries that keep the sides and that exchange them.
@@ -25,7 +26,7 @@ pub struct KernelTest {
 }
 
 pub(crate) fn kernels() -> impl Iterator<Item = Kernel> {
-    [CHECKSUM].into_iter().chain(bitmap::gpu::kernels::ALL).chain(hash::gpu::kernels::ALL)
+    [CHECKSUM].into_iter().chain(bitmap::card::kernels::ALL).chain(hash::gpu::kernels::ALL)
 }
 
 /// Runs every kernel against its twin on the host, on [`Options::device`] or else on every adapter that is available.
@@ -38,27 +39,27 @@ pub(crate) fn kernels() -> impl Iterator<Item = Kernel> {
 /// # Ok::<(), pegcount::Error>(())
 /// ```
 pub fn test_kernels(options: &Options) -> Result<Vec<KernelTest>> {
-    let (options, best) = (&options.started(), gpu::choose(options.device.as_deref(), (0, 1))?.0);
-    let is_chosen = |adapter: &&Adapter| match options.device {
+    let (context, best) = (&Context::unchecked(options)?, gpu::choose(options.device.as_deref(), (0, 1))?.0);
+    let is_chosen = |adapter: &&Adapter| match context.options.device {
         Some(_) => std::ptr::eq(*adapter, best),
         None => adapter.withheld.is_none(),
     };
-    let tests = gpu::adapters().iter().filter(is_chosen).map(|adapter| test_on(adapter, &BOARDS, options));
+    let tests = gpu::adapters().iter().filter(is_chosen).map(|adapter| test_on(adapter, &BOARDS, context));
     Ok(tests.collect::<Result<Vec<_>>>()?.concat())
 }
 
 pub(super) fn test_on(
     adapter: &'static Adapter,
     boards: &[&str],
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<KernelTest>> {
     // Two cards of one name are each given every test.
     let record: &Record = Box::leak(Box::default());
-    let (tuning, device) = (Tuning { own_record: Some(record), ..options.tuning }, &adapter.info.name);
+    let (tuning, device) = (Tuning { own_record: Some(record), ..Tuning::of(context) }, &adapter.info.name);
     for problem in boards.iter().map(|board| Problem::named(board)) {
         let problem = &problem?;
         loop {
-            let (limits, deadline) = (Limits::new(adapter, None, 1, MEMORY)?, options.deadline().clone());
+            let (limits, deadline) = (Limits::new(adapter, None, 1, MEMORY)?, context.deadline.clone());
             let gpu =
                 &Gpu::open(adapter, Settings { limits, tuning, timed: false, deadline, progress: None })?
                     .into();

@@ -1,7 +1,7 @@
 //! Where a run's time went.
 
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::gpu::Usage;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Lattice;
+use crate::board::Lattice;
 
 /// A cell as `(x, y)`, with `x` to the right and `y` upwards.
 pub type Point = (i32, i32);

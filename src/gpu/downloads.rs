@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{Buffer, Pending, Stream};
-use crate::Result;
+use crate::error::Result;
 
 /// Takes items of one transfer, each with its words.
 type Deliver<'a, T> = &'a mut dyn FnMut(Vec<(T, &[u32])>) -> Result<()>;

@@ -1,8 +1,8 @@
 //! Divides the device's memory, and the share of the host's that a GPU takes.
 
 use super::{Adapter, link};
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::units::{size, size_option};
-use crate::{Error, Result};
 
 /// The host memory of a driver and its shader compiler. Lavapipe, which loads LLVM, takes 95 MiB.
 const DRIVER_BYTES: u64 = 104 << 20;
@@ -46,11 +46,11 @@ impl Limits {
     pub fn new(adapter: &Adapter, device: Option<u64>, sharing: usize, room: u64) -> Result<Self> {
         let least = Self::device_for(LEAST_PIECE);
         if let Some(device) = device.filter(|&device| device < least) {
-            return Err(Error::input(format!(
-                "{} of device memory is too little to work in; raise `Options::gpu_memory` to {}",
-                size(device as f64),
-                size_option(least)
-            )));
+            return Err(Error::cannot_fit(format!(
+                "{} of device memory is too little to work in",
+                size(device as f64)
+            ))
+            .or(Remedy::RaiseTo(Setting::GpuMemory, size_option(least))));
         }
         // They would count as memory that is not free.
         link::free_leftovers();

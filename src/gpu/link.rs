@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::Adapter;
 use super::pipelines::Pipelines;
-use crate::store::lock;
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::lock;
 use crate::units::duration;
-use crate::{Error, Result};
 
 /// How long a failed device is given to end its work.
 const LAST_WAIT: Duration = Duration::from_secs(10);
@@ -111,10 +111,9 @@ impl Link {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.raw.request_device(&wanted)).map_err(|error| {
-            Error::Gpu(format!(
-                "cannot open {} ({error}); choose another with `Options::device`, or use `Backend::Cpu`",
-                adapter.info.name
-            ))
+            Error::gpu(format!("cannot open {} ({error})", adapter.info.name))
+                .or(Remedy::Change(Setting::Device))
+                .or(Remedy::set(Setting::Backend, "cpu"))
         })?;
         let failure = Arc::new(OnceLock::new());
         let (lost, failed) = (failure.clone(), failure.clone());
@@ -134,11 +133,9 @@ impl Link {
     /// Marks the device as failed, and gives the error for its first failure.
     pub fn fail(&self, reason: impl ToString) -> Error {
         self.failure.get_or_init(|| reason.to_string());
-        Error::Gpu(format!(
-            "{} failed ({}); try a smaller `Options::gpu_memory`, or `Backend::Cpu`",
-            self.adapter.info.name,
-            self.failure().unwrap_or_default()
-        ))
+        Error::gpu(format!("{} failed ({})", self.adapter.info.name, self.failure().unwrap_or_default()))
+            .or(Remedy::Lower(Setting::GpuMemory))
+            .or(Remedy::set(Setting::Backend, "cpu"))
     }
 
     pub fn check(&self) -> Result<()> {

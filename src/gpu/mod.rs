@@ -19,6 +19,9 @@ mod usage;
 
 use std::sync::{Mutex, MutexGuard};
 
+use crate::error::Result;
+use crate::runtime::lock;
+
 pub(crate) use adapter::{Adapter, adapters, choose, hardware};
 pub(crate) use downloads::Downloads;
 pub(crate) use kernel::{Access, Constants, Jobs, Kernel, LANES, wgsl};
@@ -31,9 +34,6 @@ pub(crate) use stream::{CHECKSUM, Call, Pending, Settings, Stream};
 pub(crate) use tuning::Mishap;
 pub(crate) use tuning::{Faults, Tuning};
 pub(crate) use usage::{KernelUsage, Usage};
-
-use crate::Result;
-use crate::store::lock;
 
 /// An open adapter.
 pub(crate) struct Gpu {

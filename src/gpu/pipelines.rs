@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::{Access, Constants, Kernel};
-use crate::store::lock;
+use crate::runtime::lock;
 
 /// The bytes of a dispatch's arguments, which is also the alignment that every adapter accepts for them.
 pub(super) const LAUNCH_BYTES: u64 = 256;

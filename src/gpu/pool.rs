@@ -11,7 +11,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::link::Link;
 use super::tuning::Faults;
-use crate::store::{Lease, lock};
+use crate::runtime::{Lease, lock};
 
 pub(super) const USAGE: Usage = Usage::STORAGE.union(Usage::COPY_SRC).union(Usage::COPY_DST);
 

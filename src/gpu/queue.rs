@@ -12,8 +12,8 @@ use super::staging::Staging;
 use super::stopwatch::{Laps, MOST_COMMANDS, Stopwatch};
 use super::tuning::Mishap;
 use super::{Buffer, Usage};
-use crate::Result;
-use crate::control::Deadline;
+use crate::error::Result;
+use crate::runtime::Deadline;
 
 /// Workgroups in one submission. Windows resets a GPU that is busy with one for two seconds.
 const SUBMISSION_GROUPS: usize = 65_535;

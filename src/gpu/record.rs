@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
-use crate::store::lock;
+use crate::runtime::lock;
 
 /// An adapter's name, a kernel's, and the use of the kernel that was tested.
 pub(super) type Subject = (String, &'static str, &'static str);

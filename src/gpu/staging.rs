@@ -2,7 +2,7 @@
 //! by wgpu, which may be one more trip over the bus.
 
 use super::link::Link;
-use crate::Result;
+use crate::error::Result;
 
 const MOST_CHUNK_BYTES: u64 = 1 << 20;
 

@@ -3,7 +3,7 @@
 use wgpu::BufferUsages as Usage;
 
 use super::link::Link;
-use crate::Result;
+use crate::error::Result;
 
 /// The most commands in a submission. Each takes two of the 4,096 timestamps that a query set can have.
 pub(super) const MOST_COMMANDS: usize = 2048;

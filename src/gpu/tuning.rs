@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Record;
+use crate::runtime::Context;
 
 /// The default changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,22 +15,18 @@ pub(crate) struct Tuning {
     pub cramped: bool,
     /// Give a software adapter the workgroups of a card.
     pub wide: bool,
-    /// Look for pagodas with so many linear programs, however short the job.
-    pub pagodas: Option<usize>,
-    /// Slice the CPU's shards at so many entries, whatever the budget.
-    pub slice_entries: Option<usize>,
     pub faults: Faults,
     /// Whether the faults come back when the device is opened again.
     pub lasting: bool,
-    /// Make `auto` try any adapter on any job.
-    pub tries_any: bool,
-    /// Make it take these for the seconds of the CPU and of the adapter.
-    pub trial_seconds: Option<[f64; 2]>,
     /// Replaces the process's record, so that one test's faults are not held against the adapter in another.
     pub own_record: Option<&'static Record>,
 }
 
 impl Tuning {
+    pub fn of(context: &Context) -> Self {
+        context.options.extra_or_default()
+    }
+
     pub fn record(&self) -> &'static Record {
         static RECORD: LazyLock<Record> = LazyLock::new(Record::default);
         self.own_record.unwrap_or(&RECORD)

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Why a kernel's test did not pass.
 pub(crate) enum Failure {

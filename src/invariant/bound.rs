@@ -4,8 +4,8 @@ use super::colouring::Colouring;
 use super::goal::Goal;
 use super::pagoda::Pagoda;
 use super::weights::Relaxation;
-use crate::Problem;
-use crate::control::Deadline;
+use crate::board::Problem;
+use crate::runtime::Deadline;
 
 /// The table in [`fewest`] has four times as many columns for each colouring.
 const MAX_COLOURINGS: usize = 4;

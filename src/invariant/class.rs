@@ -59,7 +59,7 @@ pub(crate) fn finishes_in_class(problem: &Problem) -> Vec<u128> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn no_jump_changes_the_class() {

@@ -5,6 +5,8 @@
 use super::goal::weigh;
 use super::weights::{Relaxation, Times, loss};
 use crate::board::{Board, Position};
+use crate::error::{Error, Result};
+use crate::units::counted;
 
 /// Integer weights, one a hole in reading order, that have been checked against every jump of a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +16,11 @@ impl Pagoda {
     /// `None` if some jump would raise the total.
     pub fn new(board: &Board, weights: Vec<i64>) -> Option<Self> {
         board.jumps().iter().all(|&jump| loss(&weights, jump) >= 0).then_some(Self(weights))
+    }
+
+    /// As [`Self::new`] for a user's weights, which have been multiplied by `scale`. The error names the jumps at fault.
+    pub fn given(board: &Board, weights: Vec<i64>, scale: i64) -> Result<Self> {
+        Self::new(board, weights.clone()).ok_or_else(|| Error::check(breaking_jumps(board, &weights, scale)))
     }
 
     /// A pagoda under which the start is lighter than every position of the goal. It costs one linear
@@ -46,10 +53,33 @@ pub(super) fn unlimited(board: &Board) -> Vec<Times> {
     vec![Times::default(); board.jumps().len()]
 }
 
+/// How many of the jumps that break a pagoda are named.
+const NAMED: usize = 12;
+
+fn breaking_jumps(board: &Board, weights: &[i64], scale: i64) -> String {
+    let breaking: Vec<_> = board.jumps().iter().filter(|&&jump| loss(weights, jump) < 0).collect();
+    let scaled = if scale == 1 { String::new() } else { format!(" (all multiplied by {scale})") };
+    let mut message = format!(
+        "the weights{scaled} are no pagoda: {} would raise the total",
+        counted(breaking.len(), "jump")
+    );
+    for jump in breaking.iter().take(NAMED) {
+        let [(from, a), (over, b), (to, c)] =
+            [jump.from, jump.over, jump.to].map(|hole| (board.name(hole), weights[hole.index()]));
+        message += &format!(
+            "\n  {from}-{to}: {from} and {over} weigh {a} and {b}, which is less than the {c} on {to}"
+        );
+    }
+    if breaking.len() > NAMED {
+        message += &format!("\n  and {} more", breaking.len() - NAMED);
+    }
+    message
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
     use crate::invariant::goal::Goal;
 
     fn find(name: &str, finish: &str) -> Option<Pagoda> {
@@ -59,7 +89,7 @@ mod tests {
             board: problem.board(),
             start: problem.start(),
             goal: &goal,
-            deadline: &crate::control::NEVER,
+            deadline: &crate::runtime::NEVER,
         };
         let pagoda = Pagoda::separating(&question)?.polished(&question);
         assert!(pagoda.value(problem.start()) < goal.lightest(pagoda.weights()));

@@ -1,19 +1,19 @@
-//! Drops the positions that a guard shows to be losing. All the guards are weighed at once, each in a vector's lane.
+//! Drops the positions that a filter shows to be losing. All the filters are weighed at once, each in a vector's lane.
 //!
 //! Every parent of a winning position is winning, so the paths into those are untouched.
 
 use std::array::from_fn;
 
-use super::guards::Guard;
+use super::filter::PagodaFilter;
 use crate::board::word::Word;
 use crate::board::{Board, Hole};
 
-/// Up to `N` guards. With none it drops nothing.
+/// Up to `N` filters. With none it drops nothing.
 pub(crate) struct Pruner<'a, const N: usize> {
     board: &'a Board,
     /// The hole of each bit of the words that are weighed.
     order: Vec<Hole>,
-    guards: Vec<Guard>,
+    filters: Vec<PagodaFilter>,
     /// For each byte of a word and each value of it, its pegs' weight.
     tables: Vec<[[i16; N]; 256]>,
     /// For each of the board's jumps, how much lighter it makes a position.
@@ -25,19 +25,19 @@ pub(crate) struct Pruner<'a, const N: usize> {
 impl<'a, const N: usize> Pruner<'a, N> {
     pub fn new(board: &'a Board, order: impl IntoIterator<Item = Hole>) -> Self {
         let order = order.into_iter().collect();
-        Self { board, order, guards: Vec::new(), tables: Vec::new(), losses: Vec::new(), base: [0; N] }
+        Self { board, order, filters: Vec::new(), tables: Vec::new(), losses: Vec::new(), base: [0; N] }
     }
 
     pub fn is_full(&self) -> bool {
-        self.guards.len() == N
+        self.filters.len() == N
     }
 
-    /// Takes the guard, unless it is known or no lane is left.
-    pub fn add(&mut self, guard: Guard) {
-        if self.is_full() || self.guards.contains(&guard) {
+    /// Takes the filter, unless it is known or no lane is left.
+    pub fn add(&mut self, filter: PagodaFilter) {
+        if self.is_full() || self.filters.contains(&filter) {
             return;
         }
-        let (lane, weight) = (self.guards.len(), |hole: Hole| guard.weights[hole.index()]);
+        let (lane, weight) = (self.filters.len(), |hole: Hole| filter.weights[hole.index()]);
         self.tables.resize(self.order.len().div_ceil(8), [[0; N]; 256]);
         for (table, holes) in self.tables.iter_mut().zip(self.order.chunks(8)) {
             for value in 1..1usize << holes.len() {
@@ -49,11 +49,11 @@ impl<'a, const N: usize> Pruner<'a, N> {
         for (losses, jump) in self.losses.iter_mut().zip(self.board.jumps()) {
             losses[lane] = weight(jump.from) + weight(jump.over) - weight(jump.to);
         }
-        self.base[lane] = -guard.floor;
-        self.guards.push(guard);
+        self.base[lane] = -filter.floor;
+        self.filters.push(filter);
     }
 
-    /// How much weight the position can lose and still reach a finish, or `None` if there are no guards.
+    /// How much weight the position can lose and still reach a finish, or `None` if there are no filters.
     #[inline(always)]
     pub fn slack<W: Word>(&self, mut word: W) -> Option<[i16; N]> {
         let mut slack = self.base;
@@ -80,7 +80,7 @@ impl<'a, const N: usize> Pruner<'a, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn the_sums_in_lanes_agree_with_plain_ones() {
@@ -90,12 +90,12 @@ mod tests {
         random.shuffle(&mut order);
         let word =
             |position: u128| order.iter().rfold(0, |word, hole| word << 1 | position >> hole.index() & 1);
-        let (mut pruner, mut guards, mut kept) = (Pruner::<16>::new(board, order.clone()), Vec::new(), 0);
+        let (mut pruner, mut filters, mut kept) = (Pruner::<16>::new(board, order.clone()), Vec::new(), 0);
         while !pruner.is_full() {
             let weights = board.holes().map(|_| random.i16(-127..=127)).collect();
-            guards.push(Guard { weights, floor: random.i16(-1200..0) });
-            pruner.add(guards[guards.len() - 1].clone());
-            let keeps = |position| !guards.iter().any(|guard| guard.rules_out(position));
+            filters.push(PagodaFilter { weights, floor: random.i16(-1200..0) });
+            pruner.add(filters[filters.len() - 1].clone());
+            let keeps = |position| !filters.iter().any(|filter| filter.rules_out(position));
             for _ in 0..500 {
                 let at = random.usize(..board.jumps().len());
                 let jump = board.jumps()[at];

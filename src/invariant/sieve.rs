@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::pagoda::Pagoda;
 use super::weights::Relaxation;
 use crate::board::{Hole, Position, Problem};
-use crate::control::Deadline;
+use crate::runtime::Deadline;
 
 /// The dearest argument in a quick proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Solution, SolveOptions, Termi
 
 use super::goal::{Goal, weigh};
 use crate::board::{Board, Jump, Position};
-use crate::control::Deadline;
+use crate::runtime::Deadline;
 
 /// The most holes for which a linear program is tried.
 pub(crate) const MAX_LINEAR_HOLES: usize = 1_000;

@@ -3,9 +3,9 @@
 //! Workers compress their own pages and write them at reserved offsets, so no thread waits for another.
 //! The kernel then writes them out, and reads ahead the ones that are announced, in the background.
 
-use std::cell::RefCell;
-use std::fs::File;
 use std::io;
+
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -13,8 +13,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FORMAT, Page, lock, take_u64};
-use crate::{Error, Result};
+use super::{FORMAT, Page, frames, take_u64};
+use crate::error::{Error, Result};
+use crate::runtime::lock;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"PEGCOUNT");
 const HEADER_BYTES: u64 = 24;
@@ -45,27 +46,16 @@ pub(crate) struct LevelFile {
     end: AtomicU64,
 }
 
-thread_local! {
-    static CODERS: RefCell<(zstd::bulk::Compressor<'static>, zstd::bulk::Decompressor<'static>)> = RefCell::default();
-}
-
 /// A page as one zstd frame.
 fn pack<P: Page>(page: &P) -> io::Result<Vec<u8>> {
     let mut plain = Vec::new();
     page.encode(&mut plain);
-    CODERS.with_borrow_mut(|(compressor, _)| {
-        compressor.set_compression_level(P::EFFORT)?;
-        compressor.compress(&plain)
-    })
+    frames::compress(&plain, P::EFFORT)
 }
 
 /// The inverse of [`pack`].
 fn unpack<P: Page>(frame: &[u8]) -> Option<P> {
-    let size = zstd::zstd_safe::get_frame_content_size(frame).ok()??;
-    let mut plain = Vec::new();
-    plain.try_reserve_exact(size as usize).ok()?;
-    CODERS.with_borrow_mut(|(_, decompressor)| decompressor.decompress_to_buffer(frame, &mut plain)).ok()?;
-    P::decode(&plain)
+    P::decode(&frames::decompress(frame, None)?)
 }
 
 impl LevelFile {
@@ -149,7 +139,7 @@ impl LevelFile {
         let rest = &mut &bytes[..bytes.len() - 16];
         let mut next = || take_u64(rest).unwrap_or(0);
         let (magic, version, stored_identity) = (next(), next(), next());
-        super::folder::require_known_format(version, path)?;
+        super::require_known_format(version, path)?;
         if (magic, stored_identity) != (MAGIC, identity) {
             return Err(this.damaged("it holds another level than its name says"));
         }

@@ -1,5 +1,6 @@
 //! A work folder: whose it is, who is using it, and what its files are called.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -8,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::replace::sync_folder;
-use super::{FORMAT, LevelFile, write_file};
-use crate::{Error, Result};
+use super::{FORMAT, LevelFile, require_known_format, write_file};
+use crate::error::{Error, Remedy, Result, Setting};
 
 const MANIFEST: &str = "pegcount.json";
 /// No more of it is read.
@@ -18,6 +19,9 @@ const LOCK: &str = "pegcount.lock";
 /// Takes the levels that are not to be resumed from, and a note on each adapter that is the cause.
 const SET_ASIDE: &str = "set-aside";
 
+/// What runs have chosen for the layout of their pages, by name.
+pub(crate) type Choices = BTreeMap<String, Vec<u64>>;
+
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     format: u64,
@@ -25,6 +29,36 @@ struct Manifest {
     problem: String,
     #[serde(default)]
     checksum: String,
+    #[serde(default)]
+    choices: Choices,
+    #[serde(default)]
+    choices_checksum: String,
+}
+
+impl Manifest {
+    fn new(problem: &str, choices: Choices) -> Self {
+        let choices_checksum = if choices.is_empty() {
+            String::new()
+        } else {
+            checksum(&serde_json::json!(choices).to_string())
+        };
+        Self {
+            format: FORMAT.into(),
+            problem: problem.into(),
+            checksum: checksum(problem),
+            choices,
+            choices_checksum,
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        let sound = Self::new(&self.problem, self.choices.clone());
+        (&self.checksum, &self.choices_checksum) == (&sound.checksum, &sound.choices_checksum)
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        write_file(path, format!("{:#}\n", serde_json::json!(self)).as_bytes())
+    }
 }
 
 /// One process's share of one stored level.
@@ -87,20 +121,15 @@ impl Folder {
     pub fn claim(path: &Path, problem: &str, is_forced: bool) -> Result<Self> {
         fs::create_dir_all(path).map_err(Error::io("make the work folder", path))?;
         let manifest = path.join(MANIFEST);
-        is_ours(&manifest, problem)?;
+        read_manifest(&manifest, problem)?;
         let lock_path = path.join(LOCK);
         // Windows locks no file that is open only to append.
         let lock = File::options().read(true).write(true).create(true).truncate(false).open(&lock_path);
         let lock = Lock(lock.map_err(Error::io("create", &lock_path))?);
         judge(lock.0.try_lock(), path, is_forced)?;
         // Asked again under the lock: another run may have come and gone in between.
-        if !is_ours(&manifest, problem)? {
-            let text = serde_json::json!(Manifest {
-                format: FORMAT.into(),
-                problem: problem.into(),
-                checksum: checksum(problem)
-            });
-            write_file(&manifest, format!("{text:#}\n").as_bytes())?;
+        if read_manifest(&manifest, problem)?.is_none() {
+            Manifest::new(problem, Choices::new()).write(&manifest)?;
         }
         Ok(Self { _lock: Some(lock), ..Self::join(path, problem) })
     }
@@ -108,6 +137,26 @@ impl Folder {
     /// Uses a folder that another process of the same run has claimed.
     pub fn join(path: &Path, problem: &str) -> Self {
         Self { path: path.to_owned(), problem: problem.into(), _lock: None }
+    }
+
+    /// Those that are on record. A manifest that cannot be used has none, and [`Self::claim`] says why.
+    pub fn choices(&self) -> Choices {
+        read_manifest(&self.path.join(MANIFEST), &self.problem)
+            .ok()
+            .flatten()
+            .map(|manifest| manifest.choices)
+            .unwrap_or_default()
+    }
+
+    /// Puts on record any that are not. Call it on a folder that has been claimed.
+    pub fn record(&self, mut choices: Choices) -> Result<()> {
+        let known = self.choices();
+        choices.extend(known.clone());
+        if choices == known {
+            Ok(())
+        } else {
+            Manifest::new(&self.problem, choices).write(&self.path.join(MANIFEST))
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -207,13 +256,14 @@ impl Folder {
 fn judge(attempt: Result<(), TryLockError>, folder: &Path, is_forced: bool) -> Result<()> {
     let folder = folder.display();
     match attempt {
-        Err(TryLockError::WouldBlock) => Err(Error::Input(format!(
-            "{folder} is in use by another run; wait for it, or give another `Options::work_dir`"
-        ))),
-        Err(TryLockError::Error(error)) if !is_forced => Err(Error::Input(format!(
-            "{folder} cannot be locked ({error}), so another run could spoil its files; give a `Options::work_dir` on \
-             another file system or, if no other run will use it, go ahead with `Options::force`"
-        ))),
+        Err(TryLockError::WouldBlock) => Err(Error::input(format!("{folder} is in use by another run"))
+            .or("wait for it")
+            .or(Remedy::Change(Setting::WorkDir))),
+        Err(TryLockError::Error(error)) if !is_forced => Err(Error::input(format!(
+            "{folder} cannot be locked ({error}), so another run could spoil its files"
+        ))
+        .or(Remedy::give(Setting::WorkDir, "on another file system"))
+        .or(Remedy::give(Setting::Force, "if no other run will use it"))),
         _ => Ok(()),
     }
 }
@@ -226,38 +276,25 @@ fn checksum(problem: &str) -> String {
     format!("{:016x}", xxh3_64(problem.as_bytes()))
 }
 
-/// Whether the manifest exists. One that is not this problem's is an error.
-fn is_ours(path: &Path, problem: &str) -> Result<bool> {
+/// The manifest, if there is one. One that is not this problem's is an error.
+fn read_manifest(path: &Path, problem: &str) -> Result<Option<Manifest>> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MANIFEST_BYTES).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         outcome => outcome.map_err(Error::io("read", path))?,
     };
     let manifest = serde_json::from_slice::<Manifest>(&bytes).ok();
     if let Some(manifest) = &manifest {
         require_known_format(manifest.format, path)?;
     }
-    match manifest.filter(|manifest| manifest.checksum == checksum(&manifest.problem)) {
-        Some(manifest) if manifest.problem == problem => Ok(true),
-        Some(_) => Err(Error::input(format!(
-            "{} belongs to another problem; give another `Options::work_dir`",
-            path.display()
-        ))),
-        None => Err(Error::input(format!(
-            "{} is damaged or was not written by pegcount; move it away and run again (the levels beside it will be used), or give another `Options::work_dir`",
-            path.display()
-        ))),
+    match manifest.filter(Manifest::is_sound) {
+        Some(manifest) if manifest.problem == problem => Ok(Some(manifest)),
+        Some(_) => Err(Error::input(format!("{} belongs to another problem", path.display()))
+            .or(Remedy::Change(Setting::WorkDir))),
+        None => Err(Error::input(format!("{} is damaged or was not written by pegcount", path.display()))
+            .or("move it away and run again (the levels beside it will be used)")
+            .or(Remedy::Change(Setting::WorkDir))),
     }
-}
-
-pub(super) fn require_known_format(version: u64, path: &Path) -> Result<()> {
-    if version <= FORMAT.into() {
-        return Ok(());
-    }
-    Err(Error::input(format!(
-        "{} is in format {version}, newer than the {FORMAT} that this pegcount reads; upgrade, or give another `Options::work_dir`",
-        path.display()
-    )))
 }
 
 #[cfg(test)]

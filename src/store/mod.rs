@@ -1,25 +1,20 @@
 //! Levels as numbered pages, in memory while the budget allows and in compressed files beyond it.
 //! Nothing here knows about pegs. docs/long-runs.md describes the format.
 
-mod allowance;
-mod budget;
 mod file;
 mod folder;
-mod heap;
-pub(crate) mod machine;
-mod memo;
-pub(crate) mod process;
+pub(crate) mod frames;
+mod pages;
 mod replace;
-mod shelf;
 
-pub(crate) use allowance::Allowance;
-pub(crate) use budget::{Budget, Lease};
+use std::path::Path;
+
+use crate::error::{Error, Remedy, Result, Setting};
+
 pub(crate) use file::{LevelFile, positioned};
-pub(crate) use folder::{Folder, Part};
-pub(crate) use heap::Words;
-pub(crate) use memo::Memo;
+pub(crate) use folder::{Choices, Folder, Part};
+pub(crate) use pages::{PageStore, PageWriter, Parked, SLOT_BYTES};
 pub(crate) use replace::{Draft, is_stream, write_file};
-pub(crate) use shelf::{Filler, Parked, SLOT_BYTES, Shelf};
 
 /// The version of everything written to a work folder.
 const FORMAT: u32 = 3;
@@ -49,7 +44,14 @@ pub(crate) fn take_u64(bytes: &mut &[u8]) -> Option<u64> {
     Some(u64::from_le_bytes(*number))
 }
 
-/// Locks a mutex. A poisoned one means that a panic is already on its way up.
-pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+fn require_known_format(version: u64, path: &Path) -> Result<()> {
+    if version <= FORMAT.into() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "{} is in format {version}, newer than the {FORMAT} that this pegcount reads",
+        path.display()
+    ))
+    .or("upgrade")
+    .or(Remedy::Change(Setting::WorkDir)))
 }

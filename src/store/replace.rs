@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// No longer a chain of links is followed.
 const MOST_LINKS: usize = 40;
@@ -29,7 +29,7 @@ impl Draft {
             && !place.to_string_lossy().ends_with(std::path::is_separator);
         let name = place.file_name().filter(|_| is_plain && !is_stream(path));
         let name = name.ok_or_else(|| {
-            Error::Input(format!("{} is not a plain file; give a file's name", path.display()))
+            Error::input(format!("{} is not a plain file; give a file's name", path.display()))
         })?;
         // A rename would replace even a file that may not be written.
         old.iter().try_for_each(|_| File::options().write(true).open(&place).map(drop)).map_err(&failed)?;

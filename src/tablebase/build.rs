@@ -10,13 +10,14 @@ use super::format::{Description, ROW_BITS};
 use super::numbering::{Numbering, Pages};
 use super::window::Window;
 use super::writer::Writer;
+use crate::board::Problem;
 use crate::board::orbits::Orbits;
 use crate::board::word::{Word, at_width, low_bits};
-use crate::control::Status;
-use crate::enumerate::{self, Plan, Scope, Sets};
-use crate::proof::certificate::Statement;
+use crate::check::certificate::Statement;
+use crate::enumerate::{self, Plan, Run, Scope, Sets};
+use crate::error::{Error, Result};
+use crate::runtime::{Context, Status};
 use crate::store::Draft;
-use crate::{Error, Options, Problem, Result, Run};
 
 /// Processor seconds to set an orbit's bit, and to pack a byte.
 const SECONDS_AN_ORBIT: f64 = 30e-9;
@@ -28,36 +29,35 @@ const MOST_PAGES: u128 = 1 << 32;
 const WRITER_BYTES: u64 = 3 << 20;
 
 /// The enumerator's plan for a problem from `Problem::backward`, with the work on the file added.
-pub(crate) fn plan(backward: &Problem, options: &Options) -> Result<Plan> {
-    let mut plan = enumerate::plan_sets(backward, Scope::Reachable, options)?;
+pub(crate) fn plan(backward: &Problem, context: &Context) -> Result<Plan> {
+    let mut plan = enumerate::plan_sets(backward, Scope::Reachable, context)?;
     let orbits = plan.estimate.positions / backward.start_symmetries().len() as f64;
     // On the classic boards from a third to two thirds of the bits are set.
     let bytes = orbits * 3.0 / 8.0;
-    let passes = (2.0 * bytes / plan.allowance.memory as f64).ceil();
+    let passes = (2.0 * bytes / plan.context.memory as f64).ceil();
     plan.add_work((0.0, passes * orbits * SECONDS_AN_ORBIT + bytes * SECONDS_A_BYTE), bytes);
     Ok(plan)
 }
 
-pub(super) fn build(problem: &Problem, path: &Path, options: &Options) -> Result<Run> {
+pub(super) fn build(problem: &Problem, path: &Path, context: &Context) -> Result<Run> {
     let backward = problem.backward()?;
     // A path that cannot be written is refused before the work.
     Draft::beside(path)?;
-    plan(&backward, options)?.require_room(options)?;
+    plan(&backward, context)?.require_room()?;
     let work = |sets: &Sets| {
         let (numbering, pages) = Numbering::new(&backward);
         let _writer = sets.session.budget.lease(WRITER_BYTES);
         let is_dense = is_dense(&pages, sets)?;
         let row_bits = if is_dense { pages.bits.min(*ROW_BITS.end()) } else { *ROW_BITS.start() };
-        let mut writer = Writer::new(path, row_bits, options.deadline())?;
+        let mut writer = Writer::new(path, row_bits, &context.deadline)?;
         match is_dense {
             true => set_bits(&backward, sets, &numbering.orbits(), (&pages, row_bits), &mut writer)?,
             false => at_width!(problem.board(), sort(sets, &numbering, &mut writer))?,
         }
         let (positions, up_to_symmetry) = (sets.sizes.iter().sum(), sets.orbit_count);
         if writer.count != up_to_symmetry {
-            return Err(Error::Check(
-                "the tablebase does not have a bit for each orbit, so it was not kept; please report this"
-                    .into(),
+            return Err(Error::check(
+                "the tablebase does not have a bit for each orbit, so it was not kept; please report this",
             ));
         }
         writer.finish(&Description {
@@ -68,7 +68,7 @@ pub(super) fn build(problem: &Problem, path: &Path, options: &Options) -> Result
             row_bits,
         })
     };
-    Ok(enumerate::with_sets(&backward, Scope::Reachable, options, work)?.1)
+    Ok(enumerate::with_sets(&backward, Scope::Reachable, context, work)?.1)
 }
 
 /// It depends on the problem alone, so that every route writes the same bytes.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::numbering::Numbering;
-use crate::proof::certificate::Statement;
+use crate::check::certificate::Statement;
 use crate::units::decimal;
 
 pub(crate) const VERSION: u64 = 1;

@@ -14,13 +14,18 @@ mod writer;
 
 use std::path::Path;
 
-pub(crate) use build::plan;
-pub(crate) use format::VERSION;
 use rayon::prelude::*;
 
 use self::reader::Reader;
 use crate::board::orbits::Orbits;
-use crate::{Error, Options, Position, Problem, Result, Run};
+use crate::board::word::low_bits;
+use crate::board::{Position, Problem};
+use crate::enumerate::Run;
+use crate::error::{Error, Result};
+use crate::runtime::{Context, Options};
+
+pub(crate) use build::plan;
+pub(crate) use format::VERSION;
 
 /// Fewer positions than this are not worth any threads, and each thread takes so many at a time.
 const BATCH: usize = 4096;
@@ -54,7 +59,7 @@ impl Tablebase {
     ///
     /// The file gets its name, and replaces any other, only once it is whole.
     pub fn build(problem: &Problem, path: impl AsRef<Path>, options: &Options) -> Result<(Self, Run)> {
-        let run = build::build(problem, path.as_ref(), &options.started())?;
+        let run = build::build(problem, path.as_ref(), &Context::unchecked(options)?)?;
         Ok((Self::open(path)?, run))
     }
 
@@ -102,7 +107,7 @@ impl Tablebase {
     /// Reads the whole file, and confirms by code that the builder does not share that it holds exactly the finishes
     /// and the positions with a jump to one that it holds. It is an [`Error::Check`] if not.
     pub fn verify(&self, options: &Options) -> Result<()> {
-        verify::verify(&self.reader, &options.started())
+        verify::verify(&self.reader, &Context::new(options)?)
     }
 
     /// Only confirms every checksum.
@@ -110,18 +115,25 @@ impl Tablebase {
         (0..self.reader.index.len()).try_for_each(|block| self.reader.frame(block).map(drop))
     }
 
-    /// As [`Self::probe_all`], for bitboards. In order of number, they need each block once.
-    pub(crate) fn probe_bits(&self, positions: &[u128], options: &Options) -> Result<Vec<bool>> {
+    /// As [`Self::probe_all`], for bitboards, in which the first hole is the lowest bit.
+    pub fn probe_bits(&self, positions: &[u128], options: &Options) -> Result<Vec<bool>> {
+        let all = low_bits(self.problem().board().hole_count());
+        if positions.iter().any(|position| position & !all != 0) {
+            return Err(Error::input(
+                "a position has a peg beyond the board's last hole; clear the bits above it",
+            ));
+        }
         if positions.len() < BATCH {
             return positions.iter().map(|&position| self.has(position)).collect();
         }
-        let options = options.started();
-        options.allowance()?.install(|| {
+        let context = Context::new(options)?;
+        // In order of number, they need each block once.
+        context.install(|| {
             let numbers = positions.par_iter().map(|&position| self.numbers.canonical(position));
             let mut numbers: Vec<(u128, usize)> = numbers.zip(0..positions.len()).collect();
             numbers.par_sort_unstable_by_key(|&(number, _)| number);
             let look_up = |numbers: &[(u128, usize)]| {
-                options.deadline().check()?;
+                context.deadline.check()?;
                 numbers.iter().map(|&(number, _)| self.reader.has(number)).collect()
             };
             let found: Vec<Vec<bool>> = numbers.par_chunks(BATCH).map(look_up).collect::<Result<_>>()?;
@@ -131,7 +143,7 @@ impl Tablebase {
         })
     }
 
-    fn has(&self, position: u128) -> Result<bool> {
+    pub(crate) fn has(&self, position: u128) -> Result<bool> {
         self.reader.has(self.numbers.canonical(position))
     }
 

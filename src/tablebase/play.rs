@@ -1,4 +1,4 @@
-//! Hints and solutions from the file.
+//! Follows play through the file: a solution, and the odds near the end.
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
@@ -6,44 +6,20 @@ use num_traits::{One, Zero};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tablebase;
-use crate::solve::replay::is_solution;
-use crate::{Error, Finish, Hint, Jump, Objective, Options, Problem, Prospect, Result, Solution};
+use crate::board::{Finish, Jump, Problem};
+use crate::check::play::is_solution;
+use crate::error::{Error, Result};
 
 /// A hint counts the solutions if they pass through at most so many orbits.
 const MOST_COUNTED: usize = 2000;
 
 /// The solutions from a position, and the chance that random play finds one.
-type Odds = (BigUint, Ratio<BigUint>);
+pub(crate) type Odds = (BigUint, Ratio<BigUint>);
 
 impl Tablebase {
-    /// As [`hint`](crate::hint), from the file alone. The problem has the file's board and finish, and any start.
-    ///
-    /// Every verdict is given. The solutions and the chances are given if they pass through at most 2,000 orbits.
-    pub fn hint(&self, problem: &Problem) -> Result<Hint> {
-        self.require_for(problem)?;
-        let (start, mut known) = (problem.start().bits(), FxHashMap::default());
-        let is_counted = self.is_near_the_end(start)?;
-        let prospect = |jump: Jump| {
-            let after = start ^ jump.mask();
-            let (solutions, chance) = is_counted.then(|| self.odds(after, &mut known)).transpose()?.unzip();
-            Ok(Prospect { jump, winning: Some(self.has(after)?), solutions, chance })
-        };
-        let hint = Hint::of(problem, problem.legal_jumps().into_iter().map(prospect).collect::<Result<_>>()?);
-        if hint.solvable == Some(self.has(start)?) { Ok(hint) } else { Err(self.misleading()) }
-    }
-
-    /// As [`solve`](crate::solve()), from the file alone. The problem has the file's board and finish, and any start.
-    ///
-    /// If there is no solution, no play is given. If there is, any objective but [`Objective::Any`] is sought as usual.
-    pub fn solve(&self, problem: &Problem, objective: Objective, options: &Options) -> Result<Solution> {
-        self.require_for(problem)?;
+    /// A solution from a start that the file holds.
+    pub(crate) fn solution(&self, problem: &Problem) -> Result<Vec<Jump>> {
         let (mut position, mut jumps) = (problem.start().bits(), Vec::<Jump>::new());
-        if objective != Objective::Worst && !self.has(position)? {
-            return Ok(Solution { solvable: Some(false), is_looked_up: true, ..Solution::default() });
-        }
-        if objective != Objective::Any {
-            return crate::solve(problem, objective, options);
-        }
         for _ in 0..problem.solution_length() {
             // A jump that goes on with the last move makes for fewer moves.
             let goes_on = |jump: &&Jump| jumps.last().is_some_and(|last| last.to == jump.from);
@@ -52,13 +28,17 @@ impl Tablebase {
             position ^= jump.mask();
             jumps.push(jump);
         }
-        if !is_solution(problem, &jumps) {
-            return Err(self.misleading());
-        }
-        Ok(Solution { solvable: Some(true), jumps: Some(jumps), ..Solution::default() })
+        if is_solution(problem, &jumps) { Ok(jumps) } else { Err(self.misleading()) }
     }
 
-    fn require_for(&self, problem: &Problem) -> Result<()> {
+    /// The odds after each legal jump, unless the solutions pass through too many orbits.
+    pub(crate) fn odds_of_jumps(&self, start: u128) -> Result<Option<Vec<Odds>>> {
+        let mut known = FxHashMap::default();
+        let all = || self.legal(start).map(|jump| self.odds(start ^ jump.mask(), &mut known)).collect();
+        self.is_near_the_end(start)?.then(all).transpose()
+    }
+
+    pub(crate) fn require_for(&self, problem: &Problem) -> Result<()> {
         let (own, path) = (self.problem(), self.reader.path.display());
         let finish = |problem: &Problem| match problem.finish() {
             Finish::Exactly(finish) => problem.board().names(finish).join(","),
@@ -77,13 +57,13 @@ impl Tablebase {
         } else {
             return Ok(());
         };
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "{path} was built for {difference}; ask about that, or build one for this problem"
         )))
     }
 
-    fn misleading(&self) -> Error {
-        Error::Check(format!("{} breaks the move rule; build it anew", self.reader.path.display()))
+    pub(crate) fn misleading(&self) -> Error {
+        Error::check(format!("{} breaks the move rule; build it anew", self.reader.path.display()))
     }
 
     fn legal(&self, position: u128) -> impl Iterator<Item = Jump> {

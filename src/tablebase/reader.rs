@@ -1,6 +1,5 @@
 //! Opens a file, and finds a number in it. No byte is used before its checksum has been confirmed.
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,18 +12,16 @@ use super::format::{
     VERSION,
 };
 use crate::board::word::low_bits;
-use crate::board::{MAX_PACKED_HOLES, file};
-use crate::store::{lock, positioned, process};
-use crate::{Error, Problem, Result};
+use crate::board::{MAX_PACKED_HOLES, Problem};
+use crate::error::{Error, Remedy, Result, Topic};
+use crate::formats::file;
+use crate::runtime::{lock, process};
+use crate::store::{frames, positioned};
 
 /// The most blocks that stay unpacked.
 const CACHED: usize = (128 << 20) / BLOCK_BYTES;
 /// No block grows by more when it is packed.
 const FRAME_BYTES: u64 = 2 * BLOCK_BYTES as u64;
-
-thread_local! {
-    static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
-}
 
 pub(super) struct Reader {
     pub path: PathBuf,
@@ -55,12 +52,11 @@ fn read(file: &File, path: &Path, offset: u64, length: u64) -> Result<Vec<u8>> {
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
         let name = file::name(&path.to_string_lossy());
-        let unreadable = |error| Error::Input(format!("cannot read {name}: {error}; check the path"));
-        let foreign =
-            || Error::Input(format!("{name} is not a tablebase; give a file that `Tablebase::build` wrote"));
+        let unreadable = |error| Error::input(format!("cannot read {name}: {error}; check the path"));
+        let foreign = || Error::input(format!("{name} is not a tablebase")).or(Remedy::See(Topic::Tablebase));
         let facts = path.metadata().map_err(unreadable)?;
         if !facts.is_file() {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{name} is not a tablebase, which must be a plain file, and no folder or pipe"
             )));
         }
@@ -86,7 +82,7 @@ impl Reader {
             return Err(damaged(path, "its index fails its checksum"));
         }
         if word(&header, 1) != VERSION {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{name} is a tablebase of format {}, and this release reads format {VERSION}; use a newer pegcount",
                 word(&header, 1)
             )));
@@ -134,8 +130,7 @@ impl Reader {
 
     pub fn block(&self, at: usize) -> Result<Block> {
         let frame = self.frame(at)?;
-        let plain =
-            DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(&frame, BLOCK_BYTES)).ok();
+        let plain = frames::decompress(&frame, Some(BLOCK_BYTES));
         let rows = (low_bits(self.problem.board().hole_count()) >> self.description.row_bits) + 1;
         let next = self.index.get(at + 1).map_or(rows, |next| next.first_row.min(rows));
         plain

@@ -7,8 +7,8 @@ use super::numbering::Numbering;
 use super::writer::Writer;
 use super::*;
 use crate::board::word::ones;
-use crate::control::NEVER;
-use crate::proof::certificate::Statement;
+use crate::check::certificate::Statement;
+use crate::runtime::NEVER;
 
 /// What opening and verifying say of a board's file, written again after a change. Each block has a pass to itself.
 fn verdict(board: &str, change: impl FnOnce(&mut BTreeSet<u128>, &mut Description)) -> Result<(), String> {
@@ -33,7 +33,7 @@ fn verdict(board: &str, change: impl FnOnce(&mut BTreeSet<u128>, &mut Descriptio
     numbers.into_iter().try_for_each(|number| writer.push_number(number)).unwrap();
     writer.finish(&description).unwrap();
     Tablebase::open(&path)
-        .and_then(|tablebase| verify::check::<u64>(&tablebase.reader, 0, &options))
+        .and_then(|tablebase| verify::check::<u64>(&tablebase.reader, 0, &Context::new(&options)?))
         .map_err(|error| error.to_string())
 }
 
@@ -84,5 +84,7 @@ fn a_later_format_is_named() {
     let checksum = xxhash_rust::xxh3::xxh3_64(&[&bytes[..16], &bytes[end as usize..at]].concat());
     bytes[at..at + 8].copy_from_slice(&checksum.to_le_bytes());
     std::fs::write(&path, bytes).unwrap();
-    assert!(matches!(Tablebase::open(&path), Err(Error::Input(message)) if message.contains("format 2")));
+    assert!(
+        matches!(Tablebase::open(&path), Err(Error::Input(message)) if message.cause().contains("format 2"))
+    );
 }

@@ -14,19 +14,20 @@ use rustc_hash::FxHashMap;
 use super::format::{BLOCK_BYTES, Block};
 use super::reader::Reader;
 use crate::board::word::{Word, at_width, ones};
-use crate::{Error, Finish, Lattice, Options, Position, Problem, Result, Status};
+use crate::board::{Finish, Lattice, Position, Problem};
+use crate::error::{Error, Result};
+use crate::runtime::{Context, Status};
 
 /// So many blocks are gone through between two reports.
 const STRIDE: usize = 256;
 
-pub(super) fn verify(reader: &Reader, options: &Options) -> Result<()> {
-    let allowance = options.allowance()?;
-    let room = allowance.room() as usize;
-    allowance.install(|| at_width!(reader.problem.board(), check(reader, room, options)))
+pub(super) fn verify(reader: &Reader, context: &Context) -> Result<()> {
+    let room = context.level_bytes() as usize;
+    context.install(|| at_width!(reader.problem.board(), check(reader, room, context)))
 }
 
 fn fault(reader: &Reader, what: &str) -> Error {
-    Error::Check(format!("{} is not to be trusted: {what}; build it anew", reader.path.display()))
+    Error::check(format!("{} is not to be trusted: {what}; build it anew", reader.path.display()))
 }
 
 /// Each jump as its three holes, from first to last.
@@ -173,12 +174,12 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(reader: &Reader, blocks: Range<usize>, options: &Options) -> Result<Self> {
+    fn new(reader: &Reader, blocks: Range<usize>, context: &Context) -> Result<Self> {
         let (row_bits, mut rows) = (reader.description.row_bits, FxHashMap::default());
         let first = if blocks.start == 0 { 0 } else { reader.index[blocks.start].first_row };
         let span = first..reader.index.get(blocks.end).map_or(u128::MAX, |next| next.first_row);
         for block in blocks {
-            options.deadline().check()?;
+            context.deadline.check()?;
             rows.extend(reader.block(block)?.rows.into_iter().zip(rows.len()..));
         }
         let words = (0..rows.len() << (row_bits - 6)).map(|_| AtomicU64::new(0)).collect();
@@ -211,7 +212,7 @@ pub(super) fn words(block: &Block, row_bits: u32) -> impl Iterator<Item = (u128,
 }
 
 /// Goes through the whole file for each window of blocks whose marks have room.
-pub(super) fn check<W: Word>(reader: &Reader, room: usize, options: &Options) -> Result<()> {
+pub(super) fn check<W: Word>(reader: &Reader, room: usize, context: &Context) -> Result<()> {
     let (rules, row_bits, blocks) =
         (Rules::<W>::new(reader)?, reader.description.row_bits, reader.index.len());
     let holes = reader.problem.board().hole_count();
@@ -233,13 +234,13 @@ pub(super) fn check<W: Word>(reader: &Reader, room: usize, options: &Options) ->
     let mut totals = [0; 2];
     for first in (0..blocks).step_by(window) {
         let own = first..blocks.min(first + window);
-        let marks = Marks::new(reader, own.clone(), options)?;
+        let marks = Marks::new(reader, own.clone(), context)?;
         let least = |&finish: &u128| rules.images(finish).into_iter().fold(!W::ZERO, W::min).wide();
         if let Some(number) = rules.finishes.iter().map(least).find(|&number| !marks.mark(number)) {
             return Err(wrong(number, false));
         }
         let mark_parents = |block: usize| {
-            options.deadline().check()?;
+            context.deadline.check()?;
             let (mut counts, mut missing) = ([0, 0], None);
             for (first, word) in words(&reader.block(block)?, row_bits).filter(|&(_, word)| word != 0) {
                 counts[0] += rules.parents(first, word, |number| {
@@ -254,13 +255,13 @@ pub(super) fn check<W: Word>(reader: &Reader, room: usize, options: &Options) ->
         for from in (0..blocks).step_by(STRIDE) {
             let done = (first as f64 + own.len() as f64 * from as f64 / blocks as f64) / blocks as f64;
             let status = Status { stage: "move rule", pegs: 0, done, positions: totals[0] };
-            options.progress.iter().for_each(|progress| progress.status(&status));
+            context.report(&status);
             let part = (from..blocks.min(from + STRIDE)).into_par_iter().map(mark_parents);
             totals = add(totals, part.try_reduce(|| [0; 2], |a, b| Ok(add(a, b)))?);
         }
         let mut marked = marks.words.into_iter().map(AtomicU64::into_inner);
         for block in own {
-            options.deadline().check()?;
+            context.deadline.check()?;
             let block = reader.block(block)?;
             if let Some(((first, word), marks)) =
                 words(&block, row_bits).zip(&mut marked).find(|((_, word), marks)| word != marks)

@@ -6,9 +6,9 @@
 use std::sync::Mutex;
 
 use super::numbering::Pages;
-use crate::Result;
 use crate::enumerate::walk::session::Session;
-use crate::store::{Lease, Words, lock};
+use crate::error::Result;
+use crate::runtime::{Lease, Words, lock};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -39,7 +39,7 @@ impl Window {
         }
         session.budget.make_way(bytes(slots.len(), held));
         let _lease = session.budget.lease(bytes(slots.len(), held));
-        let count = (4 * session.allowance.threads).next_power_of_two().min(64);
+        let count = (4 * session.context.threads).next_power_of_two().min(64);
         let stripe = |_| Mutex::new(Words::zeroed((held as usize).div_ceil(count) << (pages.bits - 6)));
         let stripes = (0..count).map(stripe).collect();
         Self { first, slots, page_bits: pages.bits, stripe_bits: count.ilog2(), stripes, _lease }

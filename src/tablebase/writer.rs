@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::format::{Block, Description, Entry, HEADER_BYTES, MAGIC, VERSION};
-use crate::control::Deadline;
-use crate::store::Draft;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::runtime::Deadline;
+use crate::store::{Draft, frames};
 
 /// The zstd level. The highest would save only a twentieth, and double the time of a build.
 const EFFORT: i32 = 6;
@@ -72,16 +72,11 @@ impl<'a> Writer<'a> {
 
     fn flush(&mut self) -> Result<()> {
         self.deadline.check()?;
-        let pack = |blocks: &[Block]| {
-            let mut compressor = zstd::bulk::Compressor::new(EFFORT)?;
-            blocks.iter().map(|block| Ok((block.rows[0], compressor.compress(&block.encode())?))).collect()
-        };
-        let packed: std::io::Result<Vec<Vec<_>>> =
-            std::mem::take(&mut self.waiting).par_chunks(8).map(pack).collect();
+        let pack = |block: &Block| Ok((block.rows[0], frames::compress(&block.encode(), EFFORT)?));
+        let packed: std::io::Result<Vec<_>> =
+            std::mem::take(&mut self.waiting).par_iter().map(pack).collect();
         let mut bytes = Vec::new();
-        for (first_row, frame) in
-            packed.map_err(Error::io("compress a block for", self.path))?.into_iter().flatten()
-        {
+        for (first_row, frame) in packed.map_err(Error::io("compress a block for", self.path))? {
             self.index.push(Entry {
                 first_row,
                 offset: self.end + bytes.len() as u64,

@@ -1,12 +1,12 @@
 //! What a step of the bitmap method asks of a back end.
 
-use super::directory::Listed;
+use super::card::blocks::Listed;
 use super::geometry::census::LISTED_BYTES;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
-use crate::Result;
 use crate::enumerate::walk::session::Session;
-use crate::store::{Lease, Words};
+use crate::error::Result;
+use crate::runtime::{Lease, Words};
 
 /// Takes a finished block and its id.
 pub(super) type Emit<'a> = &'a (dyn Fn(u64, Words) -> Result<()> + Sync);
@@ -38,7 +38,7 @@ impl Advance<'_> {
             let levels = space.cut.census(space.start_class).into_iter();
             let most =
                 levels.map(|full| full.least_memory(session.team.size())).fold(wanted / 3 * 2, u64::max);
-            session.allowance.require(most + space.cut.table_bytes(&space.board), purpose)?;
+            session.context.require(most + space.cut.table_bytes(&space.board), purpose)?;
         }
         session.reserve(wanted.min(session.budget.limit()), self.from.host.pages, purpose)
     }

@@ -1,6 +1,6 @@
 //! One bit matrix of a level, and its name.
 
-use crate::store::Words;
+use crate::runtime::Words;
 
 /// Names a block: the middle's pattern and each side's group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

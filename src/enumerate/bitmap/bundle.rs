@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use crate::store::{Page, Words, take_u64};
+use crate::runtime::Words;
+use crate::store::{Page, take_u64};
 
 /// Where a block lies in its bundle.
 #[derive(Clone, Copy)]

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::bundle::{Bundle, Entry};
-use super::{Blocks, Level};
-use crate::Result;
-use crate::store::Shelf;
+use crate::error::Result;
+use crate::store::PageStore;
 
 #[derive(Default)]
 pub(crate) struct Directory {
@@ -37,7 +36,7 @@ impl Directory {
         Self { ids, places, groups }
     }
 
-    pub fn read(shelf: &Shelf<Bundle>) -> Result<Self> {
+    pub fn read(shelf: &PageStore<Bundle>) -> Result<Self> {
         let page = |page: usize| Ok((shelf.ids()[page], shelf.get(page)?.entries.clone()));
         Ok(Self::new(&(0..shelf.len()).into_par_iter().map(page).collect::<Result<Vec<_>>>()?))
     }
@@ -78,8 +77,8 @@ impl Directory {
 
 /// The blocks of a level that are on the host.
 #[derive(Clone, Copy)]
-pub(crate) struct Shelved<'a> {
-    pub pages: &'a Shelf<Bundle>,
+pub(crate) struct OnHost<'a> {
+    pub pages: &'a PageStore<Bundle>,
     pub directory: &'a Directory,
 }
 
@@ -92,7 +91,7 @@ impl Held {
     }
 }
 
-impl std::ops::Deref for Shelved<'_> {
+impl std::ops::Deref for OnHost<'_> {
     type Target = Directory;
 
     fn deref(&self) -> &Directory {
@@ -100,7 +99,7 @@ impl std::ops::Deref for Shelved<'_> {
     }
 }
 
-impl Shelved<'_> {
+impl OnHost<'_> {
     pub fn get(self, index: usize) -> Result<Held> {
         let (page, words) = self.place(index);
         Ok(Held(self.pages.get(page)?, words))
@@ -122,22 +121,5 @@ impl Shelved<'_> {
         if words.start == 0 && (index + 1 == self.len() || self.place(index + 1).0 != page) {
             self.pages.release(page);
         }
-    }
-}
-
-/// A level whose blocks can be found, wherever they are.
-#[derive(Clone, Copy)]
-pub(crate) struct Listed<'a> {
-    pub host: Shelved<'a>,
-    pub card: Option<&'a Blocks>,
-}
-
-impl<'a> Listed<'a> {
-    pub(super) fn new(level: &'a Level, directory: &'a Directory) -> Self {
-        Self { host: Shelved { pages: &level.host, directory }, card: level.card.as_ref() }
-    }
-
-    pub fn has_block(self, id: u64) -> bool {
-        self.card.is_some_and(|card| card.has(id)) || self.host.find(id).is_some()
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::advance::Advance;
 use super::bundle::Bundle;
+use super::card::blocks::Listed;
 use super::check::Findings;
 use super::check::burnside::Burnside;
 use super::check::members::members;
 use super::check::spot_check::SpotCheck;
-use super::directory::{Directory, Listed, Shelved};
+use super::directory::{Directory, OnHost};
 use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
@@ -22,7 +23,7 @@ use crate::enumerate::walk::enumerator::{Figures, Seed};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::stored_list;
 use crate::enumerate::walk::tally::Tally;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) struct BitmapEngine<'a> {
     pub session: &'a Session<'a>,
@@ -55,14 +56,14 @@ impl BitmapEngine<'_> {
         match seed {
             Some(Seed::ComplementOf(level, _)) => Ok((level, Origin::Complement)),
             Some(Seed::Positions(positions)) => {
-                let shelf = self.session.filler();
+                let shelf = self.session.writer();
                 let is_own = |(id, _): &(u64, _)| self.owners.of_block(*id) == self.session.team.rank();
                 for (id, block) in cpu::blocks_of(self.space, positions).into_iter().filter(is_own) {
                     shelf.put(id, Bundle::single(block.words, 0))?;
                 }
                 Ok((Arc::new(shelf.finish()?.into()), Origin::Copy))
             }
-            None => Err(Error::Check("a walk began twice; please report this".into())),
+            None => Err(Error::check("a walk began twice; please report this")),
         }
     }
 
@@ -158,7 +159,7 @@ impl Engine for BitmapEngine<'_> {
         };
         let (card, on_card) = self.make(&job, origin, check.lists(), &intake)?;
         let (pages, directory, findings) = intake.finish()?;
-        let host = Shelved { pages: &pages, directory: &directory };
+        let host = OnHost { pages: &pages, directory: &directory };
 
         let allowed = within
             .map_or(Ok(vec![true; candidates.len()]), |within| members(space, within.host, candidates))?;

@@ -14,7 +14,6 @@ use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use super::gpu::{Card, MadeUp, SetUp, twins};
 use super::{Cut, Level, paths};
-use crate::Result;
 use crate::board::Problem;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS, TABLES};
 use crate::enumerate::walk::direction::Direction;
@@ -25,8 +24,10 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::store::{Lease, Shelf};
+use crate::runtime::Lease;
+use crate::store::PageStore;
 
 pub(crate) struct BitmapEnumerator<'a> {
     session: &'a Session<'a>,
@@ -67,7 +68,7 @@ pub(crate) fn test_kernels(gpu: &Arc<Gpu>, problem: &Problem, cut: Cut) -> Resul
 impl<'a> BitmapEnumerator<'a> {
     pub fn new(session: &'a Session, problem: &Problem, cut: &Cut, duties: Duties) -> Result<Self> {
         let bytes = cut.table_bytes(problem.board());
-        session.allowance.require(bytes, "for the bitmap method on this board")?;
+        session.context.require(bytes, "for the bitmap method on this board")?;
         let (_tables, space) =
             (session.budget.lease(bytes), || session.tables(|| Space::new(problem, cut.clone())));
         let card = session.gpu.as_ref().map(|gpu| set_up(session, gpu, space, duties)).transpose()?;
@@ -81,7 +82,7 @@ impl<'a> BitmapEnumerator<'a> {
     }
 
     /// Passes on at least one position of each of a level's orbits.
-    pub fn orbits(&self, level: &Shelf<Bundle>, each: Sink) -> Result<()> {
+    pub fn orbits(&self, level: &PageStore<Bundle>, each: Sink) -> Result<()> {
         self.positions(level, false, each)
     }
 
@@ -98,7 +99,7 @@ impl<'a> BitmapEnumerator<'a> {
     pub fn sum_paths(
         &self,
         problem: &Problem,
-        levels: Vec<Shelf<Bundle>>,
+        levels: Vec<PageStore<Bundle>>,
         finishes: &[u128],
     ) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
         paths::sum(self.session, &self.space, problem, levels, finishes)
@@ -119,7 +120,7 @@ impl<'a> BitmapEnumerator<'a> {
         paths::tabulate(self.session, &self.space, problem, levels, &mut rows).map(|()| rows)
     }
 
-    fn positions(&self, level: &Shelf<Bundle>, images: bool, each: Sink) -> Result<()> {
+    fn positions(&self, level: &PageStore<Bundle>, images: bool, each: Sink) -> Result<()> {
         (0..level.len()).into_par_iter().try_for_each(|index| {
             for (id, block) in level.get(index)?.blocks(level.ids()[index]) {
                 self.space.positions(Shape::from_id(id), block, images, each);
@@ -173,7 +174,7 @@ impl Enumerator for BitmapEnumerator<'_> {
         driver::walk(session, &mut engine, walk)
     }
 
-    fn visit(&self, level: &Shelf<Bundle>, each: Sink) -> Result<()> {
+    fn visit(&self, level: &PageStore<Bundle>, each: Sink) -> Result<()> {
         self.positions(level, true, each)
     }
 }

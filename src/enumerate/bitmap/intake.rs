@@ -4,18 +4,20 @@ use std::sync::Mutex;
 
 use super::block::{Shape, words_of};
 use super::bundle::{Bundle, Entry};
+use super::card::blocks::Listed;
 use super::check::{self, Findings};
-use super::directory::{Directory, Listed};
+use super::directory::Directory;
 use super::geometry::space::Space;
 use super::kernels::rows;
-use crate::Result;
-use crate::store::{Filler, Shelf, Words, lock};
+use crate::error::Result;
+use crate::runtime::{Words, lock};
+use crate::store::{PageStore, PageWriter};
 
 pub(super) struct Intake<'a> {
     space: &'a Space,
     within: Option<Listed<'a>>,
     fingerprinted: bool,
-    into: Filler<Bundle>,
+    into: PageWriter<Bundle>,
     taken: Mutex<Taken>,
 }
 
@@ -30,7 +32,7 @@ impl<'a> Intake<'a> {
         space: &'a Space,
         within: Option<Listed<'a>>,
         fingerprinted: bool,
-        into: Filler<Bundle>,
+        into: PageWriter<Bundle>,
     ) -> Self {
         Self { space, within, fingerprinted, into, taken: Mutex::default() }
     }
@@ -80,7 +82,7 @@ impl<'a> Intake<'a> {
     }
 
     /// The pages, their directory, and their positions and fingerprint.
-    pub fn finish(self) -> Result<(Shelf<Bundle>, Directory, Findings)> {
+    pub fn finish(self) -> Result<(PageStore<Bundle>, Directory, Findings)> {
         let Taken { findings, mut pages } = std::mem::take(&mut *lock(&self.taken));
         pages.sort_unstable_by_key(|page| page.0);
         Ok((self.into.finish()?, Directory::new(&pages), findings))

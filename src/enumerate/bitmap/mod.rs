@@ -6,22 +6,24 @@
 mod advance;
 mod block;
 mod bundle;
+pub(super) mod card;
 mod check;
 mod cpu;
 mod directory;
 mod engine;
 mod enumerator;
 mod geometry;
-pub(super) mod gpu;
+mod gpu;
 mod intake;
 pub(crate) mod kernels;
 mod paths;
 
+pub(super) use card::blocks::Blocks;
 pub(super) use engine::identity;
 pub(super) use enumerator::{BitmapEnumerator, test_kernels};
 pub(super) use geometry::census::Full;
 pub(super) use geometry::cut::Cut;
-pub(super) use gpu::{Blocks, MadeUp};
+pub(super) use gpu::MadeUp;
 
 use super::walk::level::Split;
 

@@ -66,7 +66,7 @@ fn the_host_checks_all_that_such_a_card_makes_in_later_questions_too() {
     let kernels = Vec::from_iter(run.profile.unwrap().device.kernels.into_keys());
     assert_eq!(kernels, ["checksum", "clear", "hash_expand", "hash_pack", "hash_sift"]);
     assert!(BitmapLevels.on(Backend::Gpu, sound).0.is_err());
-    assert_eq!(BitmapLevels.on(Backend::Auto, winning(sound)).0.unwrap().backend, Backend::Cpu);
+    assert_eq!(BitmapLevels.on(Backend::Auto, sound).0.unwrap().backend, Backend::Cpu);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn what_such_a_card_wrote_is_set_aside_and_what_the_cpu_wrote_is_kept() {
 #[ignore = "needs a GPU adapter"]
 fn a_failed_trial_or_double_check_sets_the_cards_checkpoints_aside_too() {
     for (backend, double_check, tuning) in [
-        (Backend::Auto, false, winning(hidden("bitmap_jump", "LOSE_SOME", 0))),
+        (Backend::Auto, false, hidden("bitmap_jump", "LOSE_SOME", 0)),
         // Only another method can show that this sum is wrong.
         (Backend::Gpu, true, hidden("bitmap_fingerprint", "MISCOUNT", 0)),
     ] {

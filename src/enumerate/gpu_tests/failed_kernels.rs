@@ -58,7 +58,7 @@ fn a_job_whose_method_is_left_open_goes_on_by_the_other_method() {
         levels(
             &problem,
             &[Column::Positions],
-            &Options { backend, tuning, depth: Some(11), ..Options::default() },
+            &Options { backend, depth: Some(11), ..Options::default() }.with(tuning),
         )
     };
     let (on_cpu, on_gpu) = (ask(Backend::Cpu).unwrap(), ask(Backend::Gpu).unwrap());

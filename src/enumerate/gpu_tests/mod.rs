@@ -9,9 +9,15 @@ mod trials;
 
 use std::sync::{Arc, Mutex};
 
-use super::{Backend, Canonicalize, Column, Method, Options, Run, count, levels};
+use Job::*;
+use num_bigint::BigUint;
+
+use super::{Column, Overrides, Profiler, Run};
+use crate::board::Problem;
+use crate::error::Result;
 use crate::gpu::{Faults, Tuning};
-use crate::{BigUint, Problem, Progress, Result};
+use crate::questions::{count, levels};
+use crate::runtime::{Backend, Canonicalize, Method, Options, Progress};
 
 /// Between them the jobs use every kernel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +30,6 @@ enum Job {
     /// Meets in the middle.
     BitmapCount,
 }
-use Job::*;
 
 const JOBS: [Job; 5] = [HashLevels, HostLevels, BitmapLevels, HashCount, BitmapCount];
 
@@ -41,13 +46,14 @@ impl Job {
     fn options(self, backend: Backend, tuning: Tuning) -> Options {
         let method = if matches!(self, BitmapLevels | BitmapCount) { Method::Bitmap } else { Method::Hash };
         let canonicalize = (self == HostLevels && backend == Backend::Gpu).then_some(Canonicalize::Host);
-        Options {
-            backend,
-            method,
-            canonicalize,
-            tuning: Tuning { pagodas: Some(16), ..tuning },
-            ..Options::default()
-        }
+        // `auto` holds a trial, which the adapter wins.
+        let overrides = Overrides {
+            pagodas: Some(16),
+            tries_any: true,
+            trial_seconds: Some([0.5, 0.2]),
+            slice_entries: None,
+        };
+        Options { backend, method, canonicalize, ..Options::default() }.with(tuning).with(overrides)
     }
 
     fn figures(self, options: &Options) -> Result<(Vec<BigUint>, Run)> {
@@ -68,10 +74,10 @@ impl Job {
     fn with(self, options: Options) -> (Result<Run>, String) {
         let (expected, _) = self.figures(&self.options(Backend::Cpu, Tuning::default())).unwrap();
         let notes = Arc::new(Notes::default());
-        let (progress, profile) = (Some(notes.clone() as Arc<dyn Progress>), Some(Arc::new(|_: &_| ()) as _));
-        let options = Options { progress, profile, ..options };
+        let options =
+            Options { progress: Some(notes.clone()), ..options }.with(Arc::new(|_: &_| ()) as Profiler);
         let run = self.figures(&options).map(|(figures, run)| {
-            assert_eq!(figures, expected, "{self:?} {:?}", options.tuning);
+            assert_eq!(figures, expected, "{self:?} {:?}", options.extra::<Tuning>());
             run
         });
         (run, notes.0.lock().unwrap().clone())
@@ -100,9 +106,4 @@ fn in_kernel(kernel: &'static str, switch: &'static str) -> Tuning {
 /// The same, but the fault spares the kernel's test, and the submissions before that one.
 fn hidden(kernel: &'static str, switch: &'static str, submission: u64) -> Tuning {
     faulty(Faults { in_kernel: Some((kernel, switch)), hidden_until: Some(submission), ..Faults::default() })
-}
-
-/// Makes `auto` hold a trial, which the adapter wins.
-fn winning(tuning: Tuning) -> Tuning {
-    Tuning { tries_any: true, trial_seconds: Some([0.5, 0.2]), ..tuning }
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::enumerate::kernel_tests::test_on;
 use crate::enumerate::kernels;
+use crate::runtime::Context;
 
 /// Its keys take one word on a card, and it suits both methods. Those of the other take four.
 const SMALL: &str = "english";
@@ -75,7 +76,7 @@ const EDITS: &[(&str, &str, &str, &str, &str)] = &[
 fn failures(board: &str, faults: Faults) -> Vec<(&'static str, String)> {
     let (adapter, options) = (
         crate::gpu::choose(None, (0, 1)).unwrap().0,
-        Options { tuning: faulty(faults), ..Options::default() },
+        Context::new(&Options::default().with(faulty(faults))).unwrap(),
     );
     let tests = test_on(adapter, &[board], &options).unwrap();
     tests.into_iter().filter_map(|test| Some((test.kernel, test.difference?))).collect()

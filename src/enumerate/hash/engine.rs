@@ -9,17 +9,17 @@ use super::counts::Counts;
 use super::expander::{Expander, Expansion, check_uniqueness};
 use super::gpu::{Advance, Card, Examiner, Shards};
 use super::tallier::Tallier;
-use super::{Layout, Level, Shard, Within, grain, slices};
+use super::{Layout, Level, Shard, Within, prefixes, slices};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::{ADVICE, Engine, Step};
+use crate::enumerate::walk::driver::{Engine, Step, failed_check};
 use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::tally::Tally;
-use crate::invariant::guards::MAX_GUARDS;
+use crate::error::Result;
+use crate::invariant::filter::MAX_FILTERS;
 use crate::invariant::pruner::Pruner;
-use crate::store::lock;
-use crate::{Error, Result};
+use crate::runtime::lock;
 
 /// What a walk of the hash method computes.
 pub(crate) struct Task<'a> {
@@ -38,7 +38,7 @@ pub(super) enum Maker<W> {
 
 /// The same, set up for one walk.
 enum Worker<'a, W> {
-    Host(&'a mut dyn Expander<W>, Option<Box<Pruner<'a, MAX_GUARDS>>>),
+    Host(&'a mut dyn Expander<W>, Option<Box<Pruner<'a, MAX_FILTERS>>>),
     Card(&'a mut Card<W>, Examiner<W>),
 }
 
@@ -73,15 +73,15 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 .map(|&position| layout.orbits.canonical(layout.key(position)))
                 .collect(),
         };
-        let guards = task.figures.guards.unwrap_or_default();
+        let filters = task.figures.filters.unwrap_or_default();
         let worker = match maker {
             Maker::Host(expander) => {
                 let mut pruner = Box::new(Pruner::new(&layout.board, layout.order.clone()));
-                guards.iter().for_each(|guard| pruner.add(guard.clone()));
-                Worker::Host(&mut **expander, (!guards.is_empty()).then_some(pruner))
+                filters.iter().for_each(|filter| pruner.add(filter.clone()));
+                Worker::Host(&mut **expander, (!filters.is_empty()).then_some(pruner))
             }
             Maker::Card(card) => {
-                let examiner = card.examiner(&tallier, guards)?;
+                let examiner = card.examiner(&tallier, filters)?;
                 Worker::Card(card, examiner)
             }
         };
@@ -107,14 +107,14 @@ impl<'a, W: Word> HashEngine<'a, W> {
         // A level that is partly on the card was made there, and the card's tables are for the standard prefix.
         let own = |level: &Level<W>| match level.card {
             Some(_) => Ok(layout.prefix_bits()),
-            None => grain::of(session, layout, &level.host),
+            None => prefixes::of(session, layout, &level.host),
         };
         let from = step.from.map(|(from, _)| own(from)).transpose()?;
         let within = step.within.and_then(Within::shards).map(own).transpose()?;
         let bits = match (step.from.zip(from), within) {
             _ if session.team.gather(session.gpu.is_some())?.contains(&true) => layout.prefix_bits(),
             (_, Some(bits)) => bits,
-            (Some(((level, _), own)), None) => grain::choose(session, layout, &level.host, own)?,
+            (Some(((level, _), own)), None) => prefixes::choose(session, layout, &level.host, own)?,
             (None, None) => layout.prefix_bits(),
         };
         Ok((bits, [from, within]))
@@ -127,7 +127,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
         let (expander, pruner) = match &mut self.worker {
             Worker::Host(expander, pruner) => (expander, pruner.as_ref()),
             Worker::Card(card, examiner) => {
-                let shelf = session.filler();
+                let shelf = session.writer();
                 seeds.into_iter().try_for_each(|(prefix, shard)| shelf.put(prefix, shard))?;
                 let (seeds, total) = (Level::from(shelf.finish()?), BigUint::from(self.task.seeds.len()));
                 let from = step.from.map_or((&seeds, total.bits() as u32, &total), |(from, row)| {
@@ -230,7 +230,7 @@ impl<W: Word> Engine for HashEngine<'_, W> {
             let Some((level, own)) = level.zip(own).filter(|(level, _)| level.card.is_none()) else {
                 return Ok(None);
             };
-            grain::divide(session, layout, (&level.host, own), consume).map(|level| level.map(Level::from))
+            prefixes::divide(session, layout, (&level.host, own), consume).map(|level| level.map(Level::from))
         };
         let from = divided(step.from.map(|(from, _)| from), own, step.consume)?;
         let within = divided(step.within.and_then(Within::shards), allowed, false)?
@@ -242,8 +242,8 @@ impl<W: Word> Engine for HashEngine<'_, W> {
         };
         let (card, tally, received) = self.make(layout, &step, pegs)?;
         if let Some((_, before)) = step.from.filter(|(_, before)| before.outflow != received) {
-            return Err(Error::Check(format!(
-                "conservation check failed at {pegs} pegs: {} paths left the level before, but {received} arrived; {ADVICE}",
+            return Err(failed_check(format!(
+                "conservation check failed at {pegs} pegs: {} paths left the level before, but {received} arrived",
                 before.outflow
             )));
         }

@@ -11,11 +11,9 @@ use super::gpu::{Card, GpuExpander, Job, SetUp};
 use super::ranks::Shared;
 use super::supervised::Supervised;
 use super::{Layout, Level, Shard, Within, sets, slices};
-use crate::Result;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
-use crate::enumerate::Canonicalize;
 use crate::enumerate::bitmap::MadeUp;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS};
 use crate::enumerate::walk::direction::Direction;
@@ -25,8 +23,10 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
+use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
-use crate::store::Shelf;
+use crate::runtime::Canonicalize;
+use crate::store::PageStore;
 
 pub(crate) struct HashEnumerator<'a, W> {
     session: &'a Session<'a>,
@@ -74,7 +74,7 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
         duties: Duties,
         bitmap: Option<&MadeUp>,
     ) -> Result<Self> {
-        let layout = session.tables(|| Layout::new(problem, group));
+        let layout = session.tables(|| Layout::for_run(problem, group, &session.context));
         let on_host = |local: Box<dyn Expander<W>>| {
             Maker::Host(if session.team.size() > 1 {
                 Box::new(Shared::new(local, session.team.size()))
@@ -86,7 +86,7 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             return Ok(Self { session, layout, maker: on_host(Box::<CpuExpander>::default()) });
         };
         let (stream, canonicalize) =
-            (&mut *gpu.stream(), session.options.canonicalize.unwrap_or(Canonicalize::Device));
+            (&mut *gpu.stream(), session.context.options.canonicalize.unwrap_or(Canonicalize::Device));
         // A rank's shards must reach the others. Its trial runs alone, but must time the route that the ranks will take.
         let job =
             Job { layout: &layout, duties, canonicalize, examines: Team::current().size() == 1, bitmap };
@@ -143,11 +143,11 @@ impl<W: Word> Enumerator for HashEnumerator<'_, W> {
         )
     }
 
-    fn visit(&self, level: &Shelf<Shard<W>>, each: Sink) -> Result<()> {
+    fn visit(&self, level: &PageStore<Shard<W>>, each: Sink) -> Result<()> {
         sets::visit(&self.layout, level, each)
     }
 
-    fn paths(&self, level: &Shelf<Shard<W>>, positions: &[u128]) -> Result<Vec<BigUint>> {
+    fn paths(&self, level: &PageStore<Shard<W>>, positions: &[u128]) -> Result<Vec<BigUint>> {
         sets::paths(&self.layout, level, positions)
     }
 }

@@ -5,10 +5,10 @@ use num_bigint::BigUint;
 use super::{Layout, Shard, slices};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
 use crate::enumerate::walk::session::Session;
-use crate::store::{Filler, Shelf};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::store::{PageStore, PageWriter};
 
 /// Makes the children of a level, puts them in canonical form and merges the equal ones.
 pub(crate) trait Expander<W>: Send + Sync {
@@ -26,7 +26,7 @@ pub(crate) struct Expansion<'a, W> {
     pub session: &'a Session<'a>,
     pub layout: &'a Layout<W>,
     pub direction: Direction,
-    pub from: &'a Shelf<Shard<W>>,
+    pub from: &'a PageStore<Shard<W>>,
     /// The shards to make, in order. Children that fall in others are left out.
     pub targets: &'a [u64],
     /// The pegs in each child.
@@ -36,9 +36,9 @@ pub(crate) struct Expansion<'a, W> {
     /// The sum of the counts of all the level's children.
     pub total: &'a BigUint,
     /// The level that this one will be kept within.
-    pub within: Option<&'a Shelf<Shard<W>>>,
+    pub within: Option<&'a PageStore<Shard<W>>>,
     /// Where the emitted shards end up; only for telling it to spill.
-    pub into: &'a Filler<Shard<W>>,
+    pub into: &'a PageWriter<Shard<W>>,
     pub tick: &'a (dyn Fn(f64) + Sync),
 }
 
@@ -82,7 +82,7 @@ pub(super) fn check_uniqueness<W: Word>(
 }
 
 pub(super) fn not_unique(pegs: usize) -> Error {
-    Error::Check(format!(
-        "uniqueness check failed at {pegs} pegs: a position is stored twice or out of place; {ADVICE}"
+    failed_check(format!(
+        "uniqueness check failed at {pegs} pegs: a position is stored twice or out of place"
     ))
 }

@@ -11,9 +11,11 @@ use std::ops::Range;
 use crate::board::orbits::Orbits;
 use crate::board::word::{Permutation, Word, low_bits, ones};
 use crate::board::{Board, Hole, Problem, Symmetry};
+use crate::enumerate::walk::choices;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::stored_list;
 use crate::invariant::class::Classes;
+use crate::runtime::Context;
 
 /// The bits below the prefix, where the board allows: at most 22,000 patterns a shard, which fit a core's cache.
 pub(super) const SUFFIX_BITS: usize = 21;
@@ -63,9 +65,41 @@ pub(crate) struct Layout<W> {
 impl<W: Word> Layout<W> {
     /// `group` is a group of symmetries that keep the start, the identity first.
     pub fn new(problem: &Problem, group: &[Symmetry]) -> Self {
+        Self::in_order(problem, group, order_holes(problem, group))
+    }
+
+    /// The same, unless the work folder has an order of holes on record.
+    pub fn for_run(problem: &Problem, group: &[Symmetry], context: &Context) -> Self {
+        let holes = problem.board().hole_count();
+        let read = |numbers: Vec<u64>| {
+            let (&prefix_bits, order) = numbers.split_first()?;
+            let set = |part: &[u64]| {
+                part.iter().fold(0, |set, &hole| set | 1u128.unbounded_shl(hole.min(128) as u32))
+            };
+            let prefix = set(order.get(order.len().checked_sub(prefix_bits as usize)?..)?);
+            let is_sound = order.len() == holes
+                && set(order) == low_bits(holes)
+                && prefix_bits <= MAX_PREFIX_BITS as u64
+                && group.iter().all(|symmetry| symmetry.bits(prefix) == prefix);
+            is_sound
+                .then(|| (order.iter().map(|&hole| Hole::new(hole as usize)).collect(), prefix_bits as usize))
+        };
+        let stored = choices::stored("order", problem, group, context).and_then(read);
+        Self::in_order(problem, group, stored.unwrap_or_else(|| order_holes(problem, group)))
+    }
+
+    /// What a work folder records of it: the bits of the prefix, and then the hole of each bit.
+    pub fn choice(&self, problem: &Problem, group: &[Symmetry]) -> (String, Vec<u64>) {
+        let order = self.order.iter().map(|hole| hole.index() as u64);
+        (
+            choices::name("order", problem, group),
+            [self.prefix_bits().into()].into_iter().chain(order).collect(),
+        )
+    }
+
+    fn in_order(problem: &Problem, group: &[Symmetry], (order, prefix_bits): (Vec<Hole>, usize)) -> Self {
         let board = problem.board();
         let holes = board.hole_count();
-        let (order, prefix_bits) = order_holes(problem, group);
         let suffix_bits = holes - prefix_bits;
         let mut place = vec![0; holes];
         order.iter().enumerate().for_each(|(bit, hole)| place[hole.index()] = bit);
@@ -263,7 +297,8 @@ impl<W: Word> Layout<W> {
     /// The shards that children of the given shards can fall in, in order.
     pub fn targets(&self, sources: &[u64], direction: Direction) -> Vec<u64> {
         use rayon::prelude::*;
-        use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+        use std::sync::atomic::AtomicU64;
+        use std::sync::atomic::Ordering::Relaxed;
         let seen: Vec<AtomicU64> =
             (0..(1usize << self.prefix_bits()).div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
         sources

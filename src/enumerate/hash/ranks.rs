@@ -3,20 +3,21 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::time::Instant;
+use web_time::Instant;
 
 use rayon::prelude::*;
 
 use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
 use super::{Layout, Shard, slices};
-use crate::Result;
 use crate::board::word::Word;
 use crate::cluster::{Team, garbled};
 use crate::enumerate::walk::fingerprint::splitmix;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sharing::{self, Pace};
-use crate::store::{Page, Shelf, lock, take_u64};
+use crate::error::Result;
+use crate::runtime::lock;
+use crate::store::{Page, PageStore, take_u64};
 
 /// A round takes so many runs of shards from all over the level, so that each rank has about its share of the work in it.
 const STRIPES: u64 = 24;
@@ -52,7 +53,7 @@ fn owners<W: Word>(layout: &Layout<W>, weights: &[(u64, u64)], shares: &[u64]) -
 }
 
 /// The (prefix, bytes) of every rank's shards, in order.
-fn all_shards<W: Word>(team: &Team, level: &Shelf<Shard<W>>) -> Result<Vec<(u64, u64)>> {
+fn all_shards<W: Word>(team: &Team, level: &PageStore<Shard<W>>) -> Result<Vec<(u64, u64)>> {
     let mine: Vec<(u64, u64)> =
         (0..level.len()).map(|index| (level.ids()[index], level.bytes(index))).collect();
     let mut all = team.gather(mine)?.concat();
@@ -118,8 +119,8 @@ impl<W: Word> Expander<W> for Shared<W> {
 pub(super) fn share_out<W: Word>(
     session: &Session,
     layout: &Layout<W>,
-    level: Shelf<Shard<W>>,
-) -> Result<Shelf<Shard<W>>> {
+    level: PageStore<Shard<W>>,
+) -> Result<PageStore<Shard<W>>> {
     if session.team.size() == 1 {
         return Ok(level);
     }
@@ -133,10 +134,10 @@ pub(super) fn share_out<W: Word>(
 /// Moves each page to the rank that `owner` gives its prefix, and merges those with equal ids.
 pub(super) fn deal<W: Word>(
     session: &Session,
-    level: &Shelf<Shard<W>>,
+    level: &PageStore<Shard<W>>,
     owner: impl Fn(u64) -> usize + Sync,
-) -> Result<Shelf<Shard<W>>> {
-    let (team, into) = (&session.team, session.filler());
+) -> Result<PageStore<Shard<W>>> {
+    let (team, into) = (&session.team, session.writer());
     let _buffers = session.reserve(4 * session.round_bytes(), level, "for the messages between ranks")?;
     let rounds = team.greatest(level.total_bytes() / session.round_bytes() + 1)?;
     for round in 0..rounds {

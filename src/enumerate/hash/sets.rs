@@ -11,8 +11,8 @@ use crate::enumerate::walk::fingerprint::splitmix;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink, Source};
 use crate::enumerate::walk::tally::Tally;
-use crate::store::Shelf;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::store::PageStore;
 
 /// Calls `each` once with every position of a key's orbit, as a bitboard in reading order.
 #[inline]
@@ -26,7 +26,7 @@ pub(super) fn for_each_image<W: Word>(layout: &Layout<W>, key: W, mut each: impl
 }
 
 /// Passes every position of a level, symmetric images included, to `each` in batches.
-pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: Sink) -> Result<()> {
+pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &PageStore<Shard<W>>, each: Sink) -> Result<()> {
     (0..level.len()).into_par_iter().try_for_each(|index| {
         let mut batch = Vec::new();
         for keys in level.get(index)?.keys.chunks(512) {
@@ -41,7 +41,7 @@ pub(super) fn visit<W: Word>(layout: &Layout<W>, level: &Shelf<Shard<W>>, each: 
 /// The paths to each position, reading each shard once.
 pub(super) fn paths<W: Word>(
     layout: &Layout<W>,
-    level: &Shelf<Shard<W>>,
+    level: &PageStore<Shard<W>>,
     positions: &[u128],
 ) -> Result<Vec<BigUint>> {
     let keys = positions.par_iter().map(|&position| layout.orbits.canonical(layout.key(position)));
@@ -69,8 +69,8 @@ pub(crate) fn gather<W: Word>(
     session: &Session,
     layout: &Layout<W>,
     source: Source,
-) -> Result<Shelf<Shard<W>>> {
-    let into = session.filler();
+) -> Result<PageStore<Shard<W>>> {
+    let into = session.writer();
     let orbits = layout.orbits_of_positions();
     let key = |position: u128| Some(orbits.canonical(W::narrow(position)));
     let most = slices::most_entries::<W>(session, 0);
@@ -91,7 +91,7 @@ pub(crate) fn gather<W: Word>(
 pub(super) fn join<W: Word>(
     session: &Session,
     layout: &Layout<W>,
-    levels: [&Shelf<Shard<W>>; 2],
+    levels: [&PageStore<Shard<W>>; 2],
 ) -> Result<BigUint> {
     let team = &session.team;
     // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
@@ -107,7 +107,11 @@ pub(super) fn join<W: Word>(
 }
 
 /// This rank's share of that sum, with each product counted once for each symmetry.
-fn products<W: Word>(layout: &Layout<W>, near: &Shelf<Shard<W>>, far: &Shelf<Shard<W>>) -> Result<BigUint> {
+fn products<W: Word>(
+    layout: &Layout<W>,
+    near: &PageStore<Shard<W>>,
+    far: &PageStore<Shard<W>>,
+) -> Result<BigUint> {
     let all = W::narrow(low_bits(layout.holes()));
     let of_shard = |index: usize| {
         let (shard, prefix) = (near.get(index)?, slices::prefix(near.ids()[index]));
@@ -135,7 +139,7 @@ fn products<W: Word>(layout: &Layout<W>, near: &Shelf<Shard<W>>, far: &Shelf<Sha
             }
         }
         if matched < shard.keys.len() {
-            return Err(Error::Check("the two halves of the search do not meet; please report this".into()));
+            return Err(Error::check("the two halves of the search do not meet; please report this"));
         }
         Ok(sum + small)
     };

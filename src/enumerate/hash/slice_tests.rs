@@ -1,15 +1,13 @@
 //! Slices of a few entries change no figure, and a checkpoint in slices resumes whole.
 
-use crate::gpu::Tuning;
-use crate::{Backend, Column, Method, Options, Problem, count, levels};
+use crate::board::Problem;
+use crate::enumerate::{Column, Overrides};
+use crate::questions::{count, levels};
+use crate::runtime::{Backend, Method, Options};
 
 fn options(method: Method, slice_entries: Option<usize>) -> Options {
-    Options {
-        method,
-        backend: Backend::Cpu,
-        tuning: Tuning { slice_entries, ..Tuning::default() },
-        ..Options::default()
-    }
+    Options { method, backend: Backend::Cpu, ..Options::default() }
+        .with(Overrides { slice_entries, ..Overrides::default() })
 }
 
 fn problems() -> [Problem; 3] {
@@ -56,7 +54,7 @@ fn assert_resumes(backend: Backend) {
         let sliced = Options { work_dir: Some(folder.path().into()), ..options(Method::Hash, Some(9)) };
         levels(&problem, &columns, &Options { depth: Some(7), ..sliced.clone() }).unwrap();
         let resumed =
-            levels(&problem, &columns, &Options { backend, tuning: Tuning::default(), ..sliced }).unwrap();
+            levels(&problem, &columns, &Options { backend, ..sliced }.with(Overrides::default())).unwrap();
         let expected = levels(&problem, &columns, &options(Method::Sort, None)).unwrap().rows;
         assert_eq!((resumed.rows, resumed.run.resumed_at), (expected, Some(7)));
     }

@@ -5,8 +5,9 @@
 
 use super::Shard;
 use crate::board::word::Word;
+use crate::enumerate::Overrides;
 use crate::enumerate::walk::session::Session;
-use crate::store::Shelf;
+use crate::store::PageStore;
 
 const LATER: u64 = 1 << 63;
 /// A thread's table, sorted list and new shard, and the shard that it reads, take this many entries' bytes for each entry.
@@ -21,18 +22,18 @@ pub(super) fn prefix(id: u64) -> u64 {
     if id < LATER { id } else { (id ^ LATER) >> 32 }
 }
 
-pub(super) fn is_sliced<W: Word>(level: &Shelf<Shard<W>>) -> bool {
+pub(super) fn is_sliced<W: Word>(level: &PageStore<Shard<W>>) -> bool {
     level.ids().last().is_some_and(|&id| id >= LATER)
 }
 
 /// The indices of a shard's slices, in order of their keys.
-pub(super) fn of<W: Word>(level: &Shelf<Shard<W>>, prefix: u64) -> impl Iterator<Item = usize> {
+pub(super) fn of<W: Word>(level: &PageStore<Shard<W>>, prefix: u64) -> impl Iterator<Item = usize> {
     let from = |prefix: u64| level.ids().partition_point(|&other| other < id(prefix, 1));
     level.find(prefix).into_iter().chain(if is_sliced(level) { from(prefix)..from(prefix + 1) } else { 0..0 })
 }
 
 /// The indices of all the pages, in order of their keys.
-pub(super) fn in_order<W: Word>(level: &Shelf<Shard<W>>) -> Vec<usize> {
+pub(super) fn in_order<W: Word>(level: &PageStore<Shard<W>>) -> Vec<usize> {
     let mut order = Vec::from_iter(0..level.len());
     order.sort_by_key(|&index| prefix(level.ids()[index]));
     order
@@ -45,11 +46,11 @@ pub(super) fn entry_bytes<W: Word>(count_bits: u32) -> u64 {
 
 /// The most entries in a slice, with which the threads together take half of the budget.
 pub(super) fn most_entries<W: Word>(session: &Session, count_bits: u32) -> usize {
-    let share = session.budget.limit() / 2 / session.allowance.threads as u64;
+    let share = session.budget.limit() / 2 / session.context.threads as u64;
     let fitted = (share / entry_bytes::<W>(count_bits)) as usize;
     match session.gpu.is_some() || session.team.size() > 1 {
         true => usize::MAX,
-        false => session.options.tuning.slice_entries.unwrap_or(fitted.max(4 << 10)),
+        false => Overrides::of(&session.context).slice_entries.unwrap_or(fitted.max(4 << 10)),
     }
 }
 

@@ -9,10 +9,10 @@ use super::Shard;
 use super::cpu::CpuExpander;
 use super::expander::{Emit, Expander, Expansion};
 use crate::board::word::Word;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
 use crate::enumerate::walk::fingerprint;
-use crate::store::lock;
-use crate::{Error, Result};
+use crate::error::Result;
+use crate::runtime::lock;
 
 pub(super) struct Supervised<E>(pub E);
 
@@ -39,8 +39,8 @@ impl<W: Word, E: Expander<W>> Expander<W> for Supervised<E> {
         let expected = digest_of(&mut CpuExpander::default(), job, &|_, _| Ok(()))?;
         match digest_of(&mut self.0, job, emit)? == expected {
             true => Ok(()),
-            false => Err(Error::Check(format!(
-                "expansion check failed at {} pegs: the GPU and the CPU made different levels; {ADVICE}",
+            false => Err(failed_check(format!(
+                "expansion check failed at {} pegs: the GPU and the CPU made different levels",
                 job.pegs
             ))),
         }

@@ -1,11 +1,11 @@
 //! Decides whether a plan runs on a GPU. `auto` takes one only if it has just proved faster.
 
 use super::Plan;
-use crate::Result;
 use crate::cluster::Team;
-use crate::enumerate::{Backend, Options};
+use crate::enumerate::Overrides;
+use crate::error::Result;
 use crate::gpu::{self, Adapter, Limits};
-use crate::store::machine;
+use crate::runtime::{Backend, Context, machine};
 use crate::units::duration;
 
 /// Loading a driver and compiling the shaders takes up to a second. A job that the CPU would finish in less
@@ -36,7 +36,7 @@ impl Plan {
     /// the seconds of the last level.
     pub(in crate::enumerate) fn choose(
         &self,
-        options: &Options,
+        context: &Context,
         mut time: impl FnMut(Card, bool, usize) -> Result<f64>,
     ) -> Result<Choice> {
         let ranks = Team::current().on_machine();
@@ -45,7 +45,7 @@ impl Plan {
             Backend::Cpu => return Ok(Choice { adapter: None, reason: None }),
             Backend::Gpu => {
                 return Ok(Choice {
-                    adapter: Some(gpu::choose(options.device.as_deref(), ranks)?),
+                    adapter: Some(gpu::choose(context.options.device.as_deref(), ranks)?),
                     reason: None,
                 });
             }
@@ -55,9 +55,9 @@ impl Plan {
             Backend::Auto => {}
         }
         // A small job loads no driver.
-        let is_short = self.estimate.seconds < REPAYS_START_UP && !options.tuning.tries_any;
+        let is_short = self.estimate.seconds < REPAYS_START_UP && !Overrides::of(context).tries_any;
         let found = match self.require_memory_for_gpu() {
-            Ok(()) if options.tuning.tries_any => gpu::choose(None, ranks).ok(),
+            Ok(()) if Overrides::of(context).tries_any => gpu::choose(None, ranks).ok(),
             _ if is_short => return on_cpu("too short a job for a GPU"),
             Err(_) => return on_cpu("too little memory for a GPU's driver"),
             Ok(()) if machine::address_limit().is_some() => {
@@ -70,14 +70,14 @@ impl Plan {
             .map(|share| self.depth_of(share.min(share / TRIALS[1] * LONGEST_TRIAL / self.estimate.seconds)));
         let (is_faster, reason) = race(&adapter.0.info.name, depths, |on_gpu, depth| {
             let seconds = time(adapter, on_gpu, depth)?;
-            Ok(options.tuning.trial_seconds.map_or(seconds, |injected| injected[usize::from(on_gpu)]))
+            Ok(Overrides::of(context).trial_seconds.map_or(seconds, |injected| injected[usize::from(on_gpu)]))
         });
         Ok(Choice { adapter: is_faster.then_some(adapter), reason: Some(reason) })
     }
 
     /// What the plan may take of an adapter.
-    pub(in crate::enumerate) fn limits(&self, options: &Options, (adapter, sharing): Card) -> Result<Limits> {
-        Limits::new(adapter, options.gpu_memory, sharing, self.allowance.room())
+    pub(in crate::enumerate) fn limits(&self, context: &Context, (adapter, sharing): Card) -> Result<Limits> {
+        Limits::new(adapter, context.options.gpu_memory, sharing, self.context.level_bytes())
     }
 
     /// The deepest level, past the first, that the walk reaches within that share of its work.
@@ -106,14 +106,14 @@ fn race(name: &str, depths: [usize; 2], mut time: impl FnMut(bool, usize) -> Res
                 format!("a trial level took {} on {name} and {} on the CPU", duration(gpu), duration(cpu));
             (gpu < CLEAR_WIN * cpu, times)
         }
-        Err(error) => (false, format!("the trial of {name} failed: {error}")),
+        Err(error) => (false, format!("the trial of {name} failed: {}", error.message().cause())),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
+    use crate::error::Error;
 
     /// The verdict, and how many trials it took, given the CPU's and the GPU's seconds at each depth.
     fn raced(seconds: [[f64; 2]; 2]) -> ((bool, String), usize) {
@@ -147,7 +147,7 @@ mod tests {
         let ((is_taken, reason), trials) = raced([[0.05, 1.0], [0.5, 0.01]]);
         assert!(!is_taken && trials == 2 && reason.contains("1.0 s on Card"), "{reason}");
         let (is_taken, reason) =
-            race("Card", [0, 1], |on_gpu, _| if on_gpu { Err(Error::Gpu("lost".into())) } else { Ok(1.0) });
+            race("Card", [0, 1], |on_gpu, _| if on_gpu { Err(Error::gpu("lost")) } else { Ok(1.0) });
         assert!(!is_taken && reason.ends_with("failed: lost"), "{reason}");
     }
 }

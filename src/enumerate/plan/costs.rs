@@ -2,10 +2,10 @@
 
 use super::growth::{self, Forecast};
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::Method;
 use crate::enumerate::bitmap::{Cut, Full};
 use crate::enumerate::hash::Layout;
-use crate::store::{Allowance, SLOT_BYTES};
+use crate::runtime::{Context, Method};
+use crate::store::SLOT_BYTES;
 
 // Processor seconds, measured on the machine that docs/performance.md names.
 /// For each child in a perfect table, a probing table and a sorted list.
@@ -179,7 +179,7 @@ impl Costs {
     pub fn estimate(
         &self,
         forecast: &Forecast,
-        allowance: Allowance,
+        context: &Context,
         ranks: usize,
         checkpoints: bool,
     ) -> Demand {
@@ -187,7 +187,7 @@ impl Costs {
         let (widest, all) = (bytes().fold(0.0, f64::max), bytes().sum::<f64>());
         let held = self.least as f64 + if self.keeps { all + widest } else { 2.0 * widest };
         let held = held.max(self.afterwards / ranks as f64 + all / 2.0 * f64::from(self.afterwards > 0.0));
-        let room = allowance.room() as f64;
+        let room = context.level_bytes() as f64;
         let written = if checkpoints || (self.keeps && held > room) {
             all
         } else {
@@ -197,10 +197,10 @@ impl Costs {
         let seconds = (self.seconds.iter().sum::<f64>() / ranks as f64
             + held.min(room) * FRESH_BYTE
             + written * SPILLED_BYTE)
-            / allowance.threads as f64;
+            / context.threads as f64;
         Demand {
             positions: forecast.reachable.iter().take(self.bytes.len()).sum(),
-            memory: (held + self.scratch).min(room) + allowance.overhead() as f64,
+            memory: (held + self.scratch).min(room) + context.overhead() as f64,
             disk,
             seconds: seconds + 0.005,
         }

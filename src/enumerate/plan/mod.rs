@@ -7,21 +7,20 @@ mod growth;
 
 use self::costs::{Costs, Demand, Use};
 use self::growth::Forecast;
+use super::bitmap::Cut;
+use super::walk::enumerator::Duties;
+use super::walk::session;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
-use crate::enumerate::bitmap::Cut;
-use crate::enumerate::walk::enumerator::Duties;
-use crate::enumerate::walk::session;
-use crate::enumerate::{Backend, Method, Options};
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::gpu::Limits;
 use crate::invariant::class::finishes_in_class;
 use crate::invariant::sieve::{Reason, Sieve};
-use crate::store::Allowance;
+use crate::runtime::machine::{self, thread_seconds};
+use crate::runtime::process::LEVEL_BYTES;
+use crate::runtime::{Backend, Context, Method};
 use crate::store::Folder;
-use crate::store::machine::{self, thread_seconds};
-use crate::store::process::LEVEL_BYTES;
 use crate::units::{duration, size};
-use crate::{Error, Result};
 
 /// The estimates are good to about this factor, so a route is not even tried if it misses by more.
 const DOUBT: f64 = 3.0;
@@ -51,18 +50,22 @@ pub(in crate::enumerate) struct Needs {
 
 impl Needs {
     /// The same, with a sum in the blocks allowed where it would serve. It is for one process, and writes no checkpoints.
-    pub fn allowing_blocks(self, options: &Options) -> Self {
-        let is_alone = Team::current().size() == 1 && options.work_dir.is_none();
+    pub fn allowing_blocks(self, context: &Context) -> Self {
+        let is_alone = Team::current().size() == 1 && context.options.work_dir.is_none();
         Self { in_blocks: self.is_table && self.hash_only.is_some() && is_alone, ..self }
     }
 }
+
+/// The extra of the options that gives the size of the winning set, where it has been found for the sake of an estimate.
+pub(in crate::enumerate) struct WinningPositions(pub f64);
 
 /// How a job will be run, and about what it will take.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub backend: Backend,
     pub method: Method,
-    pub allowance: Allowance,
+    /// What it was planned under.
+    pub context: Context,
     pub estimate: Demand,
     pub forecast: Forecast,
     needs: Needs,
@@ -89,33 +92,34 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(in crate::enumerate) fn new(problem: &Problem, needs: Needs, options: &Options) -> Result<Self> {
+    pub(in crate::enumerate) fn new(problem: &Problem, needs: Needs, context: &Context) -> Result<Self> {
         let before = thread_seconds();
         problem.board().require_packed("enumerate")?;
-        let (backend, method) = requested(options)?;
-        let allowance = Allowance::unchecked(options.threads, options.memory)?;
+        let (backend, method) = requested(context)?;
+
         let (length, team) = (problem.solution_length(), Team::current());
         let wanted = needs.winning || needs.solutions;
         // The clock can change the plan only once the deadline has passed, and then it is not carried out.
         // A double check enumerates what a proof would spare it.
-        let impossible = (wanted && !options.double_check)
-            .then(|| Sieve::quick(problem, options.deadline()).reason())
+        let impossible = (wanted && !context.options.double_check)
+            .then(|| Sieve::quick(problem, &context.deadline).reason())
             .flatten();
         let finishes = if impossible.is_some() { Vec::new() } else { finishes_in_class(problem) };
         let to_finish = wanted && !finishes.is_empty();
         let reach = |turn: usize| if to_finish { needs.depth.max(turn) } else { needs.depth };
         let mut forecast = growth::forecast(problem, reach(length));
-        if let Some(positions) = options.winning_positions {
+        if let Some(WinningPositions(positions)) = context.options.extra() {
             forecast.winning_share = positions / forecast.reachable.iter().sum::<f64>();
         }
         let group = |winning: bool| {
             let mut group = if winning { problem.symmetries() } else { problem.start_symmetries() };
-            group.truncate(if options.no_symmetry { 1 } else { usize::MAX });
+            group.truncate(if context.options.no_symmetry { 1 } else { usize::MAX });
             group
         };
         let plan = |method: Method, group: Vec<Symmetry>, cut: Option<Cut>, costs: Costs| {
             let costs = Costs { keeps: costs.keeps || needs.keeps_all, ..costs };
-            let estimate = costs.estimate(&forecast, allowance, team.size(), options.work_dir.is_some());
+            let estimate =
+                costs.estimate(&forecast, context, team.size(), context.options.work_dir.is_some());
             let finds_winning = to_finish && (needs.winning || method == Method::Bitmap);
             let duties = Duties {
                 within: finds_winning,
@@ -130,13 +134,13 @@ impl Plan {
                 share_left: None,
                 backend,
                 method,
-                allowance,
+                context: context.clone(),
                 estimate,
                 forecast: forecast.clone(),
                 needs,
                 duties,
                 finds_winning,
-                least_memory: if options.force { costs.least } else { costs.least_room(team.size()) },
+                least_memory: if context.options.force { costs.least } else { costs.least_room(team.size()) },
                 group,
                 cut,
                 finishes: finishes.clone(),
@@ -151,7 +155,7 @@ impl Plan {
                     costs.bytes.iter().skip(step).copied().fold(0.0, f64::max) / duties.widest_bytes.max(1.0)
                 }
             };
-            Self { share_left: plan.furthest_step(problem, options).map(left), ..plan }
+            Self { share_left: plan.furthest_step(problem, context).map(left), ..plan }
         };
         let listing = |method: Method| {
             let (group, paths) = (group(needs.winning), needs.paths || needs.solutions);
@@ -170,20 +174,20 @@ impl Plan {
                 return Err("across MPI ranks it runs only on the CPU".into());
             }
             let group = group(needs.winning || needs.solutions);
-            let cut = Cut::find(problem, &group)?;
+            let cut = Cut::for_run(problem, &group, context)?;
             let levels =
                 reach(if is_complement(problem) { length.div_ceil(2) } else { length }).saturating_add(1);
             let winning = match (to_finish, needs.solutions) {
                 (false, _) => Use::NotFound,
                 (_, false) => Use::Found,
-                _ if team.size() == 1 && options.work_dir.is_none() => Use::SummedInBlocks,
+                _ if team.size() == 1 && context.options.work_dir.is_none() => Use::SummedInBlocks,
                 _ => Use::SummedByHash,
             };
             let levels = (&forecast, levels.min(forecast.reachable.len()));
             let mut costs = Costs::of_bitmap(problem, levels, &cut, winning, team.size());
             if needs.in_blocks {
                 costs.add_sums(&forecast, group.len());
-                if costs.afterwards > DOUBT * allowance.memory as f64 {
+                if costs.afterwards > DOUBT * context.memory as f64 {
                     return Err("two levels of counts do not fit".into());
                 }
             }
@@ -192,15 +196,17 @@ impl Plan {
         let chosen = match method {
             Method::Hash => hash.clone(),
             Method::Sort if team.size() > 1 => {
-                return Err(Error::input(
-                    "the sort method does not run across MPI ranks; use `Method::Hash`",
-                ));
+                return Err(Error::input("the sort method does not run across MPI ranks")
+                    .or(Remedy::set(Setting::Method, "hash")));
             }
             Method::Sort => listing(Method::Sort),
             Method::Bitmap => bitmap().map_err(|reason| {
-                Error::input(format!("the bitmap method cannot do this job: {reason}; use `Method::Hash`"))
+                Error::input(format!("the bitmap method cannot do this job: {reason}"))
+                    .or(Remedy::set(Setting::Method, "hash"))
             })?,
-            Method::Auto if hash.estimate.seconds < 0.01 && options.work_dir.is_none() => hash.clone(),
+            Method::Auto if hash.estimate.seconds < 0.01 && context.options.work_dir.is_none() => {
+                hash.clone()
+            }
             Method::Auto => {
                 let is_better = |bitmap: &Self| match [bitmap, &hash].map(|plan| plan.share_left.is_some()) {
                     [own, other] if own != other => own,
@@ -211,7 +217,8 @@ impl Plan {
         };
         // The ranks may differ in memory and threads. The hash method suits any.
         let job = (session::identity(problem), format!("{needs:?} {method} {finishes:?}"));
-        let route = (options.no_symmetry, options.double_check, options.work_dir.is_some());
+        let route =
+            (context.options.no_symmetry, context.options.double_check, context.options.work_dir.is_some());
         let ranks = team.gather((job, route, chosen.cut.is_some()))?;
         if ranks.iter().any(|own| (&own.0, own.1) != (&ranks[0].0, ranks[0].1)) {
             return Err(Error::input(
@@ -219,7 +226,7 @@ impl Plan {
             ));
         }
         let chosen = if chosen.cut.is_none() || ranks.iter().all(|own| own.2) { chosen } else { hash };
-        if allowance.require(LEVEL_BYTES, "").is_err() {
+        if context.require(LEVEL_BYTES, "").is_err() {
             chosen.require_memory()?;
         }
         Ok(Self { seconds_taken: thread_seconds() - before, ..chosen })
@@ -227,14 +234,19 @@ impl Plan {
 
     /// The same job by the other method that a GPU has, if the options leave the method open and that one fits.
     /// A double check must keep its two routes apart.
-    pub(in crate::enumerate) fn by_other_method(&self, problem: &Problem, options: &Options) -> Option<Self> {
-        let is_open =
-            options.method == Method::Auto && options.canonicalize.is_none() && !options.double_check;
+    pub(in crate::enumerate) fn by_other_method(&self, problem: &Problem, context: &Context) -> Option<Self> {
+        let is_open = context.options.method == Method::Auto
+            && context.options.canonicalize.is_none()
+            && !context.options.double_check;
         let method = if self.method == Method::Hash { Method::Bitmap } else { Method::Hash };
         let plan = || {
-            Self::new(problem, self.needs.allowing_blocks(options), &Options { method, ..options.clone() })
+            Self::new(
+                problem,
+                self.needs.allowing_blocks(context),
+                &context.changed(|options| options.method = method),
+            )
         };
-        is_open.then(plan)?.ok().filter(|plan| plan.require_room(options).is_ok())
+        is_open.then(plan)?.ok().filter(|plan| plan.require_room().is_ok())
     }
 
     /// Compares work, not time, so that the choice and so the checkpoints do not depend on the threads.
@@ -255,19 +267,19 @@ impl Plan {
             true => "for the lists of this job's pages",
             false => "to work in",
         };
-        self.allowance.admit(self.least_memory.max(LEVEL_BYTES), purpose)
+        self.context.admit(self.least_memory.max(LEVEL_BYTES), purpose)
     }
 
     fn require_memory_for_gpu(&self) -> Result<()> {
         let bytes = Limits::least_host(self.least_memory.max(LEVEL_BYTES));
-        self.allowance.admit(bytes, "for a GPU's driver and buffers")
+        self.context.admit(bytes, "for a GPU's driver and buffers")
     }
 
     /// Adds work on the levels that it finds: seconds on one thread and on all, and bytes that can be spilled.
     pub fn add_work(&mut self, (serial, parallel): (f64, f64), bytes: f64) {
         let memory = self.estimate.memory + bytes;
-        self.estimate.seconds += serial + parallel / self.allowance.threads as f64;
-        self.estimate.memory = memory.min(self.allowance.memory as f64);
+        self.estimate.seconds += serial + parallel / self.context.threads as f64;
+        self.estimate.memory = memory.min(self.context.memory as f64);
         self.estimate.disk += memory - self.estimate.memory;
     }
 
@@ -277,27 +289,22 @@ impl Plan {
     }
 
     /// Refuses a job that is not expected to fit.
-    pub fn require_room(&self, options: &Options) -> Result<()> {
-        self.require_disk(options, machine::available_disk(&session::spill_folder(options)))?;
+    pub fn require_room(&self) -> Result<()> {
+        self.require_disk(machine::available_disk(&session::spill_folder(&self.context)))?;
         self.require_memory()
     }
 
     /// What the work folder holds is part of the peak, or makes way for it.
-    fn require_disk(&self, options: &Options, free: Option<u64>) -> Result<()> {
+    fn require_disk(&self, free: Option<u64>) -> Result<()> {
+        let context = &self.context;
         let Demand { positions, disk, seconds, .. } = self.estimate;
         let (folder, disk) =
-            (session::spill_folder(options), (disk * self.share_left.unwrap_or(1.0)).round());
-        let stored = options.work_dir.as_ref().map_or(0, |path| Folder::join(path, "").stored_bytes());
-        match free.filter(|free| !options.force && disk > (free + stored) as f64) {
+            (session::spill_folder(context), (disk * self.share_left.unwrap_or(1.0)).round());
+        let stored =
+            context.options.work_dir.as_ref().map_or(0, |path| Folder::join(path, "").stored_bytes());
+        match free.filter(|free| !context.options.force && disk > (free + stored) as f64) {
             None => Ok(()),
-            Some(free) => Err(Error::input(format!(
-                "this job cannot fit: about {positions:.0e} positions would need {} of disk and {}, and {} has {} free. \
-                 List the first levels with `levels` and `Options::depth`, give a `Options::work_dir` on a larger disk, or go ahead with `Options::force`",
-                size(disk),
-                duration(seconds),
-                folder.display(),
-                size(free as f64)
-            ))),
+            Some(free) => Err(Error::cannot_fit(format!("this job cannot fit: about {positions:.0e} positions would need {} of disk and {}, and {} has {} free", size(disk), duration(seconds), folder.display(), size(free as f64))).or(Remedy::give(Setting::Depth, "to list only the first levels")).or(Remedy::give(Setting::WorkDir, "on a larger disk")).or(Remedy::give(Setting::Force, "to go ahead"))),
         }
     }
 }
@@ -309,25 +316,30 @@ pub(in crate::enumerate) fn is_complement(problem: &Problem) -> bool {
 }
 
 /// The back end and the method that the options ask for or imply.
-fn requested(options: &Options) -> Result<(Backend, Method)> {
+fn requested(context: &Context) -> Result<(Backend, Method)> {
     let implies_gpu = [
-        ("`Options::canonicalize`", options.canonicalize.is_some()),
-        ("`Options::device`", options.device.is_some()),
+        (Setting::Canonicalize, context.options.canonicalize.is_some()),
+        (Setting::Device, context.options.device.is_some()),
     ];
-    let backend = match (implies_gpu.into_iter().find(|(_, given)| *given), options.backend) {
-        (Some((flag, _)), Backend::Cpu) => {
-            return Err(Error::input(format!("{flag} is for the GPU; drop it or `Backend::Cpu`")));
+    let backend = match (implies_gpu.into_iter().find(|(_, given)| *given), context.options.backend) {
+        (Some((setting, _)), Backend::Cpu) => {
+            let error = Error::input("the CPU is asked for, but another option is for the GPU");
+            return Err(error.or(Remedy::Drop(setting)).or(Remedy::Drop(Setting::Backend)));
         }
         (Some(_), _) => Backend::Gpu,
         (None, backend) => backend,
     };
-    match (options.canonicalize, options.method) {
-        (_, Method::Sort) if backend == Backend::Gpu => Err(Error::input(
-            "the sort method runs only on the CPU; drop the GPU's options, or use `Method::Hash`",
-        )),
+    match (context.options.canonicalize, context.options.method) {
+        (_, Method::Sort) if backend == Backend::Gpu => {
+            Err(Error::input("the sort method runs only on the CPU")
+                .or("leave out the GPU's options")
+                .or(Remedy::set(Setting::Method, "hash")))
+        }
         (_, Method::Sort) => Ok((Backend::Cpu, Method::Sort)),
         (Some(_), Method::Bitmap) => {
-            Err(Error::input("`Options::canonicalize` is for the hash method; drop it or `Method::Bitmap`"))
+            Err(Error::input("only the hash method has a choice of where to canonicalize")
+                .or(Remedy::Drop(Setting::Canonicalize))
+                .or(Remedy::set(Setting::Method, "hash")))
         }
         (Some(_), _) => Ok((backend, Method::Hash)),
         (None, method) => Ok((backend, method)),
@@ -338,6 +350,7 @@ fn requested(options: &Options) -> Result<(Backend, Method)> {
 mod tests {
     use super::*;
     use crate::enumerate::{Column, levels, plan_levels};
+    use crate::runtime::Options;
 
     #[test]
     fn a_job_needs_its_forecast_of_disk_less_what_it_has_written() {
@@ -345,13 +358,18 @@ mod tests {
         let options =
             Options { work_dir: Some(folder.path().into()), method: Method::Hash, ..Options::default() };
         for columns in [&[Column::Paths], &[Column::Winning]] {
-            let plan = || plan_levels(&problem, columns, &options).unwrap();
+            let context = Context::new(&options).unwrap();
+            let plan = || plan_levels(&problem, columns, &context).unwrap();
             let (peak, stored) =
                 (plan().estimate.disk as u64, || Folder::join(folder.path(), "").stored_bytes());
-            assert!(plan().require_disk(&options, Some(peak / 2)).is_err());
-            assert!(plan().require_disk(&Options { force: true, ..options.clone() }, Some(0)).is_ok());
-            levels(&problem, columns, &options).unwrap();
-            assert!(stored() > 0 && plan().require_disk(&options, Some(0)).is_ok(), "{columns:?}");
+            assert!(plan().require_disk(Some(peak / 2)).is_err());
+            assert!(
+                Plan { context: context.changed(|options| options.force = true), ..plan() }
+                    .require_disk(Some(0))
+                    .is_ok()
+            );
+            levels(&problem, columns, &context).unwrap();
+            assert!(stored() > 0 && plan().require_disk(Some(0)).is_ok(), "{columns:?}");
         }
     }
 }

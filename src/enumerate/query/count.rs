@@ -9,19 +9,20 @@ use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use super::tries::carry_out;
 use super::winning_paths::{Paths, Summed, over_winning_set, watched};
-use crate::Result;
 use crate::board::{Finish, Hole, Problem};
 use crate::cluster::Team;
+use crate::enumerate::Overrides;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
-use crate::enumerate::{Method, Options};
-use crate::invariant::guards::{self, Guard};
+use crate::error::Result;
+use crate::invariant::filter::{self, PagodaFilter};
+use crate::runtime::{Context, Method};
 
 /// The most processor seconds that a double check spends on finding a winning set by a second method.
 const LONGEST_CHECK: f64 = 1800.0;
 
-/// The answer of [`count`] and [`count_games`].
+/// The answer of [`count`](crate::count()) and [`count_games`](crate::count_games()).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Count {
@@ -37,36 +38,12 @@ pub struct Count {
     pub confirmed_by: Vec<Run>,
 }
 
-/// Counts the solutions.
-///
-/// ```
-/// # use pegcount::{Options, Problem};
-/// let count = pegcount::count(&Problem::named("triangle:5")?, &Options::default())?;
-/// assert_eq!((count.solutions, count.by_finish.len()), (29760u32.into(), 4));
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    counted(problem, false, options)
-}
-
-/// Counts the solutions and the games. That needs the paths to every position, the losing ones too.
-///
-/// ```
-/// # use pegcount::{Options, Problem};
-/// let count = pegcount::count_games(&Problem::named("triangle:5")?, &Options::default())?;
-/// assert_eq!(count.games, Some(568630u32.into()));
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn count_games(problem: &Problem, options: &Options) -> Result<Count> {
-    counted(problem, true, options)
-}
-
-/// How [`count`], or with `games` [`count_games`], would run.
-pub(crate) fn plan_count(problem: &Problem, games: bool, options: &Options) -> Result<Plan> {
-    run::require_depth(options, problem.solution_length(), "the finish")?;
+/// How [`count`](crate::count()), or with `games` [`count_games`](crate::count_games()), would run.
+pub(crate) fn plan_count(problem: &Problem, games: bool, context: &Context) -> Result<Plan> {
+    run::require_depth(context, problem.solution_length(), "the finish")?;
     if games {
         run::require_depth(
-            options,
+            context,
             problem.start().peg_count().saturating_sub(1),
             "the end of the longest game",
         )?;
@@ -78,36 +55,36 @@ pub(crate) fn plan_count(problem: &Problem, games: bool, options: &Options) -> R
         solutions: true,
         ..Needs::default()
     };
-    Plan::new(problem, needs, options)
+    Plan::new(problem, needs, context)
 }
 
-fn counted(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
-    let options = &options.started();
-    let plan = plan_count(problem, games, options)?;
-    if !options.double_check {
-        return Ok(count_once(problem, games, (&plan, Summed::Quickest), options)?.0);
+/// Counts the solutions, and with `games` the games too.
+pub(crate) fn count(problem: &Problem, games: bool, context: &Context) -> Result<Count> {
+    let plan = plan_count(problem, games, context)?;
+    if !context.options.double_check {
+        return Ok(count_once(problem, games, (&plan, Summed::Quickest), context)?.0);
     }
     if plan.finishes.is_empty() && !games {
         // No finish is in the start's class. What can be checked is that both routes list the same levels.
-        let options = &to_the_finish(problem, options);
-        let Levels { run, confirmed_by, .. } = levels(problem, &[Column::Positions], options)?;
+        let context = &to_the_finish(problem, context);
+        let Levels { run, confirmed_by, .. } = levels(problem, &[Column::Positions], context)?;
         return Ok(Count { solutions: BigUint::ZERO, by_finish: Vec::new(), games: None, run, confirmed_by });
     }
-    let (other_options, other_plan) = second_route(problem, games, &plan, options)?;
-    other_plan.require_room(&other_options)?;
+    let other_plan = second_route(problem, games, &plan, context)?;
+    other_plan.require_room()?;
     let shares_set = other_plan.method == plan.method;
     if shares_set {
-        options.note("only the bitmap method can find this winning set, so both runs use it; the first sums the paths in its blocks, and the second in hash tables");
+        context.note("only the bitmap method can find this winning set, so both runs use it; the first sums the paths in its blocks, and the second in hash tables");
     }
     let ways = if shares_set { [Summed::InBlocks, Summed::ByHash] } else { [Summed::Quickest; 2] };
-    let (first, own) = count_once(problem, games, (&plan, ways[0]), options)?;
-    let (second, others) = count_once(problem, games, (&other_plan, ways[1]), &other_options)?;
-    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], false, options)?;
+    let (first, own) = count_once(problem, games, (&plan, ways[0]), context)?;
+    let (second, others) = count_once(problem, games, (&other_plan, ways[1]), &other_plan.context)?;
+    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], false, context)?;
     Ok(Count { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
-fn to_the_finish(problem: &Problem, options: &Options) -> Options {
-    Options { depth: Some(problem.solution_length()), ..options.clone() }
+fn to_the_finish(problem: &Problem, context: &Context) -> Context {
+    context.changed(|options| options.depth = Some(problem.solution_length()))
 }
 
 /// The route that would check `first`, if one is asked for.
@@ -115,24 +92,24 @@ pub(crate) fn plan_second_count(
     problem: &Problem,
     games: bool,
     first: &Plan,
-    options: &Options,
+    context: &Context,
 ) -> Result<Option<Plan>> {
-    if options.double_check && first.finishes.is_empty() && !games {
-        let options = &to_the_finish(problem, options);
-        let first = plan_levels(problem, &[Column::Positions], options)?;
-        return Ok(plan_second_levels(problem, &[Column::Positions], &first, options)?.map(|(_, plan)| plan));
+    if context.options.double_check && first.finishes.is_empty() && !games {
+        let context = &to_the_finish(problem, context);
+        let first = plan_levels(problem, &[Column::Positions], context)?;
+        return plan_second_levels(problem, &[Column::Positions], &first, context);
     }
-    options.double_check.then(|| Ok(second_route(problem, games, first, options)?.1)).transpose()
+    context.options.double_check.then(|| second_route(problem, games, first, context)).transpose()
 }
 
 /// Another method, or the bitmap method again if any other would take too long.
-fn second_route(problem: &Problem, games: bool, first: &Plan, options: &Options) -> Result<(Options, Plan)> {
-    let second = double_check::second_route(first, options, |options| plan_count(problem, games, options))?;
+fn second_route(problem: &Problem, games: bool, first: &Plan, context: &Context) -> Result<Plan> {
+    let second = double_check::second_route(first, context, |context| plan_count(problem, games, context))?;
     // The sum in blocks needs the whole winning set in one process.
     let is_out_of_reach = first.method == Method::Bitmap
         && Team::current().size() == 1
-        && second.1.work.iter().sum::<f64>() > LONGEST_CHECK * 1e9;
-    Ok(if is_out_of_reach { (options.clone(), first.clone()) } else { second })
+        && second.work.iter().sum::<f64>() > LONGEST_CHECK * 1e9;
+    Ok(if is_out_of_reach { first.clone() } else { second })
 }
 
 /// The count, and the figures by which another route can check it.
@@ -140,24 +117,25 @@ fn count_once(
     problem: &Problem,
     games: bool,
     (plan, summed): (&Plan, Summed),
-    options: &Options,
+    context: &Context,
 ) -> Result<(Count, Vec<Series>)> {
     let finishes = &plan.finishes;
     if let Some(reason) = plan.impossible {
-        options.note(&format!("no solutions: {reason}; `prove` shows why"));
+        context.note(&format!("no solutions: {reason}; `prove` shows why"));
     }
     let (Paths { to_finishes, reachable, mut series }, run) =
-        carry_out(problem, plan, options, |session, plan| match &plan.cut {
+        carry_out(problem, plan, context, |session, plan| match &plan.cut {
             _ if finishes.is_empty() && !games => Ok(Paths::default()),
             Some(cut) => over_winning_set(session, problem, plan, cut, summed),
             None => {
                 let depth = if games { usize::MAX } else { problem.solution_length() };
                 // Levels that have been pruned cannot be compared.
-                let guards = (!games && !options.double_check).then(|| guards(problem, plan, options));
+                let filters =
+                    (!games && !context.options.double_check).then(|| filters(problem, plan, context));
                 let reachable = Figures {
                     paths: true,
                     watched: finishes,
-                    guards: guards.as_deref(),
+                    filters: filters.as_deref(),
                     ..Figures::default()
                 };
                 let survey = Survey { depth, reachable, winning: None, keep: Keep::Nothing };
@@ -199,18 +177,19 @@ fn count_once(
 }
 
 /// Pagodas to prune the hash method with, chosen in at most about a thirtieth of the job's processor time.
-fn guards(problem: &Problem, plan: &Plan, options: &Options) -> Vec<Guard> {
+fn filters(problem: &Problem, plan: &Plan, context: &Context) -> Vec<PagodaFilter> {
     // A linear program takes about 100 ns times the square of the jumps, and `work` is in nanoseconds.
     let program = 100.0 * (problem.board().jumps().len() as f64).powi(2);
-    match options.tuning.pagodas.unwrap_or((plan.work.iter().sum::<f64>() / 30.0 / program) as usize) {
+    match Overrides::of(context).pagodas.unwrap_or((plan.work.iter().sum::<f64>() / 30.0 / program) as usize)
+    {
         ..8 => Vec::new(),
-        programs => guards::choose(
+        programs => filter::for_counting(
             problem,
             &plan.finishes,
             &plan.group,
             &plan.work,
             programs.min(100),
-            options.deadline(),
+            &context.deadline,
         ),
     }
 }

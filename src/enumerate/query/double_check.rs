@@ -6,35 +6,43 @@ use super::run::Run;
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
+use crate::enumerate::walk::finished::Finished;
 use crate::enumerate::walk::origin::{self, Origin};
 use crate::enumerate::walk::session;
-use crate::enumerate::{Backend, Method, Options};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::gpu::Tuning;
+use crate::runtime::{Backend, Context, Method};
 use crate::store::Folder;
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// A figure's name, and its value at each level from the start.
 pub(super) type Series = (&'static str, Vec<BigUint>);
 
-/// The options and the plan of the quickest other method that can do the job.
+/// The plan of the quickest other method that can do the job.
 pub(super) fn second_route(
     first: &Plan,
-    options: &Options,
-    plan: impl Fn(&Options) -> Result<Plan>,
-) -> Result<(Options, Plan)> {
+    context: &Context,
+    plan: impl Fn(&Context) -> Result<Plan>,
+) -> Result<Plan> {
     let route = |method: Method| {
-        let mut options = Options { method, canonicalize: None, ..options.clone() };
-        if method == Method::Sort {
-            (options.backend, options.device) = (Backend::Cpu, None);
-        }
-        plan(&options).ok().map(|plan| (options, plan))
+        let context = context.changed(|options| {
+            (options.method, options.canonicalize) = (method, None);
+            if method == Method::Sort {
+                (options.backend, options.device) = (Backend::Cpu, None);
+            }
+            // The rows that are shown if the time runs out are the first route's.
+            options.remove::<Finished>();
+        });
+        plan(&context).ok()
     };
     let others =
         [Method::Bitmap, Method::Hash, Method::Sort].into_iter().filter(|&method| method != first.method);
-    let work = |(_, plan): &(Options, Plan)| plan.work.iter().sum::<f64>();
+    let work = |plan: &Plan| plan.work.iter().sum::<f64>();
     others.filter_map(route).min_by(|a, b| work(a).total_cmp(&work(b))).ok_or_else(|| {
         let ranks = counted(Team::current().size(), "rank");
-        Error::input(format!("no second method can do this job on {ranks}; run it in one process, or drop `Options::double_check`"))
+        Error::input(format!("no second method can do this job on {ranks}"))
+            .or("run it in one process")
+            .or(Remedy::Drop(Setting::DoubleCheck))
     })
 }
 
@@ -43,7 +51,7 @@ pub(super) fn confirm(
     problem: &Problem,
     routes: [(&Run, &[Series]); 2],
     whole: bool,
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
     let names = routes.map(|(run, _)| run.route());
     let Err(error) = compare(problem, [(&names[0], routes[0].1), (&names[1], routes[1].1)], whole) else {
@@ -51,13 +59,13 @@ pub(super) fn confirm(
     };
     for (run, _) in routes {
         for adapter in run.resumed_from.iter().filter_map(Origin::adapter).chain(run.adapter.as_deref()) {
-            options.tuning.record().distrust(adapter, &error.to_string());
-            if let Some(path) = &options.work_dir {
+            Tuning::of(context).record().distrust(adapter, &error.to_string());
+            if let Some(path) = &context.options.work_dir {
                 origin::set_aside(
                     &Folder::join(path, &session::identity(problem)),
                     adapter,
                     &error.to_string(),
-                    options,
+                    context,
                 )?;
             }
         }
@@ -77,7 +85,7 @@ fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: bool) -> Re
     };
     match own.iter().filter_map(difference).min_by_key(|difference| difference.0) {
         None => Ok(()),
-        Some((jumps, name, [a, b])) => Err(Error::Check(format!(
+        Some((jumps, name, [a, b])) => Err(Error::check(format!(
             "the double check failed at the level with {}, {} deep: {name} is {a} by {first}, but {b} by {second}; \
              trust neither, and if it fails again in the same way please report this",
             counted(problem.pegs_at(jumps), "peg"),

@@ -11,15 +11,15 @@ use super::survey::{self, Keep, Survey};
 use super::tries::carry_out;
 use crate::board::orbits::Orbits;
 use crate::board::word::low_bits;
-use crate::board::{Position, Problem, Symmetry};
-use crate::enumerate::Options;
+use crate::board::{Problem, Symmetry};
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::{Enumerator, Figures, Pages};
 use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted;
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::Context;
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// Processor seconds to take a position from its level, to sort it, to print one of its holes, and to find and print
 /// one of its figures.
@@ -35,87 +35,30 @@ const BATCH: usize = 4096;
 /// Takes bitboards, and a list of figures for each column.
 type Rows<'a> = dyn FnMut(&[u128], &[Vec<BigUint>]) -> ControlFlow<()> + Send + 'a;
 
-/// Passes a level's positions to `each`, sorted as their printed lines would be, until it breaks off.
-///
-/// The level need not fit in memory.
-///
-/// ```
-/// use std::ops::ControlFlow;
-/// use pegcount::{Options, Problem, Selection};
-///
-/// let mut lines = Vec::new();
-/// pegcount::export(&Problem::named("triangle:5")?, Selection::level(13), &Options::default(), |position| {
-///     lines.push(position.to_string());
-///     ControlFlow::Continue(())
-/// })?;
-/// assert_eq!(lines, ["o.o.ooooooooooo", "oo.oo.ooooooooo"]);
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn export(
-    problem: &Problem,
-    selection: Selection,
-    options: &Options,
-    mut each: impl FnMut(&Position) -> ControlFlow<()> + Send,
-) -> Result<Run> {
-    export_columns(problem, selection, &[], options, |position, _| each(position))
-}
-
-/// As [`export`], with a figure for each of the columns.
-///
-/// ```
-/// use std::ops::ControlFlow;
-/// use pegcount::{BigUint, Detail, Options, Problem, Selection};
-///
-/// let (problem, mut total) = (Problem::named("triangle:5")?, BigUint::ZERO);
-/// let columns = [Detail::Paths, Detail::Solutions];
-/// pegcount::export_columns(&problem, Selection::level(7), &columns, &Options::default(), |_, figures| {
-///     total += &figures[0] * &figures[1];
-///     ControlFlow::Continue(())
-/// })?;
-/// assert_eq!(total, 29760u32.into());
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn export_columns(
+/// Passes on a level's positions in batches. It is not generic, so that the enumerators are compiled once and not for each caller.
+pub(crate) fn export(
     problem: &Problem,
     selection: Selection,
     columns: &[Detail],
-    options: &Options,
-    mut each: impl FnMut(&Position, &[BigUint]) -> ControlFlow<()> + Send,
-) -> Result<Run> {
-    let (mut position, mut row) = (problem.start().clone(), vec![BigUint::ZERO; columns.len()]);
-    export_bits(problem, selection, columns, options, &mut |positions, figures| {
-        positions.iter().enumerate().try_for_each(|(at, &bits)| {
-            position.set_bits(bits);
-            row.iter_mut().zip(figures).for_each(|(figure, column)| figure.clone_from(&column[at]));
-            each(&position, &row)
-        })
-    })
-}
-
-/// The same in batches. It is not generic, so that the enumerators are compiled once and not for each caller.
-fn export_bits(
-    problem: &Problem,
-    selection: Selection,
-    columns: &[Detail],
-    options: &Options,
+    context: &Context,
     each: &mut Rows,
 ) -> Result<Run> {
-    let (job, options) = (Job::new(problem, selection, columns)?, &options.started());
-    let plan = job.plan(options)?;
+    let job = Job::new(problem, selection, columns)?;
+    let plan = job.plan(context)?;
     let work = |session: &Session, plan: &Plan| {
         with_enumerator!(session, &job.walked, plan, |enumerator| job.list(session, enumerator, plan, each))
     };
-    carry_out(&job.walked, &plan, options, work).map(|((), run)| run)
+    carry_out(&job.walked, &plan, context, work).map(|((), run)| run)
 }
 
-/// How [`export_columns`] would run.
+/// How [`export_columns`](crate::export_columns()) would run.
 pub(crate) fn plan_export(
     problem: &Problem,
     selection: Selection,
     columns: &[Detail],
-    options: &Options,
+    context: &Context,
 ) -> Result<Plan> {
-    Job::new(problem, selection, columns)?.plan(options)
+    Job::new(problem, selection, columns)?.plan(context)
 }
 
 struct Job<'a> {
@@ -134,19 +77,23 @@ impl<'a> Job<'a> {
         let (board, Selection { pegs, backward, .. }) = (problem.board(), selection);
         board.require_packed("enumerate")?;
         if backward && selection.winning {
-            return Err(Error::input(
-                "every position of a backward level can reach the finish; drop `Selection::winning` or `Selection::backward`",
-            ));
+            return Err(Error::input("every position of a backward level can reach the finish")
+                .or(Remedy::Drop(Setting::Winning))
+                .or(Remedy::Drop(Setting::Backward)));
         }
         let (holes, start, finish) = (board.hole_count(), problem.start().peg_count(), problem.finish_pegs());
-        let none = |why: String| Error::input(format!("no level has {}: {why}", counted(pegs, "peg")));
+        let none = |range: String| {
+            Error::input(format!("no level has {}", counted(pegs, "peg")))
+                .or(Remedy::give(Setting::Level, range))
+        };
         let jumps = match backward {
-            false => start.checked_sub(pegs).ok_or_else(|| {
-                none(format!("the start has {start}; give a `Selection::pegs` of at most that"))
-            })?,
-            true => pegs.checked_sub(finish).filter(|_| pegs <= holes).ok_or_else(|| {
-                none(format!("give a `Selection::pegs` from the finish's {finish} to the board's {holes}"))
-            })?,
+            false => {
+                start.checked_sub(pegs).ok_or_else(|| none(format!("of at most the start's {start}")))?
+            }
+            true => pegs
+                .checked_sub(finish)
+                .filter(|_| pegs <= holes)
+                .ok_or_else(|| none(format!("from the finish's {finish} to the board's {holes}")))?,
         };
         let is_symmetric = selection.symmetric.map(|kind| kind.test(board)).transpose()?;
         Ok(Self {
@@ -172,16 +119,16 @@ impl<'a> Job<'a> {
         self.columns.iter().any(|&column| self.walk_of(column) == Some(walk))
     }
 
-    fn plan(&self, options: &Options) -> Result<Plan> {
+    fn plan(&self, context: &Context) -> Result<Plan> {
         let (problem, Self { jumps, selection, .. }) = (&self.walked, self);
-        run::require_depth(options, *jumps, "that level")?;
+        run::require_depth(context, *jumps, "that level")?;
         let winning = selection.winning || self.counts(1);
         if winning {
             let what = match selection.winning {
-                true => "the finish, which `Selection::winning` needs,",
+                true => "the finish, which the winning positions need,",
                 false => "the finish, which the solutions need,",
             };
-            run::require_depth(options, problem.solution_length(), what)?;
+            run::require_depth(context, problem.solution_length(), what)?;
         }
         let counted = self.columns.iter().find(|&&column| self.walk_of(column).is_some());
         let needs = Needs {
@@ -191,7 +138,7 @@ impl<'a> Job<'a> {
             winning,
             ..Needs::default()
         };
-        let mut plan = Plan::new(problem, needs, options)?;
+        let mut plan = Plan::new(problem, needs, context)?;
         let share = if selection.winning { plan.forecast.winning_share } else { 1.0 };
         let positions = plan.forecast.reachable.get(*jumps).map_or(0.0, |positions| positions * share);
         let listed = match (selection.symmetric, selection.up_to_symmetry) {
@@ -200,7 +147,7 @@ impl<'a> Job<'a> {
             (None, false) => positions,
         };
         // A level that cannot be sorted at once is scanned again for each run.
-        let (bytes, room) = (16.0 * listed, plan.allowance.memory as f64 / 5.0);
+        let (bytes, room) = (16.0 * listed, plan.context.memory as f64 / 5.0);
         let scans = positions * SCANNED * (bytes / room).ceil();
         let each = PRINTED * problem.board().hole_count() as f64 + DETAILED * self.columns.len() as f64;
         plan.add_work((listed * each, scans + listed * SORTED), (1.5 * bytes).min(room));
@@ -286,7 +233,7 @@ impl<'a> Job<'a> {
                 let positions = Vec::from_iter(keys.iter().map(|key| key.reverse_bits()));
                 let figures = self.columns.iter().map(|&column| figures(column, &positions));
                 is_wanted = each(&positions, &figures.collect::<Result<Vec<_>>>()?).is_continue();
-                if is_wanted { session.deadline().check() } else { Err(Error::Stopped(String::new())) }
+                if is_wanted { session.deadline().check() } else { Err(Error::Stopped("".into())) }
             })
         });
         if is_wanted { outcome } else { Ok(()) }

@@ -11,10 +11,12 @@ use crate::board::Problem;
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::Figures;
-use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::walk::finished::{Finished, Rows};
 use crate::enumerate::walk::tally::Tally;
-use crate::enumerate::{Finished, Options};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::formats::values;
+use crate::named::named;
+use crate::runtime::Context;
 
 /// A figure that can be asked for at each level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,27 +42,24 @@ pub enum Column {
     Fingerprint,
 }
 
+named!(Column:
+    Positions "positions", UpToSymmetry "up_to_symmetry", Paths "paths", DeadEnds "dead_ends", GamesEnding "games_ending",
+    Winning "winning", WinningUpToSymmetry "winning_up_to_symmetry", Fingerprint "fingerprint",
+);
+
 impl Column {
+    /// The columns of a comma-separated list of names, each once. `all` is every column of a table, or of a
+    /// `backward` one, but the fingerprint.
+    pub fn parse_list(list: &str, backward: bool) -> Result<Vec<Self>> {
+        values::columns(list.split(','), Self::NAMED, Self::all(backward))
+    }
+
     /// Every column of a table, or of a backward one, but the fingerprint.
     pub(crate) fn all(backward: bool) -> &'static [Self] {
         use Column::*;
         match backward {
             true => &[Positions, UpToSymmetry, Paths],
             false => &[Positions, UpToSymmetry, Paths, DeadEnds, GamesEnding, Winning, WinningUpToSymmetry],
-        }
-    }
-
-    /// The column's name in CSV and JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Positions => "positions",
-            Self::UpToSymmetry => "up_to_symmetry",
-            Self::Paths => "paths",
-            Self::DeadEnds => "dead_ends",
-            Self::GamesEnding => "games_ending",
-            Self::Winning => "winning",
-            Self::WinningUpToSymmetry => "winning_up_to_symmetry",
-            Self::Fingerprint => "fingerprint",
         }
     }
 
@@ -86,7 +85,7 @@ impl Column {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Level {
-    /// The jumps from the start or, for [`levels_backward`], to the finish.
+    /// The jumps from the start or, for [`levels_backward`](crate::levels_backward()), to the finish.
     pub jumps: usize,
     /// The pegs in each position.
     pub pegs: usize,
@@ -94,7 +93,7 @@ pub struct Level {
     pub figures: Vec<BigUint>,
 }
 
-/// The answer of [`levels`].
+/// The answer of [`levels`](crate::levels()).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Levels {
@@ -106,7 +105,7 @@ pub struct Levels {
     pub confirmed_by: Vec<Run>,
 }
 
-fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Needs> {
+fn needs(problem: &Problem, columns: &[Column], context: &Context) -> Result<Needs> {
     if columns.is_empty() {
         return Err(Error::input("no column was asked for; ask for at least one, such as `positions`"));
     }
@@ -120,7 +119,7 @@ fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Nee
     let winning = columns.iter().any(|column| column.is_winning());
     if winning {
         run::require_depth(
-            options,
+            context,
             problem.solution_length(),
             "the finish, which the winning columns need,",
         )?;
@@ -131,7 +130,7 @@ fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Nee
         depth: if columns.iter().all(|column| column.is_winning()) {
             0
         } else {
-            options.depth.unwrap_or(usize::MAX)
+            context.options.depth.unwrap_or(usize::MAX)
         },
         hash_only: first_of(&[Column::Paths, Column::DeadEnds, Column::GamesEnding]),
         paths: first_of(&[Column::Paths, Column::GamesEnding]).is_some(),
@@ -144,37 +143,26 @@ fn needs(problem: &Problem, columns: &[Column], options: &Options) -> Result<Nee
     })
 }
 
-/// How [`levels`] would run.
-pub(crate) fn plan_levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Plan> {
-    Plan::new(problem, needs(problem, columns, options)?, options)
+/// How [`levels`](crate::levels()) would run.
+pub(crate) fn plan_levels(problem: &Problem, columns: &[Column], context: &Context) -> Result<Plan> {
+    Plan::new(problem, needs(problem, columns, context)?, context)
 }
 
 /// Tabulates the given figures for each number of pegs.
-///
-/// ```
-/// # use pegcount::{Column, Options, Problem};
-/// let levels = pegcount::levels(&Problem::named("english")?, &[Column::Positions], &Options::default())?;
-/// assert_eq!((levels.rows[3].pegs, &levels.rows[3].figures[0]), (29, &60u32.into()));
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
-    let options = &options.started();
-    let plan = plan_levels(problem, columns, options)?;
-    let Some((other_options, other_plan)) = plan_second_levels(problem, columns, &plan, options)? else {
-        return tabulate(problem, columns, &plan, options);
+pub(crate) fn levels(problem: &Problem, columns: &[Column], context: &Context) -> Result<Levels> {
+    let plan = plan_levels(problem, columns, context)?;
+    let Some(other_plan) = plan_second_levels(problem, columns, &plan, context)? else {
+        return tabulate(problem, columns, &plan, context);
     };
-    other_plan.require_room(&other_options)?;
-    let first = tabulate(problem, columns, &plan, options)?;
-    let other_options = Options { finished: None, ..other_options };
-    let second = match tabulate(problem, columns, &other_plan, &other_options) {
-        Err(Error::Resources(_)) if is_in_blocks(&other_plan, needs(problem, columns, options)?) => {
-            options.note("the paths do not fit the bitmap's blocks, so a slower method checks them");
-            let (options, plan) = double_check::second_route(
-                &plan,
-                &Options { finished: None, ..options.clone() },
-                |options| plan_levels(problem, columns, options),
-            )?;
-            tabulate(problem, columns, &plan, &options)?
+    other_plan.require_room()?;
+    let first = tabulate(problem, columns, &plan, context)?;
+
+    let second = match tabulate(problem, columns, &other_plan, &other_plan.context) {
+        Err(Error::Resources(_)) if is_in_blocks(&other_plan, needs(problem, columns, context)?) => {
+            context.note("the paths do not fit the bitmap's blocks, so a slower method checks them");
+            let plan =
+                double_check::second_route(&plan, context, |context| plan_levels(problem, columns, context))?;
+            tabulate(problem, columns, &plan, &plan.context)?
         }
         second => second?,
     };
@@ -182,24 +170,8 @@ pub fn levels(problem: &Problem, columns: &[Column], options: &Options) -> Resul
         let series = |at: usize| levels.rows.iter().map(|row| row.figures[at].clone()).collect();
         (0..columns.len()).map(|at| (columns[at].name(), series(at))).collect()
     });
-    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], true, options)?;
+    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], true, context)?;
     Ok(Levels { confirmed_by: vec![first.run.clone(), second.run], ..first })
-}
-
-/// Tabulates all the positions from which the finish can be reached, whatever the start, from the finish up.
-///
-/// The columns are [`Column::Positions`], [`Column::UpToSymmetry`] under the symmetries that keep the finish, and
-/// [`Column::Paths`] from the level to the finish.
-///
-/// ```
-/// # use pegcount::{Column, Options, Problem};
-/// let problem = Problem::named("triangle:5")?.finish_on("a1")?;
-/// let levels = pegcount::levels_backward(&problem, &[Column::Positions], &Options::default())?;
-/// assert_eq!((levels.rows[1].pegs, &levels.rows[1].figures[0]), (2, &2u32.into()));
-/// # Ok::<(), pegcount::Error>(())
-/// ```
-pub fn levels_backward(problem: &Problem, columns: &[Column], options: &Options) -> Result<Levels> {
-    levels(&problem.backward()?, columns, options)
 }
 
 /// The route that would check `first`, if one is asked for.
@@ -207,23 +179,23 @@ pub(crate) fn plan_second_levels(
     problem: &Problem,
     columns: &[Column],
     first: &Plan,
-    options: &Options,
-) -> Result<Option<(Options, Plan)>> {
-    let needs = needs(problem, columns, options)?;
-    let plan = |options: &Options| {
-        let plan = Plan::new(problem, needs.allowing_blocks(options), options)?;
-        if is_in_blocks(&plan, needs) { plan.require_room(options).map(|()| plan) } else { Ok(plan) }
+    context: &Context,
+) -> Result<Option<Plan>> {
+    let needs = needs(problem, columns, context)?;
+    let plan = |context: &Context| {
+        let plan = Plan::new(problem, needs.allowing_blocks(context), context)?;
+        if is_in_blocks(&plan, needs) { plan.require_room().map(|()| plan) } else { Ok(plan) }
     };
-    options.double_check.then(|| double_check::second_route(first, options, plan)).transpose()
+    context.options.double_check.then(|| double_check::second_route(first, context, plan)).transpose()
 }
 
 /// The levels of which a stopped run has any figure, by their jumps.
 pub(crate) fn finished_rows(
     problem: &Problem,
     columns: &[Column],
-    finished: &Finished,
+    finished: &Rows,
 ) -> Vec<(usize, Vec<Option<BigUint>>)> {
-    let Finished { reachable, winning, is_halved } = finished;
+    let Rows { reachable, winning, is_halved } = finished;
     let length = problem.solution_length();
     let turn = if *is_halved { length.div_ceil(2) } else { length };
     let figure = |jumps: usize, column: Column| match column.is_winning() {
@@ -241,17 +213,8 @@ fn is_in_blocks(plan: &Plan, needs: Needs) -> bool {
     plan.cut.is_some() && needs.hash_only.is_some()
 }
 
-/// Drops the rows that a run has kept, however it ends.
-struct Forget<'a>(&'a Options);
-
-impl Drop for Forget<'_> {
-    fn drop(&mut self) {
-        self.0.keep_rows(Stage::Reachable, []);
-    }
-}
-
-fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Options) -> Result<Levels> {
-    let needs = needs(problem, columns, options)?;
+fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, context: &Context) -> Result<Levels> {
+    let needs = needs(problem, columns, context)?;
     let group = |column: Column, group: Vec<_>| if columns.contains(&column) { group } else { Vec::new() };
     let (start_group, whole_group) = (
         group(Column::UpToSymmetry, problem.start_symmetries()),
@@ -260,7 +223,7 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
     let survey = Survey {
         depth: needs.depth,
         reachable: Figures {
-            guards: None,
+            filters: None,
             paths: needs.paths,
             fingerprint: needs.fingerprint,
             group: &start_group,
@@ -269,10 +232,14 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
         winning: needs.winning.then_some(Figures { group: &whole_group, ..Figures::default() }),
         keep: Keep::Nothing,
     };
-    let ((reachable, winning), run) = carry_out(problem, plan, options, |session, plan| match &plan.cut {
+    // With the sums in blocks, no row is whole before the last.
+    let context = &context.changed(|options| {
+        if is_in_blocks(plan, needs) {
+            options.remove::<Finished>();
+        }
+    });
+    let ((reachable, winning), run) = carry_out(problem, plan, context, |session, plan| match &plan.cut {
         Some(cut) if is_in_blocks(plan, needs) => {
-            // Here no row is whole before the last.
-            let _forget = Forget(options);
             let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.duties)?;
             let winning = survey::survey(bitmap, problem, plan, Survey { depth: 0, ..survey })?.winning;
             Ok((bitmap.tabulate(problem, survey.reachable, survey.depth, &plan.work)?, winning))
@@ -299,8 +266,8 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, options: &Option
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Method;
     use crate::board::{Board, Finish, Lattice, Position};
+    use crate::runtime::{Backend, Method, Options};
 
     #[test]
     fn sums_in_blocks_equal_the_hash_methods_on_random_problems() {
@@ -320,7 +287,7 @@ mod tests {
             let columns = Column::all(problem.is_backward());
             let rows = |method, in_blocks| {
                 let options =
-                    Options { method, backend: crate::Backend::Cpu, ..Options::default() }.started();
+                    Context::new(&Options { method, backend: Backend::Cpu, ..Options::default() }).unwrap();
                 let needs = Needs { in_blocks, ..needs(&problem, columns, &options).unwrap() };
                 tabulate(&problem, columns, &Plan::new(&problem, needs, &options).unwrap(), &options)
                     .unwrap()

@@ -3,11 +3,11 @@
 use num_traits::ToPrimitive;
 
 use super::levels::{Column, levels, plan_levels};
-use crate::Result;
 use crate::board::Problem;
 use crate::cluster::Team;
-use crate::enumerate::plan::Plan;
-use crate::enumerate::{Backend, Method, Options};
+use crate::enumerate::plan::{Plan, WinningPositions};
+use crate::error::Result;
+use crate::runtime::{Context, Method, Options};
 
 /// The most processor seconds that it spends.
 const LONGEST: f64 = 3.0;
@@ -15,15 +15,14 @@ const LONGEST: f64 = 3.0;
 /// What `plan` gives, but priced by the true size of the winning set if that matters and is quick to find.
 pub(crate) fn refined(
     problem: &Problem,
-    options: &Options,
-    plan: impl Fn(&Options) -> Result<Plan>,
+    context: &Context,
+    plan: impl Fn(&Context) -> Result<Plan>,
 ) -> Result<Plan> {
-    let rough = plan(options)?;
-    let Options { threads, memory, deadline, .. } = options.clone();
-    let quick = Options { threads, memory, deadline, backend: Backend::Cpu, ..Options::default() };
+    let rough = plan(context)?;
+    let quick = context.aside();
     let is_worth_it = |finding: Plan| {
         let seconds = finding.estimate.seconds;
-        seconds * finding.allowance.threads as f64 <= LONGEST && 1.5 * seconds < rough.estimate.seconds
+        seconds * finding.context.threads as f64 <= LONGEST && 1.5 * seconds < rough.estimate.seconds
     };
     if rough.method == Method::Sort
         || Team::current().size() > 1
@@ -34,5 +33,7 @@ pub(crate) fn refined(
     }
     let Ok(found) = levels(problem, &[Column::Winning], &quick) else { return Ok(rough) };
     let positions = found.rows.iter().filter_map(|row| row.figures[0].to_f64()).sum();
-    plan(&Options { method: rough.method, winning_positions: Some(positions), ..options.clone() })
+    plan(&context.changed(|options| {
+        *options = Options { method: rough.method, ..options.clone() }.with(WinningPositions(positions))
+    }))
 }

@@ -1,12 +1,13 @@
 //! How an answer was computed.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use web_time::Instant;
 
+use crate::enumerate::Profile;
 use crate::enumerate::walk::origin::Origin;
-use crate::enumerate::{Backend, Method, Options, Profile};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::{Backend, Context, Method};
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// How an answer was computed.
 #[derive(Clone, Debug)]
@@ -82,12 +83,14 @@ impl Run {
 }
 
 /// Refuses a depth that stops short of the level that `what` needs.
-pub(super) fn require_depth(options: &Options, jumps: usize, what: &str) -> Result<()> {
-    match options.depth.filter(|&depth| depth < jumps) {
+pub(super) fn require_depth(context: &Context, jumps: usize, what: &str) -> Result<()> {
+    match context.options.depth.filter(|&depth| depth < jumps) {
         Some(depth) => Err(Error::input(format!(
-            "{what} lies {} deep, past `Options::depth` {depth}; raise the depth or drop it",
+            "{what} lies {} deep, past the depth of {depth}",
             counted(jumps, "jump")
-        ))),
+        ))
+        .or(Remedy::RaiseTo(Setting::Depth, jumps.to_string()))
+        .or(Remedy::Drop(Setting::Depth))),
         None => Ok(()),
     }
 }

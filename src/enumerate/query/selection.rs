@@ -1,6 +1,8 @@
 //! Which positions an export lists, and what it says of each.
 
 use crate::board::SymmetryKind;
+use crate::error::Result;
+use crate::named::named;
 
 /// Which positions [`export`](crate::export) lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +43,16 @@ pub enum Detail {
     OrbitSize,
 }
 
+named!(Detail: Paths "paths", Solutions "solutions", LegalJumps "legal_jumps", OrbitSize "orbit_size");
+
 impl Detail {
-    /// The column's name in CSV.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Paths => "paths",
-            Self::Solutions => "solutions",
-            Self::LegalJumps => "legal_jumps",
-            Self::OrbitSize => "orbit_size",
-        }
+    /// The columns of a comma-separated list of names, or `all`. `position` always comes first, so it may be named or not.
+    pub fn parse_list(list: &str) -> Result<Vec<Self>> {
+        let names = list.split(',').filter(|name| !name.trim().eq_ignore_ascii_case("position"));
+        crate::formats::values::columns(
+            names,
+            Self::NAMED,
+            &Vec::from_iter(Self::NAMED.iter().map(|named| named.0)),
+        )
     }
 }

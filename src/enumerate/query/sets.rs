@@ -6,10 +6,8 @@ use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
 use super::tries::carry_out;
-use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::Options;
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
@@ -19,6 +17,8 @@ use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink};
 use crate::enumerate::walk::stage::Stage;
+use crate::error::Result;
+use crate::runtime::Context;
 
 /// Which positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,33 +58,33 @@ impl Sets<'_> {
 }
 
 /// How [`with_sets`] would find the levels. The caller's own work is not in the estimate.
-pub(crate) fn plan_sets(problem: &Problem, scope: Scope, options: &Options) -> Result<Plan> {
+pub(crate) fn plan_sets(problem: &Problem, scope: Scope, context: &Context) -> Result<Plan> {
     let needs = match scope {
         Scope::Reachable => {
             run::require_depth(
-                options,
+                context,
                 problem.start().peg_count().saturating_sub(1),
                 "the end of the longest game",
             )?;
             Needs { depth: usize::MAX, keeps_all: true, orbits: problem.is_backward(), ..Needs::default() }
         }
         Scope::Winning => {
-            run::require_depth(options, problem.solution_length(), "the finish")?;
+            run::require_depth(context, problem.solution_length(), "the finish")?;
             Needs { winning: true, ..Needs::default() }
         }
     };
-    Plan::new(problem, needs, options)
+    Plan::new(problem, needs, context)
 }
 
 /// Finds the levels and runs `work` on them, within the same threads, memory and work folder.
 pub(crate) fn with_sets<T: Send>(
     problem: &Problem,
     scope: Scope,
-    options: &Options,
+    context: &Context,
     work: impl Fn(&Sets) -> Result<T> + Sync,
 ) -> Result<(T, Run)> {
-    let plan = plan_sets(problem, scope, options)?;
-    carry_out(problem, &plan, options, |session, plan| match &plan.cut {
+    let plan = plan_sets(problem, scope, context)?;
+    carry_out(problem, &plan, context, |session, plan| match &plan.cut {
         Some(cut) => {
             let mut enumerator = BitmapEnumerator::new(session, problem, cut, plan.duties)?;
             find(&mut enumerator, problem, plan, scope)?.lend(

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::Result;
 use crate::board::Problem;
-use crate::enumerate::Options;
+use crate::enumerate::Profiler;
 use crate::enumerate::plan::Plan;
 use crate::enumerate::plan::backend::Card;
 use crate::enumerate::profile::DRIVER;
 use crate::enumerate::walk::session::{self, Shared};
+use crate::error::Result;
 use crate::gpu::{Adapter, Gpu, Limits, Settings, Tuning};
+use crate::runtime::Context;
 use crate::store::Folder;
 
 /// An open device, and how it was opened.
@@ -23,33 +24,37 @@ impl Device {
     pub fn for_plan(
         card: Card,
         (problem, plan): (&Problem, &Plan),
-        options: &Options,
+        context: &Context,
         shared: &Shared,
     ) -> Result<Self> {
         shared.enter(DRIVER);
         let name = &card.0.info.name;
-        let note = options
+        let note = context
+            .options
             .work_dir
             .as_ref()
             .map(|path| Folder::join(path, &session::identity(problem)).note_on(name));
         if let Some(note) = note.filter(|note| note.exists()) {
             let see = format!("see {}", note.display());
-            options.note(&format!(
+            context.note(&format!(
                 "{name} has failed a check in this folder, so the CPU must confirm its work; {see}"
             ));
-            options.tuning.record().distrust(name, &see);
+            Tuning::of(context).record().distrust(name, &see);
         }
-        Self::open(card.0, plan.limits(options, card)?, options.tuning, options)
+        Self::open(card.0, plan.limits(context, card)?, Tuning::of(context), context)
     }
 
     pub fn open(
         adapter: &'static Adapter,
         limits: Limits,
         tuning: Tuning,
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
-        let (timed, deadline, progress) =
-            (options.profile.is_some(), options.deadline().clone(), options.progress.clone());
+        let (timed, deadline, progress) = (
+            context.options.extra::<Profiler>().is_some(),
+            context.deadline.clone(),
+            context.options.progress.clone(),
+        );
         Ok(Self {
             gpu: Arc::new(Gpu::open(adapter, Settings { limits, tuning, timed, deadline, progress })?),
             limits,
@@ -64,7 +69,7 @@ macro_rules! with_enumerator {
         if let Some(cut) = &$plan.cut {
             let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut, $plan.duties)?;
             $body
-        } else if $plan.method == $crate::Method::Sort {
+        } else if $plan.method == $crate::runtime::Method::Sort {
             if $problem.board().hole_count() <= 64 {
                 let $enumerator = &mut SortEnumerator::<u64>::new($session, $problem, &$plan.group);
                 $body

@@ -9,7 +9,7 @@ use crate::enumerate::walk::driver::Walk;
 use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// What to find out about a problem's levels.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ pub(super) fn survey<R: Enumerator>(
         reached
             .pop()
             .map(R::Within::from)
-            .ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))
+            .ok_or_else(|| Error::check("a kept level is missing; please report this"))
     };
     let (steps, keep) = match survey.keep {
         Keep::Nothing => (turn, 0..0),
@@ -95,9 +95,7 @@ pub(super) fn survey<R: Enumerator>(
     )?;
     // A position that was reached has a parent that was, so the walk back cannot die out.
     if !backward.rows.is_empty() && backward.rows.len() != steps + 1 {
-        return Err(Error::Check(
-            "the winning set does not lead back to the start; please report this".into(),
-        ));
+        return Err(Error::check("the winning set does not lead back to the start; please report this"));
     }
     surveyed.kept = backward.kept;
     if steps == turn && !backward.rows.is_empty() {

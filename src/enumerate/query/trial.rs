@@ -3,7 +3,6 @@
 use super::setup::{Device, with_enumerator};
 use crate::board::Problem;
 use crate::cluster::Team;
-use crate::enumerate::Options;
 use crate::enumerate::plan::Plan;
 use crate::enumerate::plan::backend::{Card, Choice};
 use crate::enumerate::profile::DRIVER;
@@ -12,35 +11,38 @@ use crate::enumerate::walk::driver::Walk;
 use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::session::{Session, Shared};
 use crate::enumerate::walk::stage::Stage;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::gpu::Tuning;
+use crate::runtime::Context;
 
 /// Where a plan would run.
-pub(crate) fn choose_backend(problem: &Problem, plan: &Plan, options: &Options) -> Result<Choice> {
-    choose(problem, plan, options, &Shared::new(0.0)).map(|(choice, _)| choice)
+pub(crate) fn choose_backend(problem: &Problem, plan: &Plan, context: &Context) -> Result<Choice> {
+    choose(problem, plan, context, &Shared::new(0.0)).map(|(choice, _)| choice)
 }
 
 /// The same, with the device if a trial has opened it. That has the board's tables, and its kernels are tested.
 pub(super) fn choose(
     problem: &Problem,
     plan: &Plan,
-    options: &Options,
+    context: &Context,
     shared: &Shared,
 ) -> Result<(Choice, Option<Device>)> {
-    let (unrecorded, mut opened) = (&Options { work_dir: None, progress: None, ..options.clone() }, None);
+    let (unrecorded, mut opened) =
+        (&context.changed(|options| (options.work_dir, options.progress) = (None, None)), None);
     shared.enter(DRIVER);
     let time = |opened: &mut Option<Device>, card: Card, on_gpu: bool, steps: usize| {
         let device = match opened.take() {
             Some(device) => opened.insert(device),
-            None => opened.insert(Device::for_plan(card, (problem, plan), options, shared)?),
+            None => opened.insert(Device::for_plan(card, (problem, plan), context, shared)?),
         };
-        if let Some(failure) = options.tuning.record().failed_check(&card.0.info.name) {
-            return Err(Error::Gpu(format!("it has failed a check before ({failure})")));
+        if let Some(failure) = Tuning::of(context).record().failed_check(&card.0.info.name) {
+            return Err(Error::gpu(format!("it has failed a check before ({failure})")));
         }
         // If the widest levels will have to stream, so must the trial's.
         let streams = steps > 0 && (device.limits.resident as f64) < 2.0 * plan.duties.widest_bytes;
         let _room = streams.then(|| device.gpu.stream().leave_room(device.limits.transfer.min(8 << 20)));
         let gpu = on_gpu.then(|| device.gpu.clone());
-        Session::run(problem, (unrecorded, shared), (plan.allowance, Team::alone()), gpu, |session| {
+        Session::run(problem, (unrecorded, shared), Team::alone(), gpu, |session| {
             let (figures, start) = (Figures { paths: plan.paths, ..Figures::default() }, problem.starts());
             let took = with_enumerator!(session, problem, plan, |enumerator| {
                 let walk = Walk { stage: Stage::Trial, steps, keep: 0..0, within: None, work: &[] };
@@ -49,7 +51,7 @@ pub(super) fn choose(
             Ok(took.as_secs_f64())
         })
     };
-    let choice = plan.choose(options, |card, on_gpu, steps| {
+    let choice = plan.choose(context, |card, on_gpu, steps| {
         loop {
             let outcome = time(&mut opened, card, on_gpu, steps);
             // A kernel in whose test the device is lost twice has failed, and the third try goes round it.

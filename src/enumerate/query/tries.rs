@@ -10,7 +10,7 @@
 //! Where none of those is left, and in place of the last two, `auto` goes on with the CPU. A method finds its own way
 //! round a kernel that fails its test, so that alone ends no try.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::run::Run;
 use super::setup::Device;
@@ -19,18 +19,19 @@ use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
 use crate::enumerate::profile::{DRIVER, OTHER};
+use crate::enumerate::walk::finished::keep_rows;
 use crate::enumerate::walk::session::{self, Session, Shared};
 use crate::enumerate::walk::stage::Stage;
-use crate::enumerate::{Backend, Options, Profile};
-use crate::gpu::{CHECKSUM, Usage};
-use crate::store::lock;
-use crate::store::machine::thread_seconds;
-use crate::{Error, Result};
+use crate::enumerate::{Profile, Profiler};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::gpu::{CHECKSUM, Tuning, Usage};
+use crate::runtime::machine::thread_seconds;
+use crate::runtime::{Backend, Context, lock};
 
 /// One run, from try to try.
 struct Tries<'a> {
     problem: &'a Problem,
-    options: &'a Options,
+    context: &'a Context,
     shared: Shared,
     plan: Plan,
     /// `None` on the CPU.
@@ -50,31 +51,32 @@ struct Tries<'a> {
 pub(super) fn carry_out<T: Send>(
     problem: &Problem,
     plan: &Plan,
-    options: &Options,
+    context: &Context,
     mut work: impl FnMut(&Session, &Plan) -> Result<T> + Send,
 ) -> Result<(T, Run)> {
-    options.deadline().check().map_err(|_| session::stopped(options, None))?;
-    plan.require_room(options)?;
+    context.deadline.check().map_err(|_| session::stopped(context, None))?;
+    plan.require_room()?;
     let (started, before, team) = (Instant::now(), thread_seconds(), Team::current());
-    let (mut tries, sent_before) = (Tries::new(problem, plan, options)?, team.sent());
+    let (mut tries, sent_before) = (Tries::new(problem, plan, context)?, team.sent());
     let (answer, run) = loop {
         let gpu = tries.device.as_ref().map(|device| device.gpu.clone());
         let was_trusted = gpu.as_ref().is_some_and(|gpu| gpu.stream().is_trusted());
-        let (plan, resources) = (&tries.plan, (tries.plan.allowance, team.clone()));
-        let outcome = Session::run(problem, (options, &tries.shared), resources, gpu, |session| {
+        let plan = &tries.plan;
+        let outcome = Session::run(problem, (context, &tries.shared), team.clone(), gpu, |session| {
+            plan.record_choices(problem, session)?;
             work(session, plan).map(|answer| (answer, run_of(session, plan, started)))
         });
         match outcome {
             Ok(answered) => break answered,
             Err(error) => {
-                tries.go_on_after(error, was_trusted).map(|()| options.keep_rows(Stage::Reachable, []))?
+                tries.go_on_after(error, was_trusted).map(|()| keep_rows(context, Stage::Reachable, []))?
             }
         }
     };
     tries.close();
     let Tries { shared, reason, mut usage, first_failure, .. } = tries;
     let on_host = usage.failed.keys().copied().collect();
-    let profile = options.profile.as_ref().map(|profiler| {
+    let profile = context.options.extra::<Profiler>().map(|profiler| {
         let sent_bytes = team.gather(team.sent() - sent_before)?.into_iter().sum();
         // This thread has done little but open the device.
         usage.start_up_seconds += thread_seconds() - before;
@@ -108,12 +110,12 @@ fn run_of(session: &Session, plan: &Plan, started: Instant) -> Run {
 }
 
 impl<'a> Tries<'a> {
-    fn new(problem: &'a Problem, plan: &Plan, options: &'a Options) -> Result<Self> {
+    fn new(problem: &'a Problem, plan: &Plan, context: &'a Context) -> Result<Self> {
         let shared = Shared::new(plan.seconds_taken);
-        let (choice, device) = trial::choose(problem, plan, options, &shared)?;
+        let (choice, device) = trial::choose(problem, plan, context, &shared)?;
         let mut this = Self {
             problem,
-            options,
+            context,
             shared,
             plan: plan.clone(),
             device,
@@ -126,7 +128,7 @@ impl<'a> Tries<'a> {
         match choice.adapter {
             None => this.close(),
             Some(_) if this.device.is_some() => {}
-            Some(card) => this.device = Some(Device::for_plan(card, (problem, plan), options, &this.shared)?),
+            Some(card) => this.device = Some(Device::for_plan(card, (problem, plan), context, &this.shared)?),
         }
         Ok(this)
     }
@@ -144,7 +146,7 @@ impl<'a> Tries<'a> {
         let (stream, adapter, is_auto) = (gpu.stream(), gpu.adapter, self.plan.backend == Backend::Auto);
         let has_no_route = matches!(error, Error::Gpu(_)) && !stream.is_lost();
         let give_up = |error: Error| match has_no_route {
-            true => Err(Error::Gpu(format!("{error}; use `Backend::Cpu`"))),
+            true => Err(error.or(Remedy::set(Setting::Backend, "cpu"))),
             false => Err(error),
         };
         // The ranks of a job cannot start again by themselves.
@@ -160,7 +162,7 @@ impl<'a> Tries<'a> {
                 was_trusted.then(|| (*limits, "starting again, with the CPU to confirm every level".into()))
             }
             _ if self.is_by_other_method || stream.usage().failed.contains_key(CHECKSUM.name) => None,
-            _ => self.plan.by_other_method(self.problem, self.options).map(|plan| {
+            _ => self.plan.by_other_method(self.problem, self.context).map(|plan| {
                 self.shared.tables.clear();
                 (self.plan, self.is_by_other_method) = (plan, true);
                 (*limits, format!("going on by the {} method", self.plan.method))
@@ -170,12 +172,13 @@ impl<'a> Tries<'a> {
         self.close();
         let (device, step): (_, String) = match next {
             Some((limits, step)) => {
-                (Some(Device::open(adapter, limits, self.options.tuning.again(), self.options)), step)
+                (Some(Device::open(adapter, limits, Tuning::of(&self.context).again(), self.context)), step)
             }
             None if is_auto => (None, "going on with the CPU".into()),
             None => return give_up(error),
         };
-        self.options.note(&format!("{error}. Now {step}"));
+        let failure = error.message().cause().to_owned();
+        self.context.note(&format!("{failure}. Now {step}"));
         self.device = match device.transpose() {
             Err(_) if is_auto => None,
             device => device?,
@@ -183,7 +186,7 @@ impl<'a> Tries<'a> {
         if self.device.is_none() {
             self.reason = Some("the GPU failed".into());
         }
-        self.first_failure.get_or_insert(error.to_string());
+        self.first_failure.get_or_insert(failure);
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How the paths are summed.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,11 +87,11 @@ pub(super) fn over_winning_set(
         return Ok(Paths { to_finishes, reachable, series: series(totals) });
     }
 
-    let layout = Layout::<u64>::new(problem, &plan.group);
+    let layout = Layout::<u64>::for_run(problem, &plan.group, &session.context);
     let mut within = |jumps: usize| {
         kept.truncate(steps + 1 - jumps);
         let mut level =
-            kept.pop().ok_or_else(|| Error::Check("a kept level is missing; please report this".into()))?;
+            kept.pop().ok_or_else(|| Error::check("a kept level is missing; please report this"))?;
         if let Some(blocks) = level.take_whole_card() {
             return Ok(Within::Bits(blocks, winning[jumps].positions));
         }
@@ -107,7 +107,7 @@ pub(super) fn over_winning_set(
     let walked = hash.walk(Direction::Forward, Seed::Positions(&[problem.start().bits()]), figures, walk)?;
     // The hash method has now reached the winning set by its own means, and must have met all of it.
     if !walked.rows.iter().map(|row| row.positions).eq(winning[..=steps].iter().map(|row| row.positions)) {
-        return Err(Error::Check("the two methods disagree on the winning set; please report this".into()));
+        return Err(Error::check("the two methods disagree on the winning set; please report this"));
     }
     let to_finishes = match walked.kept.last().zip(walked.kept.first()) {
         Some((near, far)) => {

@@ -14,13 +14,14 @@ use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::fingerprint;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::tally::{Tally, Watched};
-use crate::store::{Shelf, lock};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::runtime::lock;
+use crate::store::PageStore;
 
 /// About the most children in a bucket.
 const BUCKET_CHILDREN: u64 = 1 << 14;
 
-type Level<W> = Shelf<Bucket<W>>;
+type Level<W> = PageStore<Bucket<W>>;
 
 /// A jump: what its holes must hold, and those holes under each symmetry, the identity first.
 struct Rule<W> {
@@ -225,7 +226,7 @@ impl<W: Word> Engine for SortEngine<'_, W> {
         let (mut tally, received) = std::mem::take(&mut *lock(&totals));
         if step.from.is_some_and(|(_, before)| before.outflow != received) {
             let pegs = self.pegs(step.index);
-            return Err(Error::Check(format!(
+            return Err(Error::check(format!(
                 "conservation check failed at {pegs} pegs; the hardware may be faulty, so try again"
             )));
         }

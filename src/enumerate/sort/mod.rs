@@ -15,16 +15,16 @@ use rayon::prelude::*;
 
 use self::bucket::Bucket;
 use self::engine::SortEngine;
-use crate::Result;
+use super::walk::direction::Direction;
+use super::walk::driver::{self, Walk, Walked};
+use super::walk::enumerator::{Enumerator, Figures, Seed};
+use super::walk::session::Session;
+use super::walk::sorted::Sink;
+use super::walk::tally::Tally;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
-use crate::enumerate::walk::session::Session;
-use crate::enumerate::walk::sorted::Sink;
-use crate::enumerate::walk::tally::Tally;
-use crate::store::Shelf;
+use crate::error::Result;
+use crate::store::PageStore;
 
 pub(super) struct SortEnumerator<'a, W> {
     session: &'a Session<'a>,
@@ -41,7 +41,7 @@ impl<'a, W> SortEnumerator<'a, W> {
 }
 
 impl<W: Word> Enumerator for SortEnumerator<'_, W> {
-    type Level = Shelf<Bucket<W>>;
+    type Level = PageStore<Bucket<W>>;
     type Within = Arc<Self::Level>;
 
     const MEETS_IN_THE_MIDDLE: bool = false;

@@ -14,10 +14,10 @@ use super::sharing;
 use super::stage::Stage;
 use crate::board::Problem;
 use crate::enumerate::profile::CHECKPOINTS;
-use crate::store::{Filler, Folder, Page, Part, Shelf};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::store::{Folder, Page, PageStore, PageWriter, Part};
 
-type Opened<P, R> = (Shelf<P>, Summary<Vec<R>>);
+type Opened<P, R> = (PageStore<P>, Summary<Vec<R>>);
 
 fn name(stage: Stage, engine: &str) -> String {
     format!("{}; {engine}", stage.stored_name())
@@ -52,12 +52,12 @@ impl<'a> Checkpoints<'a> {
         Part { series, step, parts: self.session.team.size(), part: self.session.team.rank() }
     }
 
-    pub fn filler<P: Page>(&self, step: usize) -> Result<Filler<P>> {
+    pub fn writer<P: Page>(&self, step: usize) -> Result<PageWriter<P>> {
         match self.place {
             Some((folder, series)) => {
-                Filler::checkpointed(&self.session.budget, folder, self.part(series, step))
+                PageWriter::checkpointed(&self.session.budget, folder, self.part(series, step))
             }
-            None => Ok(self.session.filler()),
+            None => Ok(self.session.writer()),
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Checkpoints<'a> {
         let Some((folder, series)) = self.place else { return Ok(()) };
         self.session.enter(CHECKPOINTS);
         let summary = serde_json::to_vec(&Summary { made_on: self.session.origins(), rows })
-            .map_err(|error| Error::Check(format!("cannot save a summary: {error}")))?;
+            .map_err(|error| Error::check(format!("cannot save a summary: {error}")))?;
         level.pages()?.seal(folder, self.part(series, step), &summary)?;
         let parts = self.session.team.size();
         self.on_first_rank(|| {
@@ -97,7 +97,7 @@ impl<'a> Checkpoints<'a> {
         &self,
         steps: usize,
         owner: &dyn Fn(u64) -> Option<usize>,
-    ) -> Result<(Vec<R>, Vec<Shelf<P>>)> {
+    ) -> Result<(Vec<R>, Vec<PageStore<P>>)> {
         let Some((folder, series)) = self.place else { return Ok((Vec::new(), Vec::new())) };
         self.session.enter(CHECKPOINTS);
         self.tidy()?;
@@ -132,7 +132,7 @@ impl<'a> Checkpoints<'a> {
         }
         if let Some(step) = rows.len().checked_sub(1) {
             let (path, makers) = (folder.path().display(), origin::in_words(&made_on));
-            self.session.options.note(&format!("resuming from level {step} in {path}, made on {makers}"));
+            self.session.context.note(&format!("resuming from level {step} in {path}, made on {makers}"));
             self.session.record_resume(step, made_on);
         }
         Ok((rows, levels))
@@ -157,14 +157,14 @@ impl<'a> Checkpoints<'a> {
                     .map(|(page, even)| owner(page.0).unwrap_or(even) == team.rank())
                     .collect()
             };
-            let (opened, damage) = match Shelf::open(folder, parts, &self.session.budget, share) {
+            let (opened, damage) = match PageStore::open(folder, parts, &self.session.budget, share) {
                 Err(Error::Damaged { path, reason, .. }) => {
                     (None, Some(format!("{} is damaged ({reason})", path.display())))
                 }
                 opened => (Some(opened?), None),
             };
             if let Some(damage) = team.gather(damage)?.into_iter().flatten().next() {
-                self.session.options.note(&format!("{damage}; its level will be recomputed"));
+                self.session.context.note(&format!("{damage}; its level will be recomputed"));
             } else if let Some((level, summary)) = opened {
                 return Ok(Some((level, Summary::read(&summary)?)));
             }

@@ -1,23 +1,27 @@
 //! The level driver. It walks any engine's levels, and owns checkpoints, progress and depth.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checkpoint::Checkpoints;
+use super::finished;
 use super::level::Level;
 use super::session::Session;
 use super::stage::Stage;
 use super::tally::Tally;
-use crate::Result;
-use crate::control::Status;
 use crate::enumerate::profile::OTHER;
-use crate::store::Filler;
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::Status;
+use crate::store::PageWriter;
 
-/// Ends the message of a failed level check.
-pub(crate) const ADVICE: &str =
-    "the hardware or its driver may be faulty, so try the other `Options::backend`";
+/// The error of a level that fails a check.
+pub(crate) fn failed_check(what: impl std::fmt::Display) -> Error {
+    Error::check(format!("{what}, so the hardware or its driver may be faulty"))
+        .or(Remedy::Change(Setting::Backend))
+}
 
 /// Makes one level from another. To the driver a level is opaque, and a row sums it up.
 pub(crate) trait Engine: Sized {
@@ -61,7 +65,7 @@ pub(crate) struct Step<'a, E: Engine> {
     /// Keep only what is also in this.
     pub within: Option<&'a E::Within>,
     /// Takes the pages that end up on the host.
-    pub into: Filler<<E::Level as Level>::Page>,
+    pub into: PageWriter<<E::Level as Level>::Page>,
     /// Takes the share of this step that is done.
     pub tick: &'a (dyn Fn(f64) + Sync),
 }
@@ -98,7 +102,8 @@ pub(crate) fn walk<E: Engine>(
     let (mut levels, mut last_step) =
         (Vec::from_iter(stored.into_iter().map(E::Level::from)), Duration::ZERO);
     let whole: f64 = walk.work.iter().take(walk.steps.saturating_add(1)).sum();
-    let keep_rows = |rows: &[E::Row]| session.options.keep_rows(walk.stage, rows.iter().filter_map(E::tally));
+    let keep_rows =
+        |rows: &[E::Row]| finished::keep_rows(&session.context, walk.stage, rows.iter().filter_map(E::tally));
     keep_rows(&rows);
     while rows.len() <= walk.steps {
         let index = rows.len();
@@ -110,7 +115,7 @@ pub(crate) fn walk<E: Engine>(
         let pegs = session.backward.map_or(pegs, |holes| holes - pegs);
         let (before, own) = (walk.work.iter().take(index).sum::<f64>(), walk.work.get(index).unwrap_or(&0.0));
         let tick = |share: f64| {
-            if let Some(progress) = &session.options.progress {
+            if let Some(progress) = &session.context.options.progress {
                 let done = ((before + own * share) / whole.max(1.0)).min(1.0);
                 progress.status(&Status { stage, pegs, done, positions });
             }
@@ -119,7 +124,7 @@ pub(crate) fn walk<E: Engine>(
         session.begin_level(Status { stage, pegs, done: 0.0, positions })?;
         let consume = index > 0 && !walk.keep.contains(&(index - 1));
         let (from, into, started) =
-            (levels.last().zip(rows.last()), checkpoints.filler(index)?, Instant::now());
+            (levels.last().zip(rows.last()), checkpoints.writer(index)?, Instant::now());
         let (mut level, row) =
             engine.step(Step { index, from, consume, within: within.as_ref(), into, tick: &tick })?;
         last_step = started.elapsed();

@@ -10,9 +10,9 @@ use super::level::Level;
 use super::sorted::Sink;
 use super::tally::Tally;
 use crate::board::Symmetry;
-use crate::invariant::guards::Guard;
-use crate::store::Shelf;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::invariant::filter::PagodaFilter;
+use crate::store::PageStore;
 
 /// A method, set up for one problem on one back end.
 pub(crate) trait Enumerator {
@@ -36,7 +36,7 @@ pub(crate) trait Enumerator {
 
     /// The paths to each of the positions in a level that has them, and 0 for those that it lacks.
     fn paths(&self, _level: &Pages<Self>, _positions: &[u128]) -> Result<Vec<BigUint>> {
-        Err(Error::Check("a method without paths was asked for them; please report this".into()))
+        Err(Error::check("a method without paths was asked for them; please report this"))
     }
 }
 
@@ -67,7 +67,7 @@ impl Duties {
 }
 
 /// One of a method's levels, all on the host.
-pub(crate) type Pages<R> = Shelf<<<R as Enumerator>::Level as Level>::Page>;
+pub(crate) type Pages<R> = PageStore<<<R as Enumerator>::Level as Level>::Page>;
 
 /// A walk's first level.
 pub(crate) enum Seed<'a, L> {
@@ -87,15 +87,15 @@ pub(crate) struct Figures<'a> {
     /// Positions whose own paths are wanted.
     pub watched: &'a [u128],
     /// The hash method drops what these rule out, so that only the paths to a finish stay meaningful.
-    /// Any guards leave those paths alone, so a walk may resume with others.
-    pub guards: Option<&'a [Guard]>,
+    /// Any filters leave those paths alone, so a walk may resume with others.
+    pub filters: Option<&'a [PagodaFilter]>,
 }
 
 impl Figures<'_> {
     /// Part of a checkpoint's name, so it must never change.
     pub fn identity(&self) -> String {
-        let Self { paths, fingerprint, group, watched, guards } = self;
-        let pruned = if guards.is_some() { ", pruned" } else { "" };
+        let Self { paths, fingerprint, group, watched, filters } = self;
+        let pruned = if filters.is_some() { ", pruned" } else { "" };
         format!(
             "paths {paths}, fingerprint {fingerprint}, group {}, watched {}{pruned}",
             group.len(),

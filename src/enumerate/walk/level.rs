@@ -1,21 +1,21 @@
 //! Where a level lives: on the host, or partly or wholly on a GPU.
 
-use crate::Result;
+use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::store::{Filler, Page, Shelf};
+use crate::store::{Page, PageStore, PageWriter};
 
 /// What the driver needs of an engine's levels. A checkpoint is taken up as a shelf of pages.
-pub(crate) trait Level: From<Shelf<Self::Page>> + Send + Sync {
+pub(crate) trait Level: From<PageStore<Self::Page>> + Send + Sync {
     type Page: Page;
 
     /// The pages that the host has.
-    fn on_host(&self) -> &Shelf<Self::Page>;
+    fn on_host(&self) -> &PageStore<Self::Page>;
 
     /// All the pages. Those on the card are copied to the host, once.
-    fn pages(&mut self) -> Result<&Shelf<Self::Page>>;
+    fn pages(&mut self) -> Result<&PageStore<Self::Page>>;
 
     /// All the pages, and no more on the card.
-    fn into_pages(self) -> Result<Shelf<Self::Page>>;
+    fn into_pages(self) -> Result<PageStore<Self::Page>>;
 
     /// The bytes of all its pages, wherever they are.
     fn bytes(&self) -> u64;
@@ -24,7 +24,7 @@ pub(crate) trait Level: From<Shelf<Self::Page>> + Send + Sync {
     fn make_room_on_card(&mut self, bytes: u64) -> Result<()>;
 }
 
-impl<P: Page> Level for Shelf<P> {
+impl<P: Page> Level for PageStore<P> {
     type Page = P;
 
     fn on_host(&self) -> &Self {
@@ -57,12 +57,12 @@ pub(crate) trait OnCard: Send + Sync {
     fn bytes(&self) -> u64;
 
     /// Puts a copy of each page on a shelf.
-    fn download(&self, into: &Filler<Self::Page>) -> Result<()>;
+    fn download(&self, into: &PageWriter<Self::Page>) -> Result<()>;
 }
 
 /// A level with as many of its pages on the card as had room there. On the CPU back end that is none.
 pub(crate) struct Split<C: OnCard> {
-    pub host: Shelf<C::Page>,
+    pub host: PageStore<C::Page>,
     pub card: Option<C>,
     /// Whether the host has the card's pages too.
     is_copied: bool,
@@ -70,13 +70,13 @@ pub(crate) struct Split<C: OnCard> {
 
 impl<C: OnCard> Split<C> {
     /// No page is in both places.
-    pub fn new(host: Shelf<C::Page>, card: Option<C>) -> Self {
+    pub fn new(host: PageStore<C::Page>, card: Option<C>) -> Self {
         Self { host, card, is_copied: false }
     }
 }
 
-impl<C: OnCard> From<Shelf<C::Page>> for Split<C> {
-    fn from(host: Shelf<C::Page>) -> Self {
+impl<C: OnCard> From<PageStore<C::Page>> for Split<C> {
+    fn from(host: PageStore<C::Page>) -> Self {
         Self::new(host, None)
     }
 }
@@ -84,11 +84,11 @@ impl<C: OnCard> From<Shelf<C::Page>> for Split<C> {
 impl<C: OnCard> Level for Split<C> {
     type Page = C::Page;
 
-    fn on_host(&self) -> &Shelf<C::Page> {
+    fn on_host(&self) -> &PageStore<C::Page> {
         &self.host
     }
 
-    fn pages(&mut self) -> Result<&Shelf<C::Page>> {
+    fn pages(&mut self) -> Result<&PageStore<C::Page>> {
         if let Some(card) = self.card.as_ref().filter(|_| !self.is_copied) {
             self.host.extend(|into| card.download(into))?;
             self.is_copied = true;
@@ -96,7 +96,7 @@ impl<C: OnCard> Level for Split<C> {
         Ok(&self.host)
     }
 
-    fn into_pages(mut self) -> Result<Shelf<C::Page>> {
+    fn into_pages(mut self) -> Result<PageStore<C::Page>> {
         self.pages()?;
         Ok(self.host)
     }

@@ -6,10 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::enumerate::Options;
+use crate::error::{Error, Result};
+use crate::runtime::Context;
 use crate::store::Folder;
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// A back end that made stored levels. Checkpoints store it as JSON, so its names are part of the stored format.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl<'a, R: Deserialize<'a>> Summary<R> {
             }
             false => serde_json::from_slice(bytes),
         };
-        summary.map_err(|error| Error::Check(format!("cannot read a checkpoint's summary: {error}")))
+        summary.map_err(|error| Error::check(format!("cannot read a checkpoint's summary: {error}")))
     }
 }
 
@@ -72,7 +72,7 @@ pub(in crate::enumerate) fn set_aside(
     folder: &Folder,
     adapter: &str,
     failure: &str,
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
     let is_suspect = |origin: &Origin| *origin == Origin::Unknown || origin.adapter() == Some(adapter);
     let has_suspect = |bytes: &[u8]| {
@@ -84,7 +84,7 @@ pub(in crate::enumerate) fn set_aside(
     );
     let (files, path) = (folder.set_aside(has_suspect, adapter, &note)?, folder.note_on(adapter));
     if files > 0 {
-        options.note(&format!(
+        context.note(&format!(
             "set aside {} that {adapter} may have spoilt; see {}",
             counted(files, "checkpoint"),
             path.display()

@@ -9,13 +9,12 @@ use super::origin::{self, Origin};
 use super::stage::stored_list;
 use crate::board::{Finish, Problem};
 use crate::cluster::Team;
-use crate::control::{Deadline, Status};
-use crate::enumerate::Options;
 use crate::enumerate::profile::{Clock, OTHER, TABLES};
-use crate::gpu::{self, Gpu};
-use crate::store::{Allowance, Budget, Filler, Folder, Lease, Memo, Page, Shelf, lock, machine, process};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::gpu::{self, Gpu, Tuning};
+use crate::runtime::{Budget, Context, Deadline, Lease, Memo, Status, lock, machine, process};
+use crate::store::{Folder, Page, PageStore, PageWriter};
 use crate::units::counted;
-use crate::{Error, Result};
 
 /// The most that the ranks send in a round. Small rounds stay in cache.
 const ROUND_BYTES: u64 = 64 << 20;
@@ -52,8 +51,7 @@ impl Shared {
 /// The resources of one enumeration.
 pub(crate) struct Session<'a> {
     pub shared: &'a Shared,
-    pub options: &'a Options,
-    pub allowance: Allowance,
+    pub context: Context,
     pub budget: Budget,
     pub team: Team,
     pub gpu: Option<Arc<Gpu>>,
@@ -73,43 +71,45 @@ impl<'a> Session<'a> {
     /// Claims the work folder, starts the threads, and runs `work` on them.
     pub fn run<T: Send>(
         problem: &Problem,
-        (options, shared): (&'a Options, &'a Shared),
-        (mut allowance, team): (Allowance, Team),
+        (context, shared): (&Context, &'a Shared),
+        team: Team,
         gpu: Option<Arc<Gpu>>,
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
         gpu::free_leftovers();
-        let folder = match &options.work_dir {
-            Some(path) if team.is_first() => Some(Folder::claim(path, &identity(problem), options.force)?),
+        let folder = match &context.options.work_dir {
+            Some(path) if team.is_first() => {
+                Some(Folder::claim(path, &identity(problem), context.options.force)?)
+            }
             Some(path) => Some(Folder::join(path, &identity(problem))),
             None => None,
         };
         // The failure may have been in a trial, or in another question.
-        for (adapter, failure) in options.tuning.record().distrusted() {
+        for (adapter, failure) in Tuning::of(context).record().distrusted() {
             if let Some(folder) =
                 folder.as_ref().filter(|folder| team.is_first() && !folder.note_on(&adapter).exists())
             {
-                origin::set_aside(folder, &adapter, &failure, options)?;
+                origin::set_aside(folder, &adapter, &failure, context)?;
             }
         }
         // To gather these also keeps every rank out of the folder until the first has claimed it.
         let own = gpu.as_ref().map_or(Origin::Cpu, |gpu| Origin::Gpu(gpu.adapter.info.name.clone()));
-        allowance.for_gpu = gpu.as_ref().map_or(0, |gpu| gpu.host_bytes);
+        let mut context = context.clone();
+        context.for_gpu = gpu.as_ref().map_or(0, |gpu| gpu.host_bytes);
         let session = Self {
             shared,
             own_origins: team.gather(own)?.into_iter().collect(),
-            options,
-            allowance,
-            budget: allowance.budget(0, options.deadline()),
+            context: context.clone(),
+            budget: context.budget(0),
             team,
             gpu,
             folder,
             backward: problem.is_backward().then(|| problem.board().hole_count()),
-            spill_folder: spill_folder(options),
+            spill_folder: spill_folder(&context),
             resumed: Mutex::default(),
             level: Mutex::default(),
         };
-        let outcome = allowance.install(|| {
+        let outcome = context.install(|| {
             shared.enter(OTHER);
             let outcome = work(&session);
             lock(&shared.accounts).seconds +=
@@ -119,7 +119,7 @@ impl<'a> Session<'a> {
         if let Err(Error::Check(failure)) = &outcome
             && !session.team.is_broken()
         {
-            session.blame(failure)?;
+            session.blame(failure.cause())?;
         }
         if !matches!(outcome, Err(Error::Stopped(_))) {
             return outcome;
@@ -127,16 +127,16 @@ impl<'a> Session<'a> {
         let level = lock(&session.level).take();
         drop(session);
         process::release_freed_memory();
-        Err(stopped(options, level))
+        Err(stopped(&context, level))
     }
 
     /// Believes no adapter that the failed work depended on: its own, and any that made the levels that it resumed.
     fn blame(&self, failure: &str) -> Result<()> {
         self.origins().iter().filter_map(Origin::adapter).try_for_each(|adapter| {
-            self.options.tuning.record().distrust(adapter, failure);
+            Tuning::of(&self.context).record().distrust(adapter, failure);
             self.folder
                 .iter()
-                .try_for_each(|folder| origin::set_aside(folder, adapter, failure, self.options))
+                .try_for_each(|folder| origin::set_aside(folder, adapter, failure, &self.context))
         })
     }
 
@@ -154,7 +154,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn deadline(&self) -> &Deadline {
-        self.options.deadline()
+        &self.context.deadline
     }
 
     pub(in crate::enumerate) fn begin_level(&self, level: Status) -> Result<()> {
@@ -164,13 +164,13 @@ impl<'a> Session<'a> {
 
     /// Begins a level of work that is no walk, and tells the user.
     pub fn report(&self, level: Status) -> Result<()> {
-        self.options.progress.iter().for_each(|progress| progress.status(&level));
+        self.context.report(&level);
         self.begin_level(level)
     }
 
     /// A level that is no checkpoint.
-    pub fn filler<P: Page>(&self) -> Filler<P> {
-        Filler::new(&self.budget, self.spill_folder.clone())
+    pub fn writer<P: Page>(&self) -> PageWriter<P> {
+        PageWriter::new(&self.budget, self.spill_folder.clone())
     }
 
     /// What this rank can afford to send in one round.
@@ -179,8 +179,8 @@ impl<'a> Session<'a> {
     }
 
     /// Sets scratch memory aside, spilling pages of `level` to make room. `purpose` completes "too little ...".
-    pub fn reserve<P: Page>(&self, bytes: u64, level: &Shelf<P>, purpose: &str) -> Result<Lease> {
-        self.allowance.require(bytes, purpose)?;
+    pub fn reserve<P: Page>(&self, bytes: u64, level: &PageStore<P>, purpose: &str) -> Result<Lease> {
+        self.context.require(bytes, purpose)?;
         // What a spill frees is partly gaps, which only a second look shows.
         for _ in 0..3 {
             self.budget.make_way(bytes);
@@ -207,21 +207,23 @@ impl<'a> Session<'a> {
 }
 
 /// Says how far a run came, and how to go on.
-pub(in crate::enumerate) fn stopped(options: &Options, level: Option<Status>) -> Error {
+pub(in crate::enumerate) fn stopped(context: &Context, level: Option<Status>) -> Error {
     let place =
         level.map_or(" before the first level".into(), |Status { stage, pegs, positions, .. }| {
             let (pegs, positions) = (counted(pegs, "peg"), counted(positions, "position"));
             format!(" at the level with {pegs}, after {positions} of the stage `{stage}`")
         });
-    let error = options.deadline().stopped(&place);
-    Error::Stopped(match &options.work_dir {
-        Some(folder) => format!("{error}. The next run will resume from {}", folder.display()),
-        None => format!("{error}. A run with `Options::work_dir` can be resumed"),
-    })
+    let error = context.deadline.stopped(&place);
+    match &context.options.work_dir {
+        Some(folder) => {
+            error.or(Remedy::Advice(format!("run it again: it will resume from {}", folder.display())))
+        }
+        None => error.or(Remedy::give(Setting::WorkDir, "so that a run can be resumed")),
+    }
 }
 
-pub(in crate::enumerate) fn spill_folder(options: &Options) -> PathBuf {
-    options.work_dir.clone().unwrap_or_else(machine::spill_folder)
+pub(in crate::enumerate) fn spill_folder(context: &Context) -> PathBuf {
+    context.options.work_dir.clone().unwrap_or_else(machine::spill_folder)
 }
 
 /// The problem, whatever it was called. Work folders store this text, so it must never change.

@@ -3,10 +3,9 @@
 use std::sync::Mutex;
 
 use super::session::Session;
-use crate::Result;
 use crate::board::word::Word;
-use crate::control::Deadline;
-use crate::store::lock;
+use crate::error::Result;
+use crate::runtime::{Deadline, lock};
 
 /// Takes a batch of bitboards.
 pub(crate) type Sink<'a> = &'a (dyn Fn(&[u128]) + Sync);
@@ -91,7 +90,7 @@ fn partition<W: Word>(keys: &mut [W], share: f64, deadline: &Deadline) -> (usize
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::control::NEVER;
+    use crate::runtime::NEVER;
 
     #[test]
     fn keys_in_any_order_are_sorted_on_any_number_of_threads() {

@@ -2,8 +2,8 @@
 
 use super::program::{Program, Range};
 use super::simplex::Simplex;
-use crate::control::Deadline;
 use crate::games::Jump;
+use crate::runtime::Deadline;
 
 const WHOLE: f64 = 1e-4;
 /// How far past the most jumps the cost must go for the bound to survive rounding.

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::Army;
+use crate::board::Lattice;
+use crate::error::{Error, Result};
 use crate::games::Point;
-use crate::{Error, Lattice, Result};
 
 /// Succeeds if the army starts behind the line, and its jumps are legal and leave one soldier, on the goal.
 pub(super) fn replay(army: &Army, lattice: Lattice, goal: Point) -> Result<()> {
     let fault =
-        |what: String| Err(Error::Check(format!("the army failed its replay: {what}; please report this")));
+        |what: String| Err(Error::check(format!("the army failed its replay: {what}; please report this")));
     let mut soldiers: HashSet<Point> = army.start.iter().copied().collect();
     if soldiers.len() != army.start.len() || soldiers.iter().any(|cell| cell.1 > 0) {
         return fault("it does not start on distinct cells behind the line".into());

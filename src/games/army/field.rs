@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Lattice;
+use crate::board::Lattice;
 use crate::games::jump::directions;
 use crate::games::{Jump, Point};
 

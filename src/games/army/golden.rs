@@ -94,7 +94,7 @@ impl Weights {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Lattice;
+    use crate::board::Lattice;
 
     #[test]
     fn the_closed_form_is_the_sum_over_the_cells_plus_a_tail_that_vanishes() {

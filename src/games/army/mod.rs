@@ -1,10 +1,9 @@
 //! Conway's soldiers: an army starts where `y <= 0`, and jumps to put one soldier on `(0, level)`.
 //!
 //! ```
-//! use std::time::Duration;
-//! use pegcount::{Lattice, games::army};
+//! use pegcount::{Lattice, Options, games::army};
 //!
-//! let army::Answer::Searched(found) = army::smallest(3, Lattice::Square, Duration::from_secs(60))? else {
+//! let army::Answer::Searched(found) = army::smallest(3, Lattice::Square, &Options::default())? else {
 //!     panic!("level 3 is within reach");
 //! };
 //! assert!(found.proved() && found.lower_bound == 8);
@@ -21,13 +20,13 @@ mod program;
 mod search;
 mod simplex;
 
-use std::time::Duration;
+use super::{Jump, Point};
+use crate::board::Lattice;
+use crate::error::{Error, Result};
+use crate::runtime::{Context, Options};
 
 pub(crate) use field::Field;
 pub use golden::Weights;
-
-use super::{Jump, Point};
-use crate::{Error, Lattice, Options, Result};
 
 /// The highest level that may be asked about. No lattice lets an army past 8.
 pub(crate) const MAX_LEVEL: u32 = 1000;
@@ -72,12 +71,8 @@ pub enum Answer {
 /// Finds a smallest army for a level up to 1000, or does as well as it can within the time.
 ///
 /// The triangular lattice has the steps `(1, -1)` and `(-1, 1)` besides those of the square one.
-pub fn smallest(level: u32, lattice: Lattice, time_limit: Duration) -> Result<Answer> {
-    smallest_with(level, lattice, &Options { time_limit: Some(time_limit), ..Options::default() })
-}
-
-/// As [`smallest`], with the time limit of the options, if any, and their [`Cancel`](crate::Cancel).
-pub fn smallest_with(level: u32, lattice: Lattice, options: &Options) -> Result<Answer> {
+/// Of the options it takes the time limit, if there is one, and the [`Cancel`](crate::Cancel).
+pub fn smallest(level: u32, lattice: Lattice, options: &Options) -> Result<Answer> {
     if level > MAX_LEVEL {
         return Err(Error::input(format!("level {level} is past the limit; give one from 0 to {MAX_LEVEL}")));
     }
@@ -86,11 +81,11 @@ pub fn smallest_with(level: u32, lattice: Lattice, options: &Options) -> Result<
     if weights.forbid() {
         return Ok(Answer::Unreachable(weights));
     }
-    let found = search::smallest(field, options.started().deadline().clone());
+    let found = search::smallest(field, Context::unchecked(options)?.deadline);
     if let Some(army) = &found.army {
         check::replay(army, lattice, field.goal())?;
         if army.start.len() < found.lower_bound as usize {
-            return Err(Error::Check("an army is smaller than its lower bound; please report this".into()));
+            return Err(Error::check("an army is smaller than its lower bound; please report this"));
         }
     }
     Ok(Answer::Searched(found))

@@ -178,7 +178,7 @@ fn affordable(field: Field, pagoda: Fibonacci, soldiers: u32, radius: i32) -> Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Lattice;
+    use crate::board::Lattice;
 
     /// An army made by undoing jumps at random, mostly downwards. Such armies are wasteful, and reach far.
     fn random_army(field: Field, random: &mut fastrand::Rng) -> Option<Vec<Jump>> {

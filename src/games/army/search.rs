@@ -10,7 +10,7 @@ use super::field::Field;
 use super::order::arrange;
 use super::program::{Program, Range};
 use super::{Army, Smallest};
-use crate::control::Deadline;
+use crate::runtime::Deadline;
 
 /// The pivots in the shortest try: a few times what the first linear program needs.
 const SHORT_TRY: u64 = 5000;

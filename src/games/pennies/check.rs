@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Move, Stacks, Strip};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn replay(from: &Stacks, to: &Stacks, strip: Strip, moves: &[Move]) -> Result<()> {
     let fault =
-        |what: String| Err(Error::Check(format!("the route failed its replay: {what}; please report this")));
+        |what: String| Err(Error::check(format!("the route failed its replay: {what}; please report this")));
     let mut pennies: FxHashMap<i32, u64> = from.piles().collect();
     for &step in moves {
         let (taken, given): (&[i32], &[i32]) = match step {

@@ -5,8 +5,8 @@
 //! splitting squares has a penny to start it, and that no square ends in debt.
 
 use super::{Move, Stacks, Strip};
+use crate::error::{Error, Result};
 use crate::units::grouped;
-use crate::{Error, Result};
 
 const MAX_MOVES: i128 = 5_000_000;
 /// Empty squares kept at each end, for the extra splits and their pennies.

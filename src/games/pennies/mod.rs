@@ -19,10 +19,11 @@ mod stacks;
 use std::fmt;
 
 use num_bigint::BigUint;
+
+use crate::error::{Error, Remedy, Result, Setting};
+
 pub(crate) use polynomial::Remainder;
 pub use stacks::Stacks;
-
-use crate::{Error, Result};
 
 /// Whether the strip has an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,9 +96,8 @@ pub enum Answer {
 /// otherwise constructed. One of more than 5,000,000 moves is refused.
 pub fn solve(from: &Stacks, to: &Stacks, strip: Strip) -> Result<Answer> {
     if let Some(square) = from.squares().chain(to.squares()).find(|&square| !strip.has_middle(square + 1)) {
-        return Err(Error::input(format!(
-            "the strip starts at square 0; square {square} needs `Strip::TwoWay`"
-        )));
+        return Err(Error::input(format!("the strip starts at square 0, so it has no square {square}"))
+            .or(Remedy::give(Setting::TwoWay, "")));
     }
     if Remainder::of(from) != Remainder::of(to) {
         return Ok(Answer::Impossible(Obstacle::Invariant));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::error::{Error, Result};
 use crate::units::grouped;
-use crate::{Error, Result};
 
 const MAX_SQUARE: u32 = 1_000_000;
 const MAX_PENNIES: u64 = 1_000_000_000_000;

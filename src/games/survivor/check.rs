@@ -5,8 +5,9 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 
 use super::Block;
+use crate::board::Lattice;
+use crate::error::{Error, Result};
 use crate::games::{Jump, Point};
-use crate::{Error, Lattice, Result};
 
 /// A stone is known by the cell where it began, counted from 1 in the block's own order.
 type Stone = Option<NonZeroU32>;
@@ -33,7 +34,7 @@ impl Grid {
 /// Returns the survivor's cell, if every jump is legal and one stone ends alone where it began.
 pub(super) fn replay(block: Block, jumps: impl Iterator<Item = Jump>) -> Result<Point> {
     let fault =
-        |what: String| Err(Error::Check(format!("{block} failed its replay: {what}; please report this")));
+        |what: String| Err(Error::check(format!("{block} failed its replay: {what}; please report this")));
     let inside = (1..=block.stones() as u32).map(NonZeroU32::new).collect();
     let mut grid = Grid { block, inside, outside: FxHashMap::default() };
     for jump in jumps {
@@ -96,7 +97,7 @@ mod tests {
                 accepted += u32::from(passes);
                 impostors += u32::from(!passes && block.cells().any(|cell| cell == last));
             });
-            assert_eq!(block.count().unwrap(), accepted.into(), "{block}");
+            assert_eq!(block.count(&Default::default()).unwrap(), accepted.into(), "{block}");
         }
         assert!(impostors > 0, "some games end on the cell of another stone");
     }

@@ -17,9 +17,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Block;
 use super::frame::{Frame, Line, Stones, Way, colour};
+use crate::error::{Error, Result};
 use crate::games::Point;
-use crate::store::{Budget, Filler, Page, Shelf, machine, take_u64};
-use crate::{Error, Options, Result};
+use crate::runtime::{Budget, Context, machine};
+use crate::store::{Page, PageStore, PageWriter, take_u64};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Shard {
@@ -68,7 +69,7 @@ impl Page for Positions {
 
 /// The pages, and the ids of each shard's.
 struct Level {
-    pages: Shelf<Positions>,
+    pages: PageStore<Positions>,
     shards: BTreeMap<Shard, Vec<u64>>,
 }
 
@@ -92,11 +93,10 @@ struct Counter {
     most: usize,
 }
 
-pub(super) fn solutions(block: Block, options: &Options) -> Result<BigUint> {
-    let (allowance, deadline) = (options.allowance()?, options.deadline());
-    let budget = allowance.budget(0, deadline);
+pub(super) fn solutions(block: Block, context: &Context) -> Result<BigUint> {
+    let (budget, deadline) = (context.budget(0), &context.deadline);
     let (_working, most) =
-        (budget.lease(budget.limit() / 2), budget.limit() / 2 / WORKING_BYTES / allowance.threads as u64);
+        (budget.lease(budget.limit() / 2), budget.limit() / 2 / WORKING_BYTES / context.threads as u64);
     let counter = Counter { frame: Frame::new(block), budget, most: most as usize };
     let mut homes = BTreeMap::<Point, u32>::new();
     for (x, y) in block.cells() {
@@ -110,16 +110,16 @@ pub(super) fn solutions(block: Block, options: &Options) -> Result<BigUint> {
         }
         solutions => Ok(BigUint::from(solutions?) * images),
     };
-    allowance.install(|| homes.iter().enumerate().map(of_home).sum())
+    context.install(|| homes.iter().enumerate().map(of_home).sum())
 }
 
 impl Counter {
     fn count(&self, block: Block, home: Point) -> Result<u128> {
-        let (frame, filler) = (&self.frame, || Filler::new(&self.budget, machine::spill_folder()));
+        let (frame, writer) = (&self.frame, || PageWriter::new(&self.budget, machine::spill_folder()));
         let end = |cells: Vec<Point>| {
             let colours =
                 std::array::from_fn(|own| cells.iter().filter(|&&cell| colour(cell) == own).count() as i32);
-            let (shard, pages) = (Shard { colours, survivor: frame.index(home) }, filler());
+            let (shard, pages) = (Shard { colours, survivor: frame.index(home) }, writer());
             pages.put(0, Positions(vec![(frame.stones(cells), 1)]))?;
             Ok::<_, Error>(Level { pages: pages.finish()?, shards: [(shard, vec![0])].into() })
         };
@@ -144,7 +144,7 @@ impl Counter {
                 };
                 return targets.map(of_shard).sum();
             }
-            let (pages, next) = (filler(), AtomicU64::new(0));
+            let (pages, next) = (writer(), AtomicU64::new(0));
             let of_shard = |(shard, sources): (Shard, Vec<Source>)| {
                 let mut ids = Vec::new();
                 self.merge(&near, way, &sources, |page| {

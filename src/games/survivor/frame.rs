@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::BitXor;
 
 use super::Block;
-use crate::Lattice;
+use crate::board::Lattice;
 use crate::games::Point;
 use crate::games::jump::directions;
 

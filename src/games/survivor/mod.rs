@@ -21,8 +21,9 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 
 use super::{Jump, Point};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::{Context, Options};
 use crate::units::grouped;
-use crate::{Error, Options, Result};
 
 /// The checker keeps four bytes a stone.
 const MAX_STONES: u64 = 25_000_000;
@@ -61,20 +62,17 @@ impl Block {
     }
 
     /// Counts the sequences of jumps that solve a block of up to 16 stones, or a single row.
-    pub fn count(self) -> Result<BigUint> {
-        self.count_with(&Options::default())
-    }
-
-    /// As [`Self::count`], with the threads, the memory and the time limit of the options, and their [`Cancel`](crate::Cancel).
-    pub fn count_with(self, options: &Options) -> Result<BigUint> {
+    ///
+    /// Of the options it takes the threads, the memory, the time limit and the [`Cancel`](crate::Cancel).
+    pub fn count(self, options: &Options) -> Result<BigUint> {
         match self.stones() {
-            ..=MAX_COUNTED if frame::Frame::fits(self) => count::solutions(self, &options.started()),
+            ..=MAX_COUNTED if frame::Frame::fits(self) => count::solutions(self, &Context::new(options)?),
             _ if self.is_row() => Ok(BigUint::ZERO),
             stones => Err(Error::input(format!(
-                "{self} has {} stones, and counting is limited to {}; `Block::solve` gives one solution",
-                grouped(stones),
-                MAX_COUNTED
-            ))),
+                "{self} has {} stones, and counting is limited to {MAX_COUNTED}",
+                grouped(stones)
+            ))
+            .or(Remedy::Drop(Setting::Count))),
         }
     }
 

@@ -3,7 +3,7 @@
 use wgpu::DeviceType;
 
 use super::grant::Card;
-use crate::{Error, Result};
+use crate::error::{Error, Remedy, Result, Setting};
 
 /// What the choice needs to know of an adapter.
 pub(super) struct Listed<'a> {
@@ -43,10 +43,9 @@ pub(super) fn share_out(
 /// The indices, at least one, that `wanted` allows.
 fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
     if listed.is_empty() {
-        return Err(Error::Gpu(
-            "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver, or use `Backend::Cpu`"
-                .into(),
-        ));
+        return Err(Error::gpu("no GPU adapter was found")
+            .or("install a Vulkan, Metal or DirectX 12 driver")
+            .or(Remedy::set(Setting::Backend, "cpu")));
     }
     let part = wanted.trim().to_lowercase();
     // No machine has a hundred adapters, so a longer number is part of a name, such as 4090.
@@ -62,9 +61,10 @@ fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
     if matching.is_empty() {
         let names: Vec<String> = (0..).zip(listed).map(|(at, one)| format!("{at} ({})", one.name)).collect();
         return Err(Error::input(format!(
-            "no adapter matches `Options::device` {wanted}; the adapters present are {}",
+            "no adapter matches {wanted}: those present are {}",
             names.join(", ")
-        )));
+        ))
+        .or(Remedy::Change(Setting::Device)));
     }
     Ok(matching)
 }
@@ -72,20 +72,23 @@ fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
 fn refusal(listed: &[Listed], at: usize) -> Error {
     let (name, setting) = (listed[at].name, listed[at].withheld.unwrap_or_default());
     let remedy = if listed.iter().any(|one| one.withheld.is_none() && one.kind != DeviceType::Cpu) {
-        "give `Options::device` one that is not withheld"
+        Remedy::give(Setting::Device, "one that is not withheld")
     } else if setting.contains("MIG-") {
-        "Vulkan cannot address a MIG instance, so ask the scheduler for a whole card"
+        "Vulkan cannot address a MIG instance, so ask the scheduler for a whole card".into()
     } else {
-        "ask the scheduler for a card, or change the variable if you set it"
+        "ask the scheduler for a card, or change the variable if you set it".into()
     };
-    Error::Gpu(format!("adapter {at} ({name}) is withheld by {setting}; {remedy}, or use `Backend::Cpu`"))
+    Error::gpu(format!("adapter {at} ({name}) is withheld by {setting}"))
+        .or(remedy)
+        .or(Remedy::set(Setting::Backend, "cpu"))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::grant::tests::card;
-    use super::*;
     use DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+
+    use super::*;
+    use crate::gpu::adapter::grant::tests::card;
 
     const MACHINE: [(&str, DeviceType); 4] = [
         ("RTX 4090", DiscreteGpu),

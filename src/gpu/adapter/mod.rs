@@ -14,9 +14,9 @@ use std::sync::OnceLock;
 
 use wgpu::DeviceType;
 
-use crate::Result;
-use choice::Listed;
-use grant::Card;
+use self::choice::Listed;
+use self::grant::Card;
+use crate::error::Result;
 
 /// The most storage buffers that a shader binds, and the largest workgroup. Both are WebGPU's baseline.
 const BINDINGS: u32 = 8;
@@ -102,6 +102,10 @@ fn identify(raw: &wgpu::Adapter) -> Card {
 /// index does not depend on the job. The first call loads the drivers.
 pub(crate) fn adapters() -> &'static [Adapter] {
     static ADAPTERS: OnceLock<Vec<Adapter>> = OnceLock::new();
+    // wgpu is built without a back end there.
+    if cfg!(target_family = "wasm") {
+        return &[];
+    }
     ADAPTERS.get_or_init(|| {
         let mut settings = wgpu::InstanceDescriptor::new_without_display_handle();
         settings.flags = wgpu::InstanceFlags::empty();
@@ -127,7 +131,7 @@ pub(crate) fn adapters() -> &'static [Adapter] {
 }
 
 fn ask_memory(adapter: &wgpu::Adapter) -> Option<memory::Memory> {
-    match adapter.get_info().backend {
+    let stated: Option<memory::Memory> = match adapter.get_info().backend {
         #[cfg(any(target_os = "linux", windows))]
         wgpu::Backend::Vulkan => vulkan::memory(adapter),
         #[cfg(windows)]
@@ -135,8 +139,8 @@ fn ask_memory(adapter: &wgpu::Adapter) -> Option<memory::Memory> {
         #[cfg(target_vendor = "apple")]
         wgpu::Backend::Metal => metal::memory(adapter),
         _ => None,
-    }
-    .filter(|memory| memory.total > 0)
+    };
+    stated.filter(|memory| memory.total > 0)
 }
 
 /// The adapter for one of a machine's ranks, given as (place, count), and at most how many of them share it.

@@ -1,7 +1,8 @@
 //! What Vulkan says of a card.
 
 use ash::{ext, vk};
-use wgpu::hal::{api::Vulkan, vulkan::Adapter};
+use wgpu::hal::api::Vulkan;
+use wgpu::hal::vulkan::Adapter;
 
 use super::grant::{AMD, Card};
 use super::memory::Memory;

@@ -1,10 +1,10 @@
 //! Gives out device memory within the limits, and makes do when the driver has less than it seemed to.
 
 use super::Stream;
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::gpu::{Buffer, Limits, pool};
-use crate::store::Lease;
+use crate::runtime::Lease;
 use crate::units::{size, size_option};
-use crate::{Error, Result};
 
 /// The least and the most bytes of a small buffer. Small ones are all alike, so that any can stand in for another.
 const SMALL_BYTES: (u64, u64) = (4 << 10, 2 << 20);
@@ -30,13 +30,15 @@ impl Stream {
         if words <= self.transfer() {
             return Ok(());
         }
-        Err(Error::Resources(format!(
-            "this board needs device buffers of {}, but they are limited to {}; raise `Options::gpu_memory` to {}, and more \
-             `Options::memory` if that is not enough, or use `Method::Hash` or `Backend::Cpu`",
+        Err(Error::resources(format!(
+            "this board needs device buffers of {}, but they are limited to {}",
             size(4.0 * words as f64),
-            size(self.limits.transfer as f64),
-            size_option(Limits::device_for(4 * words as u64))
-        )))
+            size(self.limits.transfer as f64)
+        ))
+        .or(Remedy::RaiseTo(Setting::GpuMemory, size_option(Limits::device_for(4 * words as u64))))
+        .or(Remedy::give(Setting::Memory, "more too if that is not enough"))
+        .or(Remedy::set(Setting::Method, "hash"))
+        .or(Remedy::set(Setting::Backend, "cpu")))
     }
 
     /// Takes all but so many bytes of that room away, until the lease is dropped.

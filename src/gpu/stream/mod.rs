@@ -9,16 +9,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use self::transfers::{CHECKSUM, Pending};
 use super::link::Link;
 use super::pipelines::Variant;
 use super::pool::{self, Pool};
 use super::queue::{Command, Queue};
 use super::{Adapter, Buffer, Constants, Jobs, Kernel, Limits, Tuning, Usage, stopwatch};
-use crate::Result;
-use crate::control::{Deadline, Progress};
-use crate::store::machine::thread_seconds;
-use crate::store::{Budget, Lease, Memo};
+use crate::error::Result;
+use crate::runtime::machine::thread_seconds;
+use crate::runtime::{Budget, Deadline, Lease, Memo, Progress};
+
+pub(crate) use transfers::{CHECKSUM, Pending};
 
 /// The jobs of one submission. It has at most 65,535 workgroups, so it seldom needs more.
 const SCRIPT_BYTES: u64 = 2 << 20;

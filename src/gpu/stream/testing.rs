@@ -2,9 +2,9 @@
 
 use super::Stream;
 use super::transfers::CHECKSUM;
+use crate::error::{Error, Result};
 use crate::gpu::Kernel;
 use crate::gpu::twin::{Failure, Verdict, same_lists};
-use crate::{Error, Result};
 
 impl Stream {
     /// Whether a kernel passes a test. `duty` tells apart the uses of a kernel that can fail by themselves.
@@ -52,7 +52,7 @@ impl Stream {
             let buffer = stream.upload(&words)?;
             let pending = stream.read(&buffer, 3..words.len())?;
             match stream.receive(pending, |found| Ok(same_lists("words", found, &words[3..]))) {
-                Err(Error::Check(difference)) => Err(Failure::Differs(difference)),
+                Err(Error::Check(difference)) => Err(Failure::Differs(difference.cause().into())),
                 verdict => verdict?,
             }
         })
@@ -77,7 +77,7 @@ impl Stream {
         let check =
             self.tuning.record().failed_check(adapter).map(|how| format!("it has failed a check ({how})"));
         let causes = Vec::from_iter(check.into_iter().chain(failures)).join(", and ");
-        Error::Gpu(format!("{adapter} cannot run the {method} method: {causes}"))
+        Error::gpu(format!("{adapter} cannot run the {method} method: {causes}"))
     }
 
     /// Whether the device is gone, or has hung or refused memory that was needed.

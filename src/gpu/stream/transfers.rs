@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{STATUS_BYTES, Stream};
+use crate::error::{Error, Result};
 use crate::gpu::queue::Command;
 use crate::gpu::{Access, Buffer, Call, Jobs, Kernel, LANES, wgsl};
-use crate::{Error, Result};
 
 pub(crate) const CHECKSUM: Kernel = Kernel {
     name: "checksum",
@@ -111,7 +111,7 @@ impl Stream {
         }
         let (sent, arrived) = (status[1], checksum(data));
         if self.takes_checksums && sent != arrived {
-            return Err(Error::Check(format!(
+            return Err(Error::check(format!(
                 "transfer check failed: the checksum is {sent}, not {arrived}"
             )));
         }

@@ -3,7 +3,7 @@
 use svg::node::element::{Group, Text};
 
 use super::picture::{self, INK, LINE_HEIGHT, Layout, Look};
-use crate::board::{Hole, Problem};
+use crate::board::{Hole, Notation, Problem};
 use crate::report::text::explanation::{Explanation, Figure, Part};
 use crate::report::text::problem;
 
@@ -23,7 +23,7 @@ impl Figure {
 impl Explanation {
     /// A whole SVG file, which opens with the start unless it has figures of its own.
     pub fn svg(&self, problem: &Problem) -> String {
-        let layout = Layout::new(problem.board());
+        let layout = Layout::new((problem.board(), Notation::default()));
         let width = layout.width.max(PAGE_WIDTH);
         let (mut page, mut top) = (Group::new().set("fill", INK), 0.0);
         let board = |pegs: Group, top: f64| {

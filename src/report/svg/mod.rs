@@ -1,7 +1,9 @@
 //! Pictures, each a whole SVG file.
 
+#[cfg(feature = "cli")]
 pub(crate) mod bars;
 pub(crate) mod explanation;
+pub(crate) mod hint;
 pub(crate) mod picture;
 pub(crate) mod profile;
 pub(crate) mod scene;

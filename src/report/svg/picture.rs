@@ -3,7 +3,7 @@
 use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text, Title};
 
-use crate::board::{Board, Cell, Finish, Hole, Lattice, Position, Problem, column_name};
+use crate::board::{Board, Cell, Finish, Hole, Lattice, Notation, Position, Problem, Style};
 use crate::report::text::explanation::wrapping;
 
 /// The distance between neighbouring holes.
@@ -13,24 +13,25 @@ pub(super) const MARGIN: f64 = 16.0;
 pub(super) const LINE_HEIGHT: f64 = 20.0;
 pub(super) const INK: &str = "#26221c";
 pub(super) const PEG: &str = "#1f4e8c";
-const GOAL: &str = "#1b8a4b";
+pub(super) const GOAL: &str = "#1b8a4b";
 const WOOD: &str = "#efdfc0";
 const SOCKET: &str = "#b59c6e";
-const FAINT_INK: &str = "#6f675a";
+pub(super) const FAINT_INK: &str = "#6f675a";
 /// A generous mean width of a letter of a caption, since SVG cannot wrap text itself.
 const LETTER_WIDTH: f64 = 7.6;
 
 /// Where a board's holes lie on the page. Triangular boards are drawn with equal angles.
 pub(super) struct Layout<'a> {
     board: &'a Board,
+    notation: Notation,
     origin: (f64, f64),
     pub width: f64,
     pub height: f64,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(board: &'a Board) -> Self {
-        let mut layout = Self { board, origin: (0.0, 0.0), width: 0.0, height: 0.0 };
+    pub fn new((board, notation): (&'a Board, Notation)) -> Self {
+        let mut layout = Self { board, notation, origin: (0.0, 0.0), width: 0.0, height: 0.0 };
         let centres: Vec<_> = board.holes().map(|hole| layout.centre(hole)).collect();
         let left = centres.iter().map(|centre| centre.0).fold(f64::MAX, f64::min);
         let (right, bottom) = centres.iter().fold((f64::MIN, 0f64), |(x, y), c| (x.max(c.0), y.max(c.1)));
@@ -100,13 +101,18 @@ impl<'a> Layout<'a> {
         // Slanting columns are named where they begin; upright ones along the edge of the page.
         let slanted = i32::from(self.board.lattice() == Lattice::Triangular);
         for (x, y) in self.board.holes().map(|hole| self.board.cell(hole)) {
-            tops[x as usize].get_or_insert((column_name(x), (x, y * slanted - 1)));
-            lefts[y as usize].get_or_insert(((y + 1).to_string(), (x * slanted - 1, y)));
+            tops[x as usize].get_or_insert((self.notation.column_label(x), (x, y * slanted - 1)));
+            lefts[y as usize].get_or_insert((self.notation.row_label(y), (x * slanted - 1, y)));
         }
         let group = Group::new().set("fill", FAINT_INK).set("font-size", 13).set("text-anchor", "middle");
-        tops.into_iter().chain(lefts).flatten().fold(group, |group, (name, cell)| {
+        let group = tops.into_iter().chain(lefts).flatten().fold(group, |group, (name, cell)| {
             let (x, y) = self.place(cell);
             group.add(Text::new(name).set("x", x).set("y", y + 5.0))
+        });
+        // Holes that are written as numbers have theirs beside them, where no peg hides it.
+        self.board.holes().filter(|_| self.notation.style == Style::Numbers).fold(group, |group, hole| {
+            let ((x, y), number) = (self.centre(hole), Text::new(self.notation.hole(self.board, hole)));
+            group.add(number.set("x", x - 15.0).set("y", y - 11.0).set("font-size", 9))
         })
     }
 
@@ -173,7 +179,7 @@ pub(super) fn finish_caption(finish: &Finish) -> Vec<String> {
 
 /// A problem's start and finish, as a whole SVG file. The holes may be numbered from a first number.
 pub(crate) fn position(problem: &Problem, title: &str, first: Option<usize>) -> String {
-    let (layout, start) = (Layout::new(problem.board()), problem.start());
+    let (layout, start) = (Layout::new(problem.labelled()), problem.start());
     let numbers =
         first.into_iter().flat_map(|first| problem.board().holes().zip(first..)).map(|(hole, number)| {
             let ((x, y), size) = (layout.centre(hole), 36 / number.to_string().len().max(3));
@@ -201,6 +207,13 @@ pub(crate) struct Look {
     pub ringed: bool,
 }
 
+/// The outline of an arrow, as the data of a path.
+pub(super) fn arrow((x, y): (f64, f64), (u, v): (f64, f64)) -> String {
+    let angle = (v - y).atan2(u - x);
+    let barb =
+        |turn: f64| format!("{:.1} {:.1}", u - 13.0 * (angle + turn).cos(), v - 13.0 * (angle + turn).sin());
+    format!("M{x} {y}L{u} {v}M{}L{u} {v}L{}", barb(0.5), barb(-0.5))
+}
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -209,7 +222,7 @@ mod tests {
     fn titles_and_labels_stay_text() {
         let problem = Problem::named("triangle:3").unwrap();
         let look = |_| Look { fill: "\"><x".into(), label: "<&\0".into(), ringed: true };
-        let layout = Layout::new(problem.board());
+        let layout = Layout::new(problem.labelled());
         let picture =
             page("<script>\u{1}", layout.labels(look), (layout.width, layout.height), &["]]>".into()]);
         let document = roxmltree::Document::parse(&picture).unwrap();

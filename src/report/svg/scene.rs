@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use svg::node::element::{Animate, Circle, Group, Line, Rectangle, SVG, Text};
 
 use super::picture::{INK, PEG, page};
-use crate::Lattice;
+use crate::board::Lattice;
 use crate::games::Point;
 use crate::report::text::scene::{Scene, column};
 

@@ -2,10 +2,10 @@
 
 use svg::node::element::{Animate, Circle, Definitions, Group, Path, Text, Use};
 
-use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, finish_caption, page, wrapped};
+use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, arrow, finish_caption, page, wrapped};
 use crate::board::{Board, Jump, Problem, notation};
+use crate::error::{Error, Result};
 use crate::units::{counted, grouped};
-use crate::{Error, Result};
 
 const MOVER: &str = "#d1571c";
 /// A sheet has a board for each move, so it grows with the square of the holes.
@@ -30,8 +30,7 @@ pub(crate) fn require_drawable(board: &Board, animated: bool) -> Result<()> {
 
 /// The position before each move, with the move drawn on it, and then the end.
 pub(crate) fn diagrams(problem: &Problem, jumps: &[Jump], title: &str) -> String {
-    let (board, start) = (problem.board(), problem.start());
-    let layout = Layout::new(board);
+    let (start, layout) = (problem.start(), Layout::new(problem.labelled()));
     let mut position = start.clone();
     let mut panels = Vec::new();
     for (index, (jumps, name)) in notation::moves(jumps).zip(problem.written_moves(jumps)).enumerate() {
@@ -71,15 +70,8 @@ pub(crate) fn diagrams(problem: &Problem, jumps: &[Jump], title: &str) -> String
 
 /// The moving peg, and an arrow for each of its jumps.
 fn arrows(layout: &Layout, jumps: &[Jump]) -> Group {
-    let mut data = String::new();
-    for jump in jumps {
-        let ((x, y), (u, v)) = (layout.centre(jump.from), layout.centre(jump.to));
-        let angle = (v - y).atan2(u - x);
-        let barb = |turn: f64| {
-            format!("{:.1} {:.1}", u - 13.0 * (angle + turn).cos(), v - 13.0 * (angle + turn).sin())
-        };
-        data += &format!("M{x} {y}L{u} {v}M{}L{u} {v}L{}", barb(0.5), barb(-0.5));
-    }
+    let data =
+        String::from_iter(jumps.iter().map(|jump| arrow(layout.centre(jump.from), layout.centre(jump.to))));
     let stroke = |colour: &str, width: u8| {
         Path::new().set("d", data.as_str()).set("stroke", colour).set("stroke-width", width)
     };
@@ -92,7 +84,7 @@ fn arrows(layout: &Layout, jumps: &[Jump]) -> Group {
 /// One board on which the play repeats for ever. A viewer that cannot animate shows the start.
 pub(crate) fn animation(problem: &Problem, jumps: &[Jump], title: &str) -> String {
     let (board, start) = (problem.board(), problem.start());
-    let layout = Layout::new(board);
+    let layout = Layout::new(problem.labelled());
     let ticks = (jumps.len() + 2 * REST) as f64;
     // For each peg: where it is at which tick, and when it is taken.
     let mut tracks: Vec<_> = start.pegs().map(|hole| (vec![(0.0, hole)], None)).collect();

@@ -3,8 +3,8 @@
 use svg::node::element::{Circle, Group, Rectangle, Text};
 
 use super::picture::{INK, page};
+use crate::error::{Error, Result};
 use crate::games::pennies::{Move, Stacks};
-use crate::{Error, Result};
 
 const MAX_MOVES: usize = 500;
 const MAX_SQUARES: i32 = 200;

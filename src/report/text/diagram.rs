@@ -1,11 +1,12 @@
-//! Boards as text, with their column letters and row numbers.
+//! Boards as text, labelled in the notation of their moves.
 
-use anstream::{AutoStream, ColorChoice};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
-use crate::board::{Board, Hole, Jump, Position, column_name};
-use crate::cluster::Team;
+use crate::board::{Board, Cell, Hole, Jump, Lattice, Notation, Position, notation};
 
 /// Colour only repeats what the symbols say.
 const PEG: Style = AnsiColor::Cyan.on_default().bold();
@@ -13,12 +14,14 @@ const MOVED_PEG: Style = AnsiColor::Green.on_default().bold();
 const EMPTIED: Style = AnsiColor::Red.on_default().bold();
 const FAINT: Style = Style::new().dimmed();
 
-/// A launcher gives its ranks a terminal even when its own output goes to a file.
-fn takes_colour() -> bool {
-    match Team::current().is_launched() {
-        true => AutoStream::choice(&Vec::new()) != ColorChoice::Never,
-        false => AutoStream::choice(&std::io::stdout()) != ColorChoice::Never,
-    }
+static IS_COLOURED: AtomicBool = AtomicBool::new(false);
+
+/// A board, and how its holes are written.
+pub(crate) type Labelled<'a> = (&'a Board, Notation);
+
+/// Says whether standard output takes colour. Only the command does.
+pub(crate) fn use_colour(is_coloured: bool) {
+    IS_COLOURED.store(is_coloured, Relaxed);
 }
 
 fn symbol(position: &Position, hole: Hole) -> String {
@@ -26,18 +29,18 @@ fn symbol(position: &Position, hole: Hole) -> String {
 }
 
 /// Draws a position for standard output: `o` for a peg and `.` for an empty hole, in colour on a terminal.
-pub(crate) fn position(board: &Board, position: &Position) -> String {
-    after_move(board, position, &[])
+pub(crate) fn position((board, notation): Labelled, position: &Position) -> String {
+    after_move((board, notation), position, &[])
 }
 
 /// Draws a position with no colour, wherever it goes.
-pub(crate) fn plain(board: &Board, position: &Position) -> String {
-    labelled(board, |hole| symbol(position, hole))
+pub(crate) fn plain((board, notation): Labelled, position: &Position) -> String {
+    labelled((board, notation), |hole| symbol(position, hole))
 }
 
 /// As [`position`], picking out on a terminal the holes that the last move changed.
-pub(crate) fn after_move(board: &Board, position: &Position, jumps: &[Jump]) -> String {
-    let coloured = takes_colour();
+pub(crate) fn after_move((board, notation): Labelled, position: &Position, jumps: &[Jump]) -> String {
+    let coloured = IS_COLOURED.load(Relaxed);
     let style = |hole| {
         let changed = jumps.iter().any(|jump| [jump.from, jump.over, jump.to].contains(&hole));
         coloured.then_some(match (position.has_peg(hole), changed) {
@@ -47,7 +50,7 @@ pub(crate) fn after_move(board: &Board, position: &Position, jumps: &[Jump]) -> 
             (false, false) => FAINT,
         })
     };
-    styled(board, |hole| symbol(position, hole), style)
+    styled((board, notation), |hole| symbol(position, hole), style)
 }
 
 /// Sets blocks of lines side by side, as many in a row as fit 100 columns.
@@ -68,35 +71,48 @@ pub(crate) fn side_by_side(blocks: &[String]) -> String {
 }
 
 /// Draws any short label on each hole, such as a weight or a colour.
-pub(crate) fn labelled(board: &Board, label: impl Fn(Hole) -> String) -> String {
-    styled(board, label, |_| None)
+pub(crate) fn labelled((board, notation): Labelled, label: impl Fn(Hole) -> String) -> String {
+    styled((board, notation), label, |_| None)
 }
 
-fn styled(board: &Board, label: impl Fn(Hole) -> String, style: impl Fn(Hole) -> Option<Style>) -> String {
-    let (columns, rows) = board.extent();
+/// On the triangular lattice the rows are centred, so the columns slant, and each has its label at its foot. Where holes
+/// are written as numbers, each row ends with those of its holes.
+fn styled(
+    (board, notation): Labelled,
+    label: impl Fn(Hole) -> String,
+    style: impl Fn(Hole) -> Option<Style>,
+) -> String {
+    let ((columns, rows), slants) = (board.extent(), board.lattice() == Lattice::Triangular);
     let labels: Vec<String> = board.holes().map(label).collect();
     let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
-    let width = widest.max(column_name(columns - 1).len());
-    let margin = rows.to_string().len();
-    let mut lines = Vec::new();
-    // Triangular boards are drawn in skew form, where the columns run straight down as on the others.
-    let heading: String = (0..columns).map(|x| format!(" {:>width$}", column_name(x))).collect();
-    lines.push(format!("{:margin$}{heading}", ""));
-    let mut holes = board.holes().peekable();
+    // A slanting row is half a pitch from the last, so the pitch must be even.
+    let width = widest.max(notation.column_label(columns - 1).len()) | usize::from(slants);
+    // How far a cell is from the left, in half pitches. The feet of the columns are the leftmost of all.
+    let place = |(x, y): Cell| (2 * x + if slants { rows - y } else { 0 }) as usize * (width + 1) / 2;
+    let margin = notation.row_label(rows - 1).len();
+    let heading = String::from_iter((0..columns).map(|x| format!(" {:>width$}", notation.column_label(x))));
+    let (mut lines, mut holes) = (Vec::new(), board.holes().peekable());
+    let right = board.holes().map(|hole| place(board.cell(hole)) + width + 1).max().unwrap_or(0);
     for y in 0..rows {
-        let mut line = format!("{:>margin$}", y + 1);
-        let mut next = 0;
-        while let Some(hole) = holes.next_if(|&hole| board.cell(hole).1 == y) {
-            let x = board.cell(hole).0 as usize;
-            line += &" ".repeat((x - next) * (width + 1));
-            let label = &labels[hole.index()];
+        let (mut line, mut filled) = (format!("{:>margin$}", notation.row_label(y)), 0);
+        let row = Vec::from_iter(std::iter::from_fn(|| holes.next_if(|&hole| board.cell(hole).1 == y)));
+        for &hole in &row {
+            let (left, label) = (place(board.cell(hole)), &labels[hole.index()]);
+            line += &" ".repeat(left - filled);
             line += &match style(hole) {
                 Some(style) => format!(" {style}{label:>width$}{style:#}"),
                 None => format!(" {label:>width$}"),
             };
-            next = x + 1;
+            filled = left + width + 1;
+        }
+        if let Some((&first, &last)) =
+            row.first().zip(row.last()).filter(|_| notation.style == notation::Style::Numbers)
+        {
+            let to = if first == last { String::new() } else { format!("..{}", notation.hole(board, last)) };
+            line += &format!("{}   {}{to}", " ".repeat(right - filled), notation.hole(board, first));
         }
         lines.push(line);
     }
+    lines.insert(if slants { lines.len() } else { 0 }, format!("{:margin$}{heading}", ""));
     lines.join("\n") + "\n"
 }

@@ -1,7 +1,7 @@
 //! Paragraphs with labelled boards between them.
 
 use super::diagram;
-use crate::board::{Board, Hole};
+use crate::board::{Board, Hole, Notation};
 
 /// The width of a paragraph in letters.
 const COLUMNS: usize = 100;
@@ -57,7 +57,9 @@ impl Explanation {
             Part::Figure(_) if columns.max(rows) > MAX_DRAWN_SIDE => {
                 "(Too large to draw; --format json has the figure.)\n".into()
             }
-            Part::Figure(figure) => diagram::labelled(board, |hole| figure.label(hole)),
+            Part::Figure(figure) => {
+                diagram::labelled((board, Notation::default()), |hole| figure.label(hole))
+            }
         };
         self.0.iter().map(part).collect::<Vec<_>>().join("\n")
     }

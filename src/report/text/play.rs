@@ -3,10 +3,10 @@
 use super::diagram;
 use super::explanation::wrap;
 use super::proof::other_starts;
+use crate::board::play::{last_sweep, longest_sweep};
 use crate::board::{Jump, MAX_PACKED_HOLES, Problem, notation};
-use crate::solve::limits::Shortfall;
-use crate::solve::solution::{Objective, Solution};
-use crate::solve::sweep;
+use crate::questions::{Objective, Solution};
+use crate::search::outcome::Shortfall;
 use crate::units::{counted, duration, grouped};
 
 /// Larger boards are not drawn move by move.
@@ -46,11 +46,11 @@ pub(crate) fn solution(problem: &Problem, objective: Objective, solution: &Solut
             };
             format!(
                 "Gave up: the search ran out of {spent}, and the problem may or may not be solvable. Give a larger \
-                 {remedy}, or try `pegcount prove`. The play that came nearest has {}.",
+                 {remedy}, or try `pegcount prove`. The play below is not a solution, but came nearest: {}.",
                 summary(problem, jumps)
             )
         }
-        (Some(false), ..) => unsolvable(problem, solution),
+        (Some(false), ..) => return unsolvable(problem, solution),
         (_, Objective::Any, _) => solved,
         (_, Objective::Shortest, Some(count)) => {
             let others = if *count == 1u8.into() { "no other has".into() } else { grouped(count) + " have" };
@@ -87,20 +87,29 @@ pub(crate) fn solution(problem: &Problem, objective: Objective, solution: &Solut
     wrap(&text) + &move_list(&problem.written_moves(jumps))
 }
 
+/// The verdict and the starts that work come first. A game that leaves the fewest pegs stands apart, and says what it is.
 fn unsolvable(problem: &Problem, solution: &Solution) -> String {
-    let mut text = match solution.reason {
-        Some(reason) => format!("Unsolvable: {reason}; `pegcount prove` draws the proof."),
-        None if solution.is_looked_up => "Unsolvable, by the tablebase.".into(),
-        None => "Unsolvable: every line of play was followed or ruled out.".into(),
+    let starts = solution.other_starts.iter().map(|starts| format!(" {}", other_starts(starts)));
+    let why = match solution.reason {
+        Some(reason) => format!("Why: {reason}. `pegcount prove` draws the proof."),
+        None if solution.is_looked_up => "Why: the tablebase says so.".into(),
+        None => "Why: every line of play was followed or ruled out.".into(),
     };
-    text.extend(solution.other_starts.iter().map(|starts| format!(" {}", other_starts(starts))));
+    let text =
+        format!("{}\n{}", wrap(&format!("This cannot be solved.{}", String::from_iter(starts))), wrap(&why));
     let Some(jumps) = &solution.jumps else { return text };
-    let claim = match solution.proved {
-        true => "The fewest that can be left is".into(),
-        false => format!("At least {} must remain, and the best play found leaves", solution.floor),
-    };
     let pegs = counted(problem.start().peg_count() - jumps.len(), "peg");
-    format!("{text} {claim} {pegs}: {}.", summary(problem, jumps))
+    let claim = match solution.proved {
+        true => format!("The fewest that can be left is {pegs}."),
+        false => format!("At least {} must remain, and the best game found leaves {pegs}.", solution.floor),
+    };
+    let game = match jumps.is_empty() {
+        true => claim,
+        false => {
+            format!("{claim} This game does that, so it is not a solution: {}.", summary(problem, jumps))
+        }
+    };
+    format!("{text}\n{}{}", wrap(&game), move_list(&problem.written_moves(jumps)))
 }
 
 /// Such as `18 moves (31 jumps), ending on d4`.
@@ -121,8 +130,8 @@ fn length(jumps: &[Jump]) -> String {
 /// The jumps of the move that the objective lengthens, if it is such a one.
 pub(crate) fn sweep(objective: Objective, jumps: &[Jump]) -> Option<usize> {
     match objective {
-        Objective::LongestSweep => Some(sweep::longest(jumps)),
-        Objective::LongestLastSweep => Some(sweep::last(jumps)),
+        Objective::LongestSweep => Some(longest_sweep(jumps)),
+        Objective::LongestLastSweep => Some(last_sweep(jumps)),
         _ => None,
     }
 }
@@ -144,7 +153,11 @@ pub(crate) fn boards(problem: &Problem, jumps: &[Jump]) -> String {
     let mut blocks = Vec::new();
     for (index, (jumps, name)) in notation::moves(jumps).zip(problem.written_moves(jumps)).enumerate() {
         jumps.iter().for_each(|&jump| position.play(jump));
-        blocks.push(format!("{}. {name}\n{}", index + 1, diagram::after_move(board, &position, jumps)));
+        blocks.push(format!(
+            "{}. {name}\n{}",
+            index + 1,
+            diagram::after_move(problem.labelled(), &position, jumps)
+        ));
     }
     format!("\n{}", diagram::side_by_side(&blocks))
 }

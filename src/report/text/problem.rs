@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::diagram;
 use crate::board::{Finish, Position, Problem};
-use crate::proof::certificate::Statement;
+use crate::check::certificate::Statement;
 use crate::units::counted;
 
 /// Boards wider or taller than this are described but not drawn above an answer.
@@ -20,7 +20,7 @@ pub(crate) fn text(problem: &Problem) -> String {
     if !is_drawn(problem) {
         return sentence(problem) + "\n";
     }
-    format!("{}\n\n{}", sentence(problem), diagram::position(problem.board(), problem.start()))
+    format!("{}\n\n{}", sentence(problem), diagram::position(problem.labelled(), problem.start()))
 }
 
 /// One line, such as `english: 33 holes, square lattice, from all but d4 to d4`.

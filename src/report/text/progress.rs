@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::advice::with_flags;
 use crate::cluster::Team;
-use crate::control::{Progress, Status};
+use crate::runtime::{Progress, Status};
 use crate::units::{duration, grouped};
 
 /// Work that ends sooner than this shows no bar.
@@ -78,6 +78,6 @@ impl Drop for State {
 /// Writes a line to standard error. A closed stream is no reason to stop the work.
 pub(crate) fn note(message: &str) {
     if Team::current().is_first() {
-        let _ = writeln!(std::io::stderr(), "{}", with_flags(message));
+        let _ = writeln!(std::io::stderr(), "{message}");
     }
 }

@@ -2,12 +2,12 @@
 
 use super::explanation::{Explanation, Figure, list};
 use crate::board::{Finish, Hole, MAX_PACKED_HOLES, Position, Problem};
-use crate::invariant::colouring::LETTERS;
-use crate::invariant::goal::weigh;
-use crate::proof::certificate::{
+use crate::check::certificate::{
     Argument, Certificate, FewestPegs, NoPagoda, Node, OtherStarts, Tree, Weighing,
 };
-use crate::proof::check::minimum_needs_search;
+use crate::check::proof::minimum_needs_search;
+use crate::invariant::colouring::LETTERS;
+use crate::invariant::goal::weigh;
 use crate::units::{counted, grouped};
 
 /// Further pagodas, or the cases of a larger tree, are left to the JSON.

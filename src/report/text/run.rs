@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::advice::with_flags;
-use crate::Estimate;
+use super::wording::with_flags;
 use crate::enumerate::walk::origin;
 use crate::enumerate::{Profile, Run};
 use crate::gpu::KernelUsage;
+use crate::questions::Estimate;
 use crate::units::{counted, duration, grouped, size};
 
 /// One line, such as `hash method on the CPU, 1.2 s`.
@@ -117,8 +117,8 @@ pub(crate) fn json(run: &Run) -> Value {
         "resumed_at": run.resumed_at,
         "resumed_from": run.resumed_from,
         "on_host": run.on_host,
-        "retried_after": run.retried.as_deref().map(with_flags),
-        "backend_reason": run.reason.as_deref().map(with_flags),
+        "retried_after": run.retried,
+        "backend_reason": run.reason,
     });
     run.profile.iter().for_each(|profile| fields["profile"] = profile_json(profile));
     fields
@@ -159,6 +159,6 @@ pub(crate) fn plan_json(estimate: &Estimate) -> Value {
         "seconds": estimate.seconds,
         "backend_reason": estimate.reason,
         "settled_by": estimate.settled_by,
-        "refusal": estimate.refusal.as_deref().map(with_flags),
+        "refusal": estimate.refusal.as_ref().map(with_flags),
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use crate::Lattice;
+use crate::board::Lattice;
 use crate::games::{Jump, Point};
 
 /// Pieces on a stretch of grid, and what they do.

@@ -7,10 +7,10 @@ use std::ops::Range;
 use super::members::members;
 use crate::board::Symmetry;
 use crate::board::word::Permutation;
-use crate::enumerate::bitmap::directory::Shelved;
+use crate::enumerate::bitmap::directory::OnHost;
 use crate::enumerate::bitmap::geometry::space::Space;
-use crate::enumerate::walk::driver::ADVICE;
-use crate::{Error, Result};
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 
 /// Places in [`Burnside::unions`], by their pegs, their class, and how many unions each stands for.
 type Filed = BTreeMap<(usize, usize, u64), Range<usize>>;
@@ -104,7 +104,7 @@ impl Burnside {
     }
 
     /// The positions on a shelf that each symmetry but the identity keeps, summed. `batch` are looked up at once.
-    pub fn fixed(&self, space: &Space, level: Shelved, pegs: usize, batch: usize) -> Result<u64> {
+    pub fn fixed(&self, space: &Space, level: OnHost, pegs: usize, batch: usize) -> Result<u64> {
         let rows = self.pairs(space, pegs).flat_map(|(weight, low, high)| {
             self.unions[low].iter().map(move |&low| (weight, low, &self.unions[high.clone()]))
         });
@@ -129,8 +129,8 @@ impl Burnside {
     pub fn orbits(&self, pegs: usize, positions: u64, fixed: u64) -> Result<u64> {
         let sum = positions + fixed;
         if !sum.is_multiple_of(self.order) {
-            return Err(Error::Check(format!(
-                "symmetry check failed at {pegs} pegs: the level is not symmetric; {ADVICE}"
+            return Err(failed_check(format!(
+                "symmetry check failed at {pegs} pegs: the level is not symmetric"
             )));
         }
         Ok(sum / self.order)

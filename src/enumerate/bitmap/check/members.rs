@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
-use crate::enumerate::bitmap::directory::Shelved;
+use crate::enumerate::bitmap::directory::OnHost;
 use crate::enumerate::bitmap::geometry::space::Space;
+use crate::error::Result;
 
 /// So many bits are found before any is read, so that their cache misses overlap.
 const BATCH: usize = 512;
@@ -27,7 +27,7 @@ impl Wanted {
 }
 
 /// Whether the level has each of the positions.
-pub(crate) fn members(space: &Space, level: Shelved, positions: &[u64]) -> Result<Vec<bool>> {
+pub(crate) fn members(space: &Space, level: OnHost, positions: &[u64]) -> Result<Vec<bool>> {
     let mut members = vec![false; positions.len()];
     if level.len() == 0 {
         return Ok(members);

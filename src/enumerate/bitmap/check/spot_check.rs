@@ -5,11 +5,11 @@
 
 use crate::cluster::Team;
 use crate::enumerate::bitmap::block::Shape;
-use crate::enumerate::bitmap::directory::Listed;
+use crate::enumerate::bitmap::card::blocks::Listed;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::ADVICE;
-use crate::{Error, Result};
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 
 /// The positions that are drawn from a level's blocks on the host, and from those on the card.
 pub(crate) const SAMPLES: usize = 24;
@@ -94,8 +94,8 @@ impl SpotCheck {
         if !samples.contains(&false) && expected.eq(new.iter().copied()) {
             return Ok(());
         }
-        Err(Error::Check(format!(
-            "move check failed at {pegs} pegs: a sampled position disagrees with the rules; {ADVICE}"
+        Err(failed_check(format!(
+            "move check failed at {pegs} pegs: a sampled position disagrees with the rules"
         )))
     }
 }

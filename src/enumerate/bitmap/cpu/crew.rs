@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::Result;
-use crate::control::Deadline;
+use crate::error::Result;
+use crate::runtime::Deadline;
 
 #[derive(Clone, Copy)]
 pub(super) struct Crew<'a> {

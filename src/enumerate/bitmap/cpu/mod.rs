@@ -19,7 +19,6 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use rayon::prelude::*;
 
-pub(super) use self::seeds::{blocks_of, seed};
 use self::turnstile::Turnstile;
 use self::views::Held;
 use self::work::Work;
@@ -27,8 +26,10 @@ use super::advance::Advance;
 use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::intake::Intake;
-use crate::Result;
-use crate::store::{Words, lock};
+use crate::error::Result;
+use crate::runtime::{Words, lock};
+
+pub(super) use seeds::{blocks_of, seed};
 
 /// Up to this size, each thread works a slab of its own, within its cache. All threads share a larger one.
 const PRIVATE_BYTES: u64 = 8 << 20;

@@ -19,8 +19,8 @@ use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::intake::Intake;
 use crate::enumerate::bitmap::kernels::rows::warm;
-use crate::store::{Words, lock};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::runtime::{Words, lock};
 
 /// A rank takes a further slab into a round while it has less than this for each thread. More would leave the cache.
 const ROUND_BYTES: u64 = 1 << 20;
@@ -81,8 +81,8 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
         begun.into_par_iter().try_for_each(|begun| work.finish(begun))?;
     }
     if is_owing {
-        return Err(Error::Check(
-            "a level ended with blocks unsent between ranks; please report this as a bug".into(),
+        return Err(Error::check(
+            "a level ended with blocks unsent between ranks; please report this as a bug",
         ));
     }
     Ok(())

@@ -5,13 +5,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::intake::Intake;
-use crate::store::{Words, lock};
+use crate::error::Result;
+use crate::runtime::{Words, lock};
 
 /// The blocks of a list of positions, by their ids.
 pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Block> {

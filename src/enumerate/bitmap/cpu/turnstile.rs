@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::store::lock;
+use crate::runtime::lock;
 
 /// Most waits are shorter than it takes to sleep and be woken, so a task first looks this many times.
 const SPINS: usize = 4000;

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::crew::Crew;
-use crate::Result;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
-use crate::enumerate::bitmap::directory::Shelved;
+use crate::enumerate::bitmap::directory::OnHost;
 use crate::enumerate::bitmap::geometry::halves::Half;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::kernels::rows::{Input, MARKED_WIDTH, mark_rows, or_rows, warm};
-use crate::store::Words;
+use crate::error::Result;
+use crate::runtime::Words;
 
 pub(super) struct Views<'a> {
     pub slab: &'a Slab<'a>,
@@ -48,7 +48,7 @@ fn needed<'b>(space: &Space, slab: &'b Slab, halves: &[Half]) -> Vec<&'b Source>
 impl<'a> Views<'a> {
     /// Turns the sources of the halves into `room`.
     pub fn new(
-        (space, from, crew): (&Space, Shelved, Crew),
+        (space, from, crew): (&Space, OnHost, Crew),
         (slab, received): (&'a Slab<'a>, &[Received<'a>]),
         halves: &[Half],
         room: &'a mut Words,

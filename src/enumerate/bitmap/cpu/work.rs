@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use super::crew::Crew;
 use super::packing;
 use super::views::{Held, Received, Views};
-use crate::Result;
 use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Shape, words_of};
@@ -16,7 +15,9 @@ use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::transform::Turn;
 use crate::enumerate::bitmap::intake::Intake;
 use crate::enumerate::bitmap::kernels::rows::warm;
-use crate::store::{Filler, Parked, Words, lock};
+use crate::error::Result;
+use crate::runtime::{Words, lock};
+use crate::store::{PageWriter, Parked};
 
 /// A page takes blocks up to this many words.
 const PAGE_WORDS: usize = 4 << 10;
@@ -32,7 +33,7 @@ pub(super) struct Work<'a> {
     intake: &'a Intake<'a>,
     crew: Crew<'a>,
     has_room: bool,
-    parking: Filler<Bundle>,
+    parking: PageWriter<Bundle>,
     /// For each column group, the halves that have been left for it.
     waiting: Vec<Mutex<Vec<Waiting>>>,
     /// Pages of halves for other ranks.
@@ -73,7 +74,7 @@ impl<'a> Work<'a> {
             intake,
             crew,
             has_room,
-            parking: job.session.filler(),
+            parking: job.session.writer(),
             waiting,
             outgoing: Mutex::default(),
         }

@@ -1,7 +1,6 @@
 //! Counts the blocks and the bytes of full levels from the cut alone, before any table is built.
 
-use super::cut::Cut;
-use crate::board::word::ones;
+use super::cut::{Cut, groups};
 
 /// The sizes of a level that has every block of its class.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,18 +23,6 @@ impl Full {
 /// The most that a step takes for a block, spilled or not: its places in two slabs, among the waiting halves, and in the
 /// new level's index while that is sorted.
 pub(crate) const LISTED_BYTES: u64 = 320;
-
-/// How many patterns of some holes are in each group, which is a number of pegs and then a class.
-pub(super) fn groups(holes: u64, class: impl Fn(usize) -> u8, class_bits: u32) -> Vec<u64> {
-    let mut sizes = vec![0u64; (holes.count_ones() as usize + 1) << class_bits];
-    sizes[0] = 1;
-    for hole in ones(holes.into()) {
-        for group in (1 << class_bits..sizes.len()).rev() {
-            sizes[group] += sizes[(group - (1 << class_bits)) ^ usize::from(class(hole))];
-        }
-    }
-    sizes
-}
 
 impl Cut {
     /// For each number of pegs, the full level of a position class.
@@ -77,10 +64,10 @@ impl Cut {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::super::space::Space;
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
     use crate::enumerate::bitmap::block::{Shape, words_of};
+    use crate::enumerate::bitmap::geometry::space::Space;
 
     #[test]
     fn a_full_level_has_the_blocks_that_its_patterns_fall_in() {

@@ -1,10 +1,11 @@
 //! Finds two large sets of holes that no jump joins, kept by as many symmetries as possible.
 
-use super::census;
 use crate::board::word::{low_bits, ones};
 use crate::board::{Board, Problem, Symmetry};
+use crate::enumerate::walk::choices;
 use crate::enumerate::walk::fingerprint::splitmix;
 use crate::invariant::class::Classes;
+use crate::runtime::Context;
 
 const MAX_HOLES: usize = 50;
 /// There is a table entry for each pattern of the middle, and of a side.
@@ -26,8 +27,25 @@ pub(crate) struct Cut {
 
 impl Cut {
     /// The cheapest cut that a seeded hill climb finds, or the reason that the method does not suit the board.
-    /// Checkpoints are found by the cut, so a change to the search needs a migration.
     pub fn find(problem: &Problem, group: &[Symmetry]) -> Result<Self, String> {
+        Self::with_sides(problem, group, None)
+    }
+
+    /// The same, unless the work folder has a cut on record.
+    pub fn for_run(problem: &Problem, group: &[Symmetry], context: &Context) -> Result<Self, String> {
+        Self::with_sides(
+            problem,
+            group,
+            choices::stored("cut", problem, group, context).and_then(|sides| sides.try_into().ok()),
+        )
+    }
+
+    /// What a work folder records of it.
+    pub fn choice(&self, problem: &Problem, group: &[Symmetry]) -> (String, Vec<u64>) {
+        (choices::name("cut", problem, group), self.sides.to_vec())
+    }
+
+    fn with_sides(problem: &Problem, group: &[Symmetry], given: Option<[u64; 2]>) -> Result<Self, String> {
         let (board, holes) = (problem.board(), problem.board().hole_count());
         if holes > MAX_HOLES {
             return Err(format!("it takes up to {MAX_HOLES} holes, and this board has {holes}"));
@@ -35,7 +53,13 @@ impl Cut {
         let classes = Some(Classes::of_starts(problem)).filter(|classes| classes.bits() <= MAX_CLASS_BITS);
         let class_bits = classes.as_ref().map_or(0, Classes::bits);
         let class = |hole: usize| classes.as_ref().map_or(0, |classes| classes.of(1 << hole) as u8);
-        let sides = Search::new(board, group, class_bits).best();
+        let search = Search::new(board, group, class_bits);
+        let is_a_cut = |&[a, b]: &[u64; 2]| {
+            a & !search.far(0) == 0
+                && b & !search.far(a) == 0
+                && [a, b] == [a, b].map(|side| search.trimmed(side))
+        };
+        let sides = given.filter(is_a_cut).unwrap_or_else(|| search.best());
         let middle = low_bits(holes) as u64 & !sides[0] & !sides[1];
         if middle.count_ones() > MAX_MIDDLE {
             return Err(format!(
@@ -71,7 +95,7 @@ impl Cut {
 
 /// The most patterns of a side that share their pegs and class.
 fn largest_group(side: u64, class: impl Fn(usize) -> u8, class_bits: u32) -> u64 {
-    census::groups(side, class, class_bits).into_iter().fold(0, u64::max)
+    groups(side, class, class_bits).into_iter().fold(0, u64::max)
 }
 
 fn keeps(symmetry: &Symmetry, [a, b]: [u64; 2]) -> bool {
@@ -157,6 +181,18 @@ impl<'a> Search<'a> {
         }
         best
     }
+}
+
+/// How many patterns of some holes are in each group, which is a number of pegs and then a class.
+pub(super) fn groups(holes: u64, class: impl Fn(usize) -> u8, class_bits: u32) -> Vec<u64> {
+    let mut sizes = vec![0u64; (holes.count_ones() as usize + 1) << class_bits];
+    sizes[0] = 1;
+    for hole in ones(holes.into()) {
+        for group in (1 << class_bits..sizes.len()).rev() {
+            sizes[group] += sizes[(group - (1 << class_bits)) ^ usize::from(class(hole))];
+        }
+    }
+    sizes
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! One side of the cut: its patterns, grouped by pegs and class and numbered within each group.
 
-use super::census;
 use super::cut::Cut;
 use crate::board::word::{Permutation, ones};
 use crate::board::{Board, Jump};
@@ -68,7 +67,7 @@ impl Side {
     pub fn new(cut: &Cut, holes: u64) -> Self {
         let part = Part::new(holes);
         let group = part.groups(cut);
-        let sizes = census::groups(holes, |hole| cut.classes[hole], cut.class_bits);
+        let sizes = super::cut::groups(holes, |hole| cut.classes[hole], cut.class_bits);
         let mut members = Vec::from_iter(sizes.into_iter().map(|size| Vec::with_capacity(size as usize)));
         let ordinal = (0..).zip(&group).map(|(pattern, &group)| {
             members[usize::from(group)].push(pattern);

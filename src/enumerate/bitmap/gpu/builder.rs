@@ -5,19 +5,18 @@ use std::iter::once;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Blocks, Place, Placed, with_blocks};
-use super::kernels::{JUMP, MASK, MASKING, MERGE, cells};
 use super::numbering::Numbering;
 use super::round::{Round, Shares};
-use super::tables::Tables;
 use super::turns::Turns;
-use crate::Result;
 use crate::enumerate::bitmap::advance::Emit;
 use crate::enumerate::bitmap::bundle::Bundle;
-use crate::enumerate::bitmap::directory::Listed;
+use crate::enumerate::bitmap::card::blocks::{Blocks, Listed, Place, Placed, with_blocks};
+use crate::enumerate::bitmap::card::kernels::{JUMP, MASK, MASKING, MERGE, cells};
+use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::kernels::rows::or_all;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Downloads, Jobs, Stream};
-use crate::store::{Filler, Parked};
+use crate::store::{PageWriter, Parked};
 
 /// A share of a block in the outbox, and whether it completes the block.
 type Leaving = (Placed, bool);
@@ -52,7 +51,7 @@ pub(super) struct Builder<'a> {
 /// Joins the shares of the blocks that the card has no room for.
 pub(super) struct Arrivals<'a> {
     pub emit: Emit<'a>,
-    pub parking: Filler<Bundle>,
+    pub parking: PageWriter<Bundle>,
     pub unfinished: FxHashMap<u64, Parked<Bundle>>,
 }
 

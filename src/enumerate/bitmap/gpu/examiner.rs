@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::blocks::{Blocks, Placed};
-use super::kernels::{BURNSIDE, COUNT, FINGERPRINT, LOOK_UP, SAMPLE};
-use super::tables::Tables;
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::card::blocks::{Blocks, Placed};
+use crate::enumerate::bitmap::card::kernels::{BURNSIDE, COUNT, FINGERPRINT, LOOK_UP, SAMPLE};
+use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::check::Findings;
 use crate::enumerate::bitmap::check::burnside::Burnside;
 use crate::enumerate::bitmap::check::spot_check::SAMPLES;
 use crate::enumerate::bitmap::geometry::space::Space;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
-use crate::{Error, Result};
 
 /// The ledger begins with the fingerprint and the fixed positions, of two words each.
 const FIXED: usize = 2;
@@ -198,8 +198,8 @@ impl<'a> Examiner<'a> {
                 ((32 * start + nearest as usize) % (64 * block.cells()), block.size());
             let (row, column) = (bit / columns.next_multiple_of(64), bit % columns.next_multiple_of(64));
             if count != block.count || row >= rows || column >= columns {
-                return Err(Error::Check(format!(
-                    "count check failed at {pegs} pegs: two kernels disagree on a block's positions; {ADVICE}"
+                return Err(failed_check(format!(
+                    "count check failed at {pegs} pegs: two kernels disagree on a block's positions"
                 )));
             }
             level.samples.push(self.space.position(Shape::from_id(block.id), row, column));

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::blocks::{Blocks, Placed};
-use super::tables::Tables;
-use crate::Result;
 use crate::enumerate::bitmap::block::{Block, Shape};
+use crate::enumerate::bitmap::card::blocks::{Blocks, Placed};
+use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::geometry::space::Space;
+use crate::error::Result;
 use crate::gpu::Stream;
 
 const BLOCKS: usize = 8;

@@ -3,40 +3,37 @@
 //! A round turns its sources into place, makes the jumps, and turns the results into the new level. That level is
 //! counted and checked where it lies. docs/gpu.md gives the reasoning.
 
-mod blocks;
 mod builder;
 mod examiner;
-pub(in crate::enumerate) mod kernels;
 mod made_up;
 mod numbering;
 mod round;
-mod tables;
 mod turns;
 pub(super) mod twins;
 
 use std::sync::Arc;
 
-pub(crate) use self::blocks::Blocks;
-use self::blocks::{Place, Placed};
 use self::builder::{Arrivals, Builder};
-pub(super) use self::examiner::Examiner;
-use self::kernels::{cells, footprint};
-pub(crate) use self::made_up::MadeUp;
 use self::numbering::Numbering;
 use self::round::Open;
-use self::tables::Tables;
 use super::advance::{Advance, Emit};
 use super::block::Shape;
+use super::card::blocks::{Listed, Place, Placed};
+use super::card::kernels::{cells, footprint};
+use super::card::tables::Tables;
 use super::check::Findings;
 use super::check::burnside::Burnside;
-use super::directory::Listed;
 use super::geometry::halves::Halves;
 use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::geometry::space::Space;
-use crate::Result;
 use crate::enumerate::walk::enumerator::Duties;
+use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
+
+use super::card::blocks::Blocks;
+pub(super) use examiner::Examiner;
+pub(crate) use made_up::MadeUp;
 
 /// What the method has set up on a device.
 pub(super) struct SetUp {
@@ -236,7 +233,7 @@ impl Card {
             leaving.extend(all[staying..].iter().map(|&block| (block, 0)));
             halves.filter_map(|block| block.checked_sub(staying)).for_each(|at| leaving[at].1 += 1);
         }
-        let arrivals = Arrivals { emit, parking: job.session.filler(), unfinished: Default::default() };
+        let arrivals = Arrivals { emit, parking: job.session.writer(), unfinished: Default::default() };
         Ok(Builder::new(stream, (kept, leaving), job.within, working, arrivals))
     }
 

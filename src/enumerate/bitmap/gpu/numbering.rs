@@ -1,7 +1,7 @@
 //! Numbers the blocks of a new level in order of key, without sorting them: a bit for each key says which are there.
 
-use super::blocks::Placed;
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::card::blocks::Placed;
 use crate::enumerate::bitmap::geometry::halves::Halves;
 use crate::enumerate::bitmap::geometry::space::Space;
 

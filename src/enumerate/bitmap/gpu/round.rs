@@ -3,10 +3,10 @@
 
 use std::cell::OnceCell;
 
-use super::blocks::Place;
-use super::kernels::footprint;
-use super::tables::Tables;
 use super::turns::Turns;
+use crate::enumerate::bitmap::card::blocks::Place;
+use crate::enumerate::bitmap::card::kernels::footprint;
+use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::geometry::halves::Alike;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::geometry::space::Space;

@@ -1,9 +1,9 @@
 //! Blocks of one buffer to be rearranged into another. The twin of `Turn::write`.
 
-use super::kernels::{COPY, TRANSPOSE, cells};
-use super::tables::Tables;
-use crate::Result;
+use crate::enumerate::bitmap::card::kernels::{COPY, TRANSPOSE, cells};
+use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::geometry::transform::Turn;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
 
 #[derive(Default)]

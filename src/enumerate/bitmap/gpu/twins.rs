@@ -9,19 +9,19 @@ use fastrand::Rng;
 
 use super::builder::add_jumps;
 use super::examiner::{SUMS, sums};
-use super::kernels::{
-    BURNSIDE, COPY, COUNT, FINGERPRINT, JUMP, LOOK_UP, MASK, MASKING, MERGE, SAMPLE, TRANSPOSE, cells,
-    footprint,
-};
 use super::made_up::MadeUp;
 use super::round::NO_VIEW;
 use super::turns::Turns;
-use crate::Result;
+use crate::enumerate::bitmap::card::kernels::{
+    BURNSIDE, COPY, COUNT, FINGERPRINT, JUMP, LOOK_UP, MASK, MASKING, MERGE, SAMPLE, TRANSPOSE, cells,
+    footprint,
+};
 use crate::enumerate::bitmap::check;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::kernels::rows;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::enumerator::Duties;
+use crate::error::Result;
 use crate::gpu::twin::{Verdict, same, same_lists};
 use crate::gpu::{Buffer, Call, Constants, Jobs, Kernel, Stream};
 

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::store::machine;
+use crate::runtime::machine;
 
 /// The row to OR into, and the row to take.
 pub type Pair = [u16; 2];

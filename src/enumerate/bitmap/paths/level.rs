@@ -3,12 +3,13 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::{Bundle, Entry};
 use crate::enumerate::bitmap::directory::Directory;
 use crate::enumerate::bitmap::geometry::space::Space;
-use crate::store::{Shelf, Words};
+use crate::error::Result;
+use crate::runtime::Words;
+use crate::store::PageStore;
 
 /// A count is written in digits of this many bits, the lowest first, a word each. That leaves room in the word for
 /// the carries of a sum, or for a column.
@@ -29,7 +30,7 @@ pub(super) struct Counted {
 
 impl Counted {
     /// The positions of a level, whose pages it frees, with no paths yet.
-    pub fn new(space: &Space, level: &Shelf<Bundle>, digits: usize) -> Result<Self> {
+    pub fn new(space: &Space, level: &PageStore<Bundle>, digits: usize) -> Result<Self> {
         let list = |page: usize| {
             let (first, bundle) = (level.ids()[page], level.get(page)?);
             let (mut words, mut entries, mut end) =

@@ -23,25 +23,25 @@ use super::geometry::jumps::Jumps;
 use super::geometry::slab::slabs;
 use super::geometry::space::Space;
 use crate::board::Problem;
-use crate::control::Status;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
-use crate::store::{Lease, Shelf, Words, lock};
-use crate::{Error, Result};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::runtime::{Lease, Status, Words, lock};
+use crate::store::PageStore;
 
 /// A position of a board that the method takes has fewer than 2^8 parents.
 const PARENT_BITS: u32 = 8;
 
-fn positions(level: &Shelf<Bundle>) -> u64 {
+fn positions(level: &PageStore<Bundle>) -> u64 {
     (0..level.len()).map(|page| level.items(page)).sum()
 }
 
 /// About the most memory that summing over these levels takes, given the one furthest from the start first.
-pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a Shelf<Bundle>>) -> u64 {
+pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a PageStore<Bundle>>) -> u64 {
     // A jump multiplies the counts by less than eight. Each thread turns a slab, and a level has twenty or more.
-    let bytes = |(jumps, level): (u32, &Shelf<Bundle>)| {
+    let bytes = |(jumps, level): (u32, &PageStore<Bundle>)| {
         positions(level) * u64::from(4 + 8 * (3 * jumps + PARENT_BITS).div_ceil(DIGIT_BITS))
     };
     let widest = (0..).zip(levels.rev()).map(bytes).max().unwrap_or(0);
@@ -54,11 +54,12 @@ pub(super) fn sum(
     session: &Session,
     space: &Space,
     problem: &Problem,
-    levels: Vec<Shelf<Bundle>>,
+    levels: Vec<PageStore<Bundle>>,
     finishes: &[u128],
 ) -> Result<(Vec<BigUint>, Vec<BigUint>)> {
     let (steps, mut totals) = (levels.len() - 1, Vec::new());
-    let note = |level: &Counted| totals.extend(session.options.double_check.then(|| level.total(space)));
+    let note =
+        |level: &Counted| totals.extend(session.context.options.double_check.then(|| level.total(space)));
     let Summed { before, last, _memory } =
         walk(session, space, (problem, Stage::WinningPaths), levels, note)?;
     let paths = match problem.solution_length() - steps {
@@ -74,7 +75,7 @@ pub(super) fn tabulate(
     session: &Session,
     space: &Space,
     problem: &Problem,
-    levels: Vec<Shelf<Bundle>>,
+    levels: Vec<PageStore<Bundle>>,
     rows: &mut [Tally],
 ) -> Result<()> {
     let mut rows = rows.iter_mut();
@@ -97,19 +98,19 @@ fn walk(
     session: &Session,
     space: &Space,
     (problem, stage): (&Problem, Stage),
-    mut levels: Vec<Shelf<Bundle>>,
+    mut levels: Vec<PageStore<Bundle>>,
     mut note: impl FnMut(&Counted),
 ) -> Result<Summed> {
     session.enter(stage.label(false));
     let bytes = memory(levels.iter());
-    session.allowance.require(bytes, "to sum the paths in the bitmap's blocks")?;
+    session.context.require(bytes, "to sum the paths in the bitmap's blocks")?;
     levels.iter().try_for_each(|level| level.make_room(bytes))?;
     let _memory = session.budget.lease(bytes);
     let (whole, mut done) = (levels.iter().map(positions).sum::<u64>(), 0);
     let (steps, jumps) = (levels.len().saturating_sub(1), Jumps::new(Direction::Forward));
     let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
     let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-    let missing = || Error::Check("the first level lacks a start; please report this".into());
+    let missing = || Error::check("the first level lacks a start; please report this");
 
     let mut last = Counted::new(space, &levels.pop().ok_or_else(missing)?, 1)?;
     last.counts.iter_mut().for_each(|counts| counts.fill(1));
@@ -122,7 +123,7 @@ fn walk(
         let pegs = problem.start().peg_count() - (steps - levels.len());
         let (share, shown) = (done as f64 / whole as f64, problem.pegs_at(steps - levels.len()));
         let status = Status { stage: stage.label(false), pegs: shown, done: share, positions: done };
-        session.options.progress.iter().for_each(|progress| progress.status(&status));
+        session.context.report(&status);
         session.begin_level(status)?;
         done += positions(&level);
 
@@ -141,7 +142,7 @@ fn walk(
         })?;
         last.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
         bits = last.carry().filter(|_| samples_agree(space, from, &last)).ok_or_else(|| {
-            Error::Check(format!("sum check failed at {shown} pegs: a count is not the sum of its parents'; the hardware may be faulty, so try again, or with `Method::Hash`"))
+            Error::check(format!("sum check failed at {shown} pegs: a count is not the sum of its parents', so the hardware may be faulty")).or("try again").or(Remedy::set(Setting::Method, "hash"))
         })?;
         note(&last);
     }
@@ -166,7 +167,7 @@ fn samples_agree(space: &Space, from: &Counted, to: &Counted) -> bool {
 /// The sum, over the positions of `near`, of the paths to one times the paths to its complement in `far`.
 /// Both levels hold winning positions only, so each is the other's complement.
 fn join(space: &Space, session: &Session, near: &Counted, far: &Counted) -> Result<BigUint> {
-    let unmatched = || Error::Check("the two halves of the search do not meet; please report this".into());
+    let unmatched = || Error::check("the two halves of the search do not meet; please report this");
     let complement = &space.complement;
     let of_block = |turned: &mut Vec<u64>, block: usize| {
         session.deadline().check()?;

@@ -6,8 +6,6 @@
 use std::sync::Mutex;
 
 use super::level::{Cell, Counted, DIGIT, DIGIT_BITS};
-use crate::Result;
-use crate::control::Deadline;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
 use crate::enumerate::bitmap::geometry::side::{OwnJump, Side};
@@ -15,7 +13,8 @@ use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
 use crate::enumerate::walk::direction::Direction;
-use crate::store::{Words, lock};
+use crate::error::Result;
+use crate::runtime::{Deadline, Words, lock};
 
 /// Parents are copied this many words at a time, wanted or not, since few rows have more.
 const STRIDE: usize = 8;

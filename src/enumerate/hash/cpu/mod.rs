@@ -14,8 +14,8 @@ use self::tables::Tables;
 use super::expander::{Emit, Expander, Expansion};
 use super::perfect::PerfectHash;
 use super::slices;
-use crate::Result;
 use crate::board::word::Word;
+use crate::error::Result;
 
 /// A probed shard may outgrow its largest source, and its tables take at most about so many times that one's bytes.
 const GROWTH: u64 = 24;

@@ -2,13 +2,13 @@
 
 use super::probing::Probing;
 use super::select;
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::counts::Sums;
 use crate::enumerate::hash::expander::{Children, Emit, Expansion};
 use crate::enumerate::hash::layout::{Feed, Rule};
 use crate::enumerate::hash::perfect::PerfectHash;
 use crate::enumerate::hash::{Shard, slices};
+use crate::error::Result;
 
 /// Parents are taken this many at a time, so that they and their children's slots stay in the first-level cache.
 const BATCH: usize = 1024;

@@ -5,9 +5,9 @@ use super::kernels::{AUDIT, TILE};
 use super::passes::{Making, Pass, Region};
 use super::table::{AUDITED_TILES, Filled, REPORT_WORDS, Sifted};
 use crate::board::word::Word;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
-use crate::{Error, Result};
 
 /// As in shaders/hash/audit.wgsl.
 pub(super) const STAYS: u32 = 2;
@@ -23,7 +23,7 @@ pub(super) fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
 impl<W: Word> Filter<'_, W> {
     /// A level of the bitmap method's is checked whole instead: the new level must have as many positions.
     fn is_audited(&self) -> bool {
-        matches!(self.within, Some(Allowed::Shards(..))) || !self.guards().is_empty()
+        matches!(self.within, Some(Allowed::Shards(..))) || !self.filters().is_empty()
     }
 
     /// Has the samples of a sifted table reported in its ledger.
@@ -64,7 +64,7 @@ impl<W: Word> Filter<'_, W> {
                 let position = job.layout.position(job.tables.format.key(region.shard.prefix, [a, b, c, d]));
                 let is_allowed = self.within.is_none() || flags & FOUND != 0;
                 (flags & STAYS != 0)
-                    == (is_allowed && !self.guards().iter().any(|guard| guard.rules_out(position)))
+                    == (is_allowed && !self.filters().iter().any(|filter| filter.rules_out(position)))
             };
             let mut reported =
                 reports.as_chunks().0.iter().filter(|report: &&[u32; 5]| report[4] != 0).peekable();
@@ -74,8 +74,8 @@ impl<W: Word> Filter<'_, W> {
         if !self.is_audited() || tiles(pass).zip(sifted.reports.chunks(REPORT_WORDS)).all(is_right) {
             return Ok(());
         }
-        Err(Error::Check(format!(
-            "filter check failed at {} pegs: a sampled position was wrongly kept or dropped; {ADVICE}",
+        Err(failed_check(format!(
+            "filter check failed at {} pegs: a sampled position was wrongly kept or dropped",
             job.pegs
         )))
     }

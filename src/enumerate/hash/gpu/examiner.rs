@@ -8,13 +8,13 @@ use super::format::Format;
 use super::kernels::{self, TALLY, UNIQUE};
 use super::maps::Maps;
 use super::shards::{Run, Segment};
-use crate::Result;
 use crate::board::word::{Word, ones};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::hash::tallier::Tallier;
 use crate::enumerate::walk::tally::{Tally, Watched};
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
-use crate::invariant::guards::Guard;
+use crate::invariant::filter::PagodaFilter;
 
 /// As in shaders/hash/tally.wgsl.
 const SORTED: u32 = 1 << 16;
@@ -28,8 +28,8 @@ pub(in crate::enumerate::hash) struct Examiner<W> {
     /// How many maps there are of jumps, of symmetries and of wider symmetries, and where the watched keys begin.
     layout: [u32; 4],
     /// The pagodas, and the maps that weigh positions by them.
-    pub(super) guards: Vec<Guard>,
-    pub(super) guard_maps: Range<u32>,
+    pub(super) filters: Vec<PagodaFilter>,
+    pub(super) pagoda_maps: Range<u32>,
     fingerprint: bool,
     /// Each watched key, and the size of its orbit.
     watched: Vec<(W, usize)>,
@@ -64,7 +64,7 @@ impl<W: Word> Examiner<W> {
         stream: &mut Stream,
         (layout, format): (&Layout<W>, Format),
         tallier: &Tallier<W>,
-        guards: &[Guard],
+        filters: &[PagodaFilter],
     ) -> Result<Self> {
         let (mut maps, rules) = (Maps::new(layout, format), layout.rules(tallier.direction));
         for first in (0..rules.len().max(1)).step_by(128) {
@@ -87,17 +87,17 @@ impl<W: Word> Examiner<W> {
             maps.push_image(|pegs| layout.position(symmetry.apply(pegs)));
         }
         let first_guard = maps.len();
-        for four in guards.chunks(4) {
+        for four in filters.chunks(4) {
             maps.push(|pegs, _, is_first| {
-                let weigh = |guard: &Guard| {
+                let weigh = |filter: &PagodaFilter| {
                     let weight: i32 =
-                        ones(layout.position(pegs)).map(|hole| i32::from(guard.weights[hole])).sum();
-                    (weight - i32::from(is_first) * i32::from(guard.floor)) as u32
+                        ones(layout.position(pegs)).map(|hole| i32::from(filter.weights[hole])).sum();
+                    (weight - i32::from(is_first) * i32::from(filter.floor)) as u32
                 };
                 std::array::from_fn(|at| four.get(at).map_or(0, weigh))
             });
         }
-        let (guard_maps, mut words) = (first_guard..maps.len(), maps.words);
+        let (pagoda_maps, mut words) = (first_guard..maps.len(), maps.words);
         let places = [jump_maps, layout.symmetries.len() as u32, wider.len() as u32, words.len() as u32];
         words.extend(
             tallier.watched.iter().flat_map(|&key| [format.words(key), [layout.prefix(key) as u32; 4]]),
@@ -106,8 +106,8 @@ impl<W: Word> Examiner<W> {
             format,
             maps: stream.tables(&[words.as_flattened()])?,
             layout: places,
-            guards: guards.to_vec(),
-            guard_maps,
+            filters: filters.to_vec(),
+            pagoda_maps,
             fingerprint: tallier.fingerprint,
             watched: tallier.watched.iter().map(|&key| (key, layout.orbits.size(key))).collect(),
         })

@@ -1,18 +1,18 @@
 //! The GPU as an expander: it makes the children and merges the equal ones, and the host does the rest.
 //! That is `--canonicalize host`, and the route of a rank, whose shards must go to other ranks.
 
+use super::fill::Fill;
 use super::filter::Filter;
 use super::passes::Making;
 use super::shards::Inbound;
 use super::sources::Sources;
-use super::sweep::Sweep;
 use super::tables::Change;
 use super::{Card, limbs};
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
 use crate::enumerate::hash::expander::{Emit, Expander, Expansion, not_unique};
 use crate::enumerate::walk::direction::Direction;
+use crate::error::Result;
 
 pub(in crate::enumerate::hash) struct GpuExpander<W> {
     card: Card<W>,
@@ -47,7 +47,7 @@ impl<W: Word> Expander<W> for GpuExpander<W> {
             pegs: job.pegs,
             limbs,
         };
-        let mut sweep = Sweep::new(making, job.from, job.targets, Filter::NONE, yields);
+        let mut sweep = Fill::new(making, job.from, job.targets, Filter::NONE, yields);
         // Conservation does not see a key that has lost or gained a peg.
         let checked = |prefix: u64, shard: Shard<W>| match shard
             .keys

@@ -7,13 +7,13 @@ use super::passes::Making;
 use super::sources::Sources;
 use super::table::Filled;
 use super::tables::Tables;
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::bitmap::Blocks;
 use crate::enumerate::hash::{Layout, Shard};
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Stream};
-use crate::invariant::guards::Guard;
-use crate::store::Shelf;
+use crate::invariant::filter::PagodaFilter;
+use crate::store::PageStore;
 
 pub(super) struct Filter<'a, W: Word> {
     pub within: Option<Allowed<'a, W>>,
@@ -22,7 +22,7 @@ pub(super) struct Filter<'a, W: Word> {
 }
 
 pub(super) enum Allowed<'a, W: Word> {
-    Shards(Sources, &'a Shelf<Shard<W>>),
+    Shards(Sources, &'a PageStore<Shard<W>>),
     /// With the map from keys to packed positions.
     Bits(&'a Blocks, Buffer),
 }
@@ -42,14 +42,14 @@ impl<'a, W: Word> Allowed<'a, W> {
 impl<W: Word> Filter<'_, W> {
     pub const NONE: Self = Self { within: None, examiner: None };
 
-    pub fn guards(&self) -> &[Guard] {
-        self.examiner.map_or(&[], |examiner| &examiner.guards)
+    pub fn filters(&self) -> &[PagodaFilter] {
+        self.examiner.map_or(&[], |examiner| &examiner.filters)
     }
 
     /// Decides which slots of a table stay, and sums them.
     pub fn sift(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
         self.mark(stream, job, filled)?;
-        let pagodas = self.examiner.map(|examiner| (&examiner.maps, examiner.guard_maps.clone()));
+        let pagodas = self.examiner.map(|examiner| (&examiner.maps, examiner.pagoda_maps.clone()));
         filled.sift(stream, job, self.within.is_some(), pagodas)
     }
 

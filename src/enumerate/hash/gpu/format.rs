@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use super::super::counts::{Counts, add_limbs};
-use super::super::{Layout, Shard};
 use crate::board::word::{Word, low_bits};
-use crate::enumerate::Canonicalize;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::hash::counts::{Counts, add_limbs};
+use crate::enumerate::hash::{Layout, Shard};
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 use crate::gpu::Constants;
-use crate::{Error, Result};
+use crate::runtime::Canonicalize;
 
 pub(super) const WORD_BITS: u32 = 31;
 /// A child that the host will canonicalize carries the symmetry for its prefix at the top of its last word.
@@ -105,9 +105,7 @@ impl Format {
                 && (limbs == 0 || (0..limbs).any(|at| limb(index, at) != 0))
         };
         if !(0..entries).all(is_sound) {
-            return Err(Error::Check(format!(
-                "the GPU returned an entry that no jump can have made; {ADVICE}"
-            )));
+            return Err(failed_check(format!("the GPU returned an entry that no jump can have made")));
         }
         let suffixes = (0..entries).map(key).map(|key| {
             if self.on_device {
@@ -167,7 +165,7 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
-    use crate::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn counts_that_the_host_merges_may_outgrow_their_run() {

@@ -3,20 +3,20 @@
 use num_bigint::BigUint;
 
 use super::Card;
+use super::fill::Fill;
 use super::filter::Filter;
 use super::kernels::{self, JOIN};
 use super::passes::{Making, Yields};
 use super::sources::Sources;
-use super::sweep::Sweep;
 use super::table::Filled;
 use super::tables::Change;
 use crate::board::word::Word;
 use crate::enumerate::hash::{Level, Shard};
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
 use crate::enumerate::walk::tally::Tally;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Stream};
-use crate::store::Shelf;
-use crate::{Error, Result};
+use crate::store::PageStore;
 
 /// As in shaders/hash/join.wgsl.
 pub(super) const PRIME: u64 = 65_521;
@@ -40,7 +40,7 @@ impl Products {
         &self,
         stream: &mut Stream,
         (job, filled): (&Making<W>, &Filled),
-        (level, host): (&Sources, &Shelf<Shard<W>>),
+        (level, host): (&Sources, &PageStore<Shard<W>>),
     ) -> Result<()> {
         filled.look_up(
             stream,
@@ -71,7 +71,7 @@ impl<W: Word> Card<W> {
         let [own_limbs, limbs] = [near, far].map(|(_, row)| row.count_bits.div_ceil(32) as usize);
         let job = Making { layout, tables, from: &from, change: Change::Complement, pegs, limbs };
         let (targets, yields) = (job.change.targets(layout, &from.prefixes), &mut Yields::default());
-        let mut sweep = Sweep::new(job, &far.0.host, &targets, Filter::NONE, yields);
+        let mut sweep = Fill::new(job, &far.0.host, &targets, Filter::NONE, yields);
         let products = Products::new(stream, own_limbs + limbs)?;
         while sweep.launch(stream)? {
             for filled in sweep.collect(stream)? {
@@ -81,9 +81,7 @@ impl<W: Word> Card<W> {
         let ((matched, sum, residue), entries) = (products.close(stream)?, own.entries.iter().sum::<u64>());
         let all_met = sweep.received == far.1.paths && sweep.distinct == entries && matched == entries;
         if !all_met || &sum % PRIME != residue.into() {
-            return Err(Error::Check(format!(
-                "join check failed: the two halves of the search do not meet; {ADVICE}"
-            )));
+            return Err(failed_check(format!("join check failed: the two halves of the search do not meet")));
         }
         // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
         Ok(sum / layout.symmetries.len())

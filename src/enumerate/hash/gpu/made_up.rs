@@ -11,13 +11,13 @@ use super::passes::{LEAST_SLOTS, Making, Pass, Region, Target};
 use super::sources::Sources;
 use super::table::Filled;
 use super::tables::{Change, Tables};
-use crate::Result;
 use crate::board::word::{Word, low_bits, ones};
-use crate::control::Deadline;
 use crate::enumerate::hash::counts::Counts;
 use crate::enumerate::hash::{Layout, Shard};
+use crate::error::Result;
 use crate::gpu::Stream;
-use crate::store::{Budget, Filler, Shelf};
+use crate::runtime::{Budget, Deadline};
+use crate::store::{PageStore, PageWriter};
 
 /// The limbs of every count, and the bits that a made-up one has at most.
 pub(super) const LIMBS: usize = 3;
@@ -124,12 +124,12 @@ impl<'a, W: Word> Maker<'a, W> {
     }
 
     /// A level with those keys, which are in order, and their counts.
-    pub fn level(&self, keys: &[W]) -> Result<(Sources, Shelf<Shard<W>>)> {
-        let filler = Filler::new(&Budget::new(u64::MAX, Deadline::default()), PathBuf::new());
+    pub fn level(&self, keys: &[W]) -> Result<(Sources, PageStore<Shard<W>>)> {
+        let writer = PageWriter::new(&Budget::new(u64::MAX, Deadline::default()), PathBuf::new());
         for (prefix, keys) in self.by_shard(keys) {
-            filler.put(prefix, shard_of(keys.iter().map(|&key| (key, count_of(key)))))?;
+            writer.put(prefix, shard_of(keys.iter().map(|&key| (key, count_of(key)))))?;
         }
-        let shelf = filler.finish()?;
+        let shelf = writer.finish()?;
         Ok((Sources::new(self.tables.format, &shelf, None, COUNT_BITS), shelf))
     }
 

@@ -4,6 +4,7 @@
 mod audit;
 mod examiner;
 mod expander;
+mod fill;
 mod filter;
 mod format;
 mod join;
@@ -15,7 +16,6 @@ mod passes;
 mod set_up;
 mod shards;
 mod sources;
-mod sweep;
 mod table;
 mod tables;
 mod twins;
@@ -24,27 +24,28 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub(super) use self::examiner::Examiner;
-pub(super) use self::expander::GpuExpander;
+use self::fill::Fill;
 use self::filter::{Allowed, Filter};
 use self::passes::{Making, Yields};
-pub(super) use self::set_up::{Job, SetUp};
-pub(crate) use self::shards::Shards;
 use self::shards::{Inbound, Run};
 use self::sources::Sources;
-use self::sweep::Sweep;
 use self::tables::{Change, Tables};
 use super::expander::{Emit, not_unique};
 use super::tallier::Tallier;
 use super::{Layout, Level, Within};
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::tally::Tally;
+use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
-use crate::invariant::guards::Guard;
-use crate::{Error, Result};
+use crate::invariant::filter::PagodaFilter;
+
+pub(super) use examiner::Examiner;
+pub(super) use expander::GpuExpander;
+pub(super) use set_up::{Job, SetUp};
+pub(crate) use shards::Shards;
 
 pub(super) struct Card<W> {
     gpu: Arc<Gpu>,
@@ -88,8 +89,8 @@ impl<W: Word> Card<W> {
     }
 
     /// Gets ready to examine a walk's levels.
-    pub fn examiner(&self, tallier: &Tallier<W>, guards: &[Guard]) -> Result<Examiner<W>> {
-        Examiner::new(&mut self.gpu.stream(), (&self.layout, self.tables.format), tallier, guards)
+    pub fn examiner(&self, tallier: &Tallier<W>, filters: &[PagodaFilter]) -> Result<Examiner<W>> {
+        Examiner::new(&mut self.gpu.stream(), (&self.layout, self.tables.format), tallier, filters)
     }
 
     fn sources(&self, level: &Level<W>, count_bits: u32) -> Sources {
@@ -113,7 +114,7 @@ impl<W: Word> Card<W> {
         let _lists = job.session.budget.lease(from.list_bytes());
         from.top_up(stream, &level.host)?;
         let within = job.within.map(|within| self.allowed(stream, within)).transpose()?;
-        let is_filtered = within.is_some() || !examiner.guards.is_empty();
+        let is_filtered = within.is_some() || !examiner.filters.is_empty();
         let filter = Filter { within, examiner: Some(examiner) };
         let Self { layout, tables, yields, .. } = self;
         yields.age();
@@ -124,7 +125,7 @@ impl<W: Word> Card<W> {
             change.targets(layout, &from.prefixes),
         );
 
-        let mut sweep = Sweep::new(making, &level.host, &targets, filter, yields);
+        let mut sweep = Fill::new(making, &level.host, &targets, filter, yields);
         let (mut ledger, mut inbound) =
             (examiner.open(stream, pegs, limbs)?, Inbound::new(layout, tables.format, emit));
         let (segments, runs, format) = (Vec::new(), Vec::new(), tables.format);
@@ -168,8 +169,8 @@ impl<W: Word> Card<W> {
             return Err(not_unique(pegs));
         }
         if matches!(job.within, Some(Within::Bits(_, positions)) if *positions != findings.tally.positions) {
-            return Err(Error::Check(format!(
-                "filter check failed at {pegs} pegs: the two methods disagree on the winning set; {ADVICE}"
+            return Err(failed_check(format!(
+                "filter check failed at {pegs} pegs: the two methods disagree on the winning set"
             )));
         }
         let is_whole = is_filtered || (ledger.entries == sweep.distinct && sweep.staying == sweep.received);
@@ -177,8 +178,8 @@ impl<W: Word> Card<W> {
             || findings.entries != ledger.entries
             || (job.paths && findings.tally.paths != sweep.staying)
         {
-            return Err(Error::Check(format!(
-                "conservation check failed at {pegs} pegs: what was tallied is not what was in the tables; {ADVICE}"
+            return Err(failed_check(format!(
+                "conservation check failed at {pegs} pegs: what was tallied is not what was in the tables"
             )));
         }
         Ok((kept, findings.tally, sweep.received))

@@ -4,7 +4,7 @@ use super::kernels::PACK;
 use super::passes::{Making, Region};
 use super::shards::{Run, Segment};
 use super::table::Filled;
-use crate::Result;
+use crate::error::Result;
 use crate::gpu::{Call, Jobs, Stream};
 
 pub(super) struct Packed<'a> {

@@ -15,9 +15,9 @@ use super::sources::Sources;
 use super::tables::{Change, Tables};
 use crate::board::word::Word;
 use crate::enumerate::hash::Layout;
-use crate::enumerate::walk::driver::ADVICE;
+use crate::enumerate::walk::driver::failed_check;
+use crate::error::Result;
 use crate::gpu::Stream;
-use crate::{Error, Result};
 
 /// `PROBES` in shaders/hash/region.wgsl.
 pub(super) const LEAST_SLOTS: usize = 64;
@@ -251,7 +251,7 @@ impl<'a, W: Word> Passes<'a, W> {
             || region.slice >= 1 << 24
             || (region.slots as u64) << region.slice.ilog2() > 1024 * region.shard.offered
         {
-            return Err(Error::Check(format!("a table on the GPU stays full at any size; {ADVICE}")));
+            return Err(failed_check(format!("a table on the GPU stays full at any size")));
         }
         self.waiting.push_front(Region { slots: 4 * region.slots, ..region });
         Ok(())

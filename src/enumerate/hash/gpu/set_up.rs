@@ -7,14 +7,14 @@ use super::kernels::{AUDIT, EXPAND, JOIN, MARK, MARK_IN_BITMAP, PACK, SIFT, TALL
 use super::made_up::Maker;
 use super::tables::Tables;
 use super::twins;
-use crate::Result;
 use crate::board::word::Word;
-use crate::enumerate::Canonicalize;
 use crate::enumerate::bitmap::MadeUp;
 use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::enumerator::Duties;
+use crate::error::Result;
 use crate::gpu::twin::Verdict;
 use crate::gpu::{Constants, Kernel, Stream};
+use crate::runtime::Canonicalize;
 
 /// What is asked of the card.
 #[derive(Clone, Copy)]

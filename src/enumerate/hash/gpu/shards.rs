@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::format::Format;
 use super::kernels::TILE;
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::counts::Counts;
 use crate::enumerate::hash::expander::Emit;
 use crate::enumerate::hash::{Layout, Shard};
 use crate::enumerate::walk::level::OnCard;
+use crate::error::Result;
 use crate::gpu::{Buffer, Downloads, Gpu, Stream};
-use crate::store::{Filler, Lease};
+use crate::runtime::Lease;
+use crate::store::PageWriter;
 
 /// A whole shard, in the units in which its slices are added up.
 const WHOLE: u64 = 1 << 32;
@@ -84,7 +85,7 @@ impl<W: Word> OnCard for Shards<W> {
         self.segments.iter().map(|segment| 4 * segment.buffer.words() as u64).sum()
     }
 
-    fn download(&self, into: &Filler<Shard<W>>) -> Result<()> {
+    fn download(&self, into: &PageWriter<Shard<W>>) -> Result<()> {
         let (stream, put) = (&mut *self.gpu.stream(), |prefix, shard| into.put(prefix, shard));
         let mut inbound = Inbound::new(&self.layout, self.format, &put);
         self.send(stream, &mut inbound, |_| true)?;

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::format::Format;
 use super::shards::{Run, Segment, Shards};
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
+use crate::error::Result;
 use crate::gpu::{Buffer, Stream};
-use crate::store::Shelf;
+use crate::store::PageStore;
 
 enum Place {
     /// Among the runs.
@@ -42,7 +42,7 @@ impl Sources {
     /// The counts are read if they have any bits.
     pub fn new<W: Word>(
         format: Format,
-        host: &Shelf<Shard<W>>,
+        host: &PageStore<Shard<W>>,
         card: Option<&Shards<W>>,
         count_bits: u32,
     ) -> Self {
@@ -92,7 +92,7 @@ impl Sources {
     }
 
     /// Moves shards to the card while there is room. Many passes read each, so they come before the new level.
-    pub fn top_up<W: Word>(&mut self, stream: &mut Stream, host: &Shelf<Shard<W>>) -> Result<()> {
+    pub fn top_up<W: Word>(&mut self, stream: &mut Stream, host: &PageStore<Shard<W>>) -> Result<()> {
         let (most, mut room) = (stream.transfer(), stream.room());
         let fits = |&number: &usize| {
             let words = self.entries[number] as usize * self.stride();
@@ -117,7 +117,7 @@ impl Sources {
     pub fn with_runs<W: Word, T: Copy>(
         &self,
         stream: &mut Stream,
-        host: &Shelf<Shard<W>>,
+        host: &PageStore<Shard<W>>,
         items: impl Iterator<Item = (usize, T)>,
         mut each: impl FnMut(&mut Stream, &Segment, &[(Run, T)]) -> Result<()>,
     ) -> Result<()> {
@@ -176,7 +176,7 @@ impl Sources {
     fn upload<W: Word>(
         &self,
         stream: &mut Stream,
-        host: &Shelf<Shard<W>>,
+        host: &PageStore<Shard<W>>,
         batch: &Batch,
         buffer: Buffer,
     ) -> Result<(Segment, Vec<Run>)> {

@@ -8,11 +8,11 @@ use super::kernels::{self, EXPAND, SIFT, TILE};
 use super::passes::{Making, Pass, Region};
 use super::shards::Segment;
 use super::sources::Sources;
-use crate::Result;
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
+use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Pending, Stream};
-use crate::store::Shelf;
+use crate::store::PageStore;
 
 /// The parents that one workgroup tries a jump on.
 const PARENTS_A_JOB: u32 = 8192;
@@ -78,7 +78,7 @@ impl Filled {
         &self,
         stream: &mut Stream,
         job: &Making<W>,
-        host: &Shelf<Shard<W>>,
+        host: &PageStore<Shard<W>>,
     ) -> Result<()> {
         let (Making { tables, from, limbs, .. }, regions) = (*job, &self.pass.regions);
         stream.clear(&self.table, self.pass.words)?;
@@ -147,13 +147,13 @@ impl Filled {
         is_masked: bool,
         pagodas: Option<(&Buffer, Range<u32>)>,
     ) -> Result<()> {
-        let ((maps, guards), format) = (pagodas.unwrap_or((&job.tables.buffer, 0..0)), job.tables.format);
+        let ((maps, filters), format) = (pagodas.unwrap_or((&job.tables.buffer, 0..0)), job.tables.format);
         let args = &[
             job.limbs as u32,
             is_masked.into(),
             format.nibbles(),
-            guards.start,
-            guards.len() as u32,
+            filters.start,
+            filters.len() as u32,
             self.widest() as u32,
         ];
         let buffers = &[maps, &self.table, &self.marks, &self.ledger];
@@ -190,7 +190,7 @@ impl Filled {
         &self,
         stream: &mut Stream,
         sources: &Sources,
-        host: &Shelf<Shard<W>>,
+        host: &PageStore<Shard<W>>,
         about: impl Fn(&Region) -> u32,
         each: impl Fn(&mut Stream, &Segment, &Jobs<8>) -> Result<()>,
     ) -> Result<()> {

@@ -1,12 +1,12 @@
 //! The expansion's tables, which go up once a run. The twin of shaders/hash/region.wgsl.
 
 use super::format::{Format, WORD_BITS};
-use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::hash::layout::{Feed, Rule};
 use crate::enumerate::hash::perfect::{LOW, PerfectHash};
 use crate::enumerate::walk::direction::Direction;
+use crate::error::Result;
 use crate::gpu::{Buffer, Stream};
 
 /// What makes a level's positions from another's.

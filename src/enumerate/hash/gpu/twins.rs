@@ -19,15 +19,15 @@ use super::passes::{LEAST_SLOTS, Pass, Region, Target};
 use super::shards::{Run, Segment};
 use super::table::{Filled, Sifted};
 use super::tables::Change;
-use crate::Result;
 use crate::board::word::{Word, low_bits};
 use crate::enumerate::bitmap::MadeUp;
 use crate::enumerate::hash::Shard;
 use crate::enumerate::hash::tallier::Tallier;
 use crate::enumerate::walk::direction::Direction;
+use crate::error::Result;
 use crate::gpu::twin::{Failure, Verdict, same, same_lists};
 use crate::gpu::{LANES, Stream};
-use crate::invariant::guards::Guard;
+use crate::invariant::filter::PagodaFilter;
 
 /// About so many in three of the keys, each `choice` choosing others.
 fn is_chosen<W: Word>(key: W, choice: u32, thirds: u64) -> bool {
@@ -132,9 +132,9 @@ fn examiner<W: Word>(
     stream: &mut Stream,
     maker: &Maker<W>,
     tallier: &Tallier<W>,
-    guards: &[Guard],
+    filters: &[PagodaFilter],
 ) -> Result<Examiner<W>> {
-    Examiner::new(stream, (maker.layout, maker.tables.format), tallier, guards)
+    Examiner::new(stream, (maker.layout, maker.tables.format), tallier, filters)
 }
 
 fn plain_tallier<W>() -> Tallier<W> {
@@ -144,22 +144,25 @@ fn plain_tallier<W>() -> Tallier<W> {
 /// With `filters`, only the marked slots stay that no pagoda rules out, and the last region has overflowed.
 pub(super) fn sift<W: Word>(stream: &mut Stream, maker: &Maker<W>, filters: bool) -> Verdict {
     let (layout, mut random) = (maker.layout, Rng::with_seed(0));
-    let guard = |_| Guard { weights: (0..layout.holes()).map(|_| random.i16(-9..=9)).collect(), floor: -15 };
-    let guards = Vec::from_iter((0..if filters { 5 } else { 0 }).map(guard));
+    let pagoda =
+        |_| PagodaFilter { weights: (0..layout.holes()).map(|_| random.i16(-9..=9)).collect(), floor: -15 };
+    let pagodas = Vec::from_iter((0..if filters { 5 } else { 0 }).map(pagoda));
     let stray = layout.orbits.canonical(W::narrow(low_bits(layout.holes())));
     let table = maker.table(stream, &Vec::from_iter(maker.keys.iter().copied().chain([stray])), false)?;
     let (filled, is_marked) = (&table.filled, |key: W| !filters || is_chosen(key, 0, 2));
     let is_taken = |key: W| !filters || layout.prefix(key) != layout.prefix(stray);
     if filters {
-        let examiner = examiner(stream, maker, &plain_tallier(), &guards)?;
+        let examiner = examiner(stream, maker, &plain_tallier(), &pagodas)?;
         stream.write(&filled.marks, 0, [&table.marks(is_marked)[..]])?;
         stream.write(&filled.ledger, filled.flag(filled.pass.regions.len() - 1), [&[1][..]])?;
-        filled.sift(stream, &maker.job(), true, Some((&examiner.maps, examiner.guard_maps.clone())))?;
+        filled.sift(stream, &maker.job(), true, Some((&examiner.maps, examiner.pagoda_maps.clone())))?;
     } else {
         filled.sift(stream, &maker.job(), false, None)?;
     }
     let stays = |key: W| {
-        is_taken(key) && is_marked(key) && !guards.iter().any(|guard| guard.rules_out(layout.position(key)))
+        is_taken(key)
+            && is_marked(key)
+            && !pagodas.iter().any(|pagoda| pagoda.rules_out(layout.position(key)))
     };
     let counts = |has: &dyn Fn(W) -> bool| {
         Vec::from_iter(table.slots.iter().flatten().filter(|&&key| has(key)).map(|&key| count_of(key)))

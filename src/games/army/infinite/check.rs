@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Part, Time, within};
+use crate::board::Lattice;
+use crate::error::{Error, Result};
 use crate::games::{Jump, Point};
-use crate::{Error, Lattice, Result};
 
 pub(super) fn fault(what: &str) -> Error {
-    Error::Check(format!("the infinite solution failed its check: {what}; please report this"))
+    Error::check(format!("the infinite solution failed its check: {what}; please report this"))
 }
 
 /// Follows each cell within `radius` through `jumps`, which must be all that touch those cells.

@@ -18,10 +18,11 @@ mod time;
 
 use std::collections::BTreeSet;
 
-pub use time::Time;
-
+use crate::error::{Error, Result};
 use crate::games::{Jump, Point};
-use crate::{Error, Result};
+use crate::named::named;
+
+pub use time::Time;
 
 const MAX_RADIUS: u32 = 200;
 
@@ -38,6 +39,8 @@ pub enum Part {
     /// The quarter-plane left of the centre becomes one soldier on (0,3).
     Megawhoosh,
 }
+
+named!(Part: Whole "whole", Whoosh "whoosh", Megawhoosh "megawhoosh");
 
 impl Part {
     pub(crate) fn starts_on(self, (x, y): Point) -> bool {

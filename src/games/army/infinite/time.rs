@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use num_rational::Ratio;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A rational time, written `p/q`. Every jump is made after 0 and before 1.
 // A denominator is at most a small constant times the fourth power of the radius.

@@ -1,0 +1,129 @@
+//! Chooses how long a prefix each level's shards have.
+//!
+//! A shard costs as much to set up as a few hundred children do to make. The standard prefix suits a board that
+//! fills its space; on a thin or broken one it would leave a position or two in each shard. Keys and canonical
+//! forms do not depend on the prefix, so shards can be joined and split between steps.
+
+use rayon::prelude::*;
+
+use super::slices::{self, Slicer};
+use super::{Layout, Shard, ranks};
+use crate::board::word::Word;
+use crate::enumerate::walk::session::Session;
+use crate::error::Result;
+use crate::store::PageStore;
+
+/// A level may have a shard for so many entries, and some in any case, to keep the threads busy.
+const ENTRIES_PER_SHARD: u64 = 128;
+const LEAST_SHARDS: u64 = 64;
+/// Shards are not joined past this many entries, which keeps a table in cache and within a small budget.
+const MOST_ENTRIES: u64 = 16 << 10;
+
+/// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
+pub(super) fn of<W: Word>(session: &Session, layout: &Layout<W>, level: &PageStore<Shard<W>>) -> Result<u32> {
+    let last = level.ids().iter().map(|&id| slices::prefix(id)).zip(0..).max();
+    let own = match last {
+        Some((prefix @ 1.., index)) => {
+            layout.holes() as u32 + prefix.ilog2() - level.get(index)?.keys[0].wide().ilog2()
+        }
+        _ => 0,
+    };
+    Ok(session.team.greatest(own.into())? as u32)
+}
+
+/// The length for the step from a level whose own is `own`. It is at most the layout's.
+pub(super) fn choose<W: Word>(
+    session: &Session,
+    layout: &Layout<W>,
+    level: &PageStore<Shard<W>>,
+    own: u32,
+) -> Result<u32> {
+    if is_sliced(session, level)? {
+        return Ok(layout.prefix_bits());
+    }
+    // Whether a length gives too many shards, and whether it gives too large a one.
+    let judge = |bits: u32| -> Result<(bool, bool)> {
+        let sum = |a: [u64; 3], b: [u64; 3]| [a[0] + b[0], a[1] + b[1], a[2].max(b[2])];
+        let shard = |entries: u64| [1, entries, entries];
+        let mine = if bits <= own {
+            let runs = runs(level, own - bits).map(|run| shard(run.map(|index| level.items(index)).sum()));
+            runs.fold([0; 3], sum)
+        } else {
+            let split = |index: usize| {
+                let (whole, shift) = (level.get(index)?, layout.holes() as u32 - bits);
+                let parts = whole.keys.chunk_by(|&a, &b| a >> shift == b >> shift);
+                Result::<_>::Ok(parts.map(|keys| shard(keys.len() as u64)).fold([0; 3], sum))
+            };
+            (0..level.len()).into_par_iter().map(split).try_reduce(|| [0; 3], |a, b| Ok(sum(a, b)))?
+        };
+        let [shards, entries, largest] = session.team.gather(mine)?.into_iter().fold([0; 3], sum);
+        Ok((shards > (entries / ENTRIES_PER_SHARD).max(LEAST_SHARDS), largest > MOST_ENTRIES))
+    };
+    let lengths = layout.prefix_lengths();
+    let mut at = lengths.partition_point(|&bits| bits < own).min(lengths.len() - 1);
+    let (mut too_many, mut too_large) = judge(lengths[at])?;
+    while too_many && at > 0 {
+        let coarser = judge(lengths[at - 1])?;
+        if coarser.1 {
+            break;
+        }
+        (at, too_many) = (at - 1, coarser.0);
+    }
+    while lengths[at] >= own && at + 1 < lengths.len() {
+        let finer = judge(lengths[at + 1])?;
+        if finer.0 && !too_large {
+            break;
+        }
+        (at, too_large) = (at + 1, finer.1);
+    }
+    Ok(lengths[at])
+}
+
+/// Whether any rank has a slice of a shard.
+fn is_sliced<W: Word>(session: &Session, level: &PageStore<Shard<W>>) -> Result<bool> {
+    Ok(session.team.gather(slices::is_sliced(level))?.contains(&true))
+}
+
+/// The indices of the shards whose ids differ only in so many low bits.
+fn runs<W: Word>(level: &PageStore<Shard<W>>, bits: u32) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let runs = level.ids().chunk_by(move |a, b| a >> bits == b >> bits);
+    runs.scan(0, |first, run| Some(std::mem::replace(first, *first + run.len())..*first))
+}
+
+/// A level whose prefix has `own` bits, divided as the layout and this run need it, unless it is so already. With
+/// `consume` its own shards are freed.
+pub(super) fn divide<W: Word>(
+    session: &Session,
+    layout: &Layout<W>,
+    (level, own): (&PageStore<Shard<W>>, u32),
+    consume: bool,
+) -> Result<Option<PageStore<Shard<W>>>> {
+    let most = slices::most_entries::<W>(session, 128);
+    let must_be_whole =
+        is_sliced(session, level)? && session.team.greatest(most as u64)? == usize::MAX as u64;
+    if own == layout.prefix_bits() && !must_be_whole {
+        return Ok(None);
+    }
+    let (into, order) = (session.writer(), slices::in_order(level));
+    let shorter =
+        |index: usize| slices::prefix(level.ids()[index]) >> own.saturating_sub(layout.prefix_bits());
+    order.par_chunk_by(|&a, &b| shorter(a) == shorter(b)).try_for_each(|run| {
+        let mut slicer = Slicer::new(most);
+        for &index in run {
+            let (page, mut places) = (level.get(index)?, 0..);
+            if consume {
+                level.release(index);
+            }
+            let pieces = page.keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b));
+            for keys in pieces.flat_map(|keys| keys.chunks(most)) {
+                let piece = page.pick(&Vec::from_iter(places.by_ref().take(keys.len())));
+                slicer
+                    .push(layout.prefix(keys[0]), piece)
+                    .map_or(Ok(()), |(id, slice)| into.put(id, slice))?;
+            }
+        }
+        slicer.close().map_or(Ok(()), |(id, slice)| into.put(id, slice))
+    })?;
+    // Two ranks may each have made part of one shard.
+    ranks::share_out(session, layout, into.finish()?).map(Some)
+}

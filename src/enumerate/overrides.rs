@@ -1,0 +1,22 @@
+//! What the tests change to reach the paths that a short job on a roomy machine never takes.
+
+use crate::runtime::Context;
+
+/// The default changes nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overrides {
+    /// Look for pagodas with so many linear programs, however short the job.
+    pub pagodas: Option<usize>,
+    /// Slice the CPU's shards at so many entries, whatever the budget.
+    pub slice_entries: Option<usize>,
+    /// Make `auto` try any adapter on any job.
+    pub tries_any: bool,
+    /// Make it take these for the seconds of the CPU and of the adapter.
+    pub trial_seconds: Option<[f64; 2]>,
+}
+
+impl Overrides {
+    pub fn of(context: &Context) -> Self {
+        context.options.extra_or_default()
+    }
+}

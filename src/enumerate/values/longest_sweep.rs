@@ -1,0 +1,102 @@
+//! The longest sweep of any solution: each winning position is asked for a longer one that ends on another.
+
+use rayon::prelude::*;
+
+use crate::board::play::Play;
+use crate::board::rules::Rules;
+use crate::board::word::{Word, at_width};
+use crate::board::{Jump, Problem};
+use crate::enumerate::{Scope, Sets, with_sets};
+use crate::error::{Error, Result};
+use crate::runtime::Context;
+
+/// A sweep that is longer than `known` jumps and than any other, from one winning position to another, if there is one.
+pub(crate) fn longest_sweep(problem: &Problem, known: usize, context: &Context) -> Result<Option<Play>> {
+    let work = |sets: &Sets| at_width!(problem.board(), longer(problem, sets, known));
+    Ok(with_sets(problem, Scope::Winning, context, work)?.0)
+}
+
+/// About the bytes of a sweep that waits to be looked up.
+const SWEEP_BYTES: u64 = 64;
+
+/// The key of the position after a sweep, its jumps, and the position before it.
+type Sweep<W> = (W, usize, W);
+
+fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<Option<Play>> {
+    let (board, rules) = (problem.board(), Rules::<W>::new(problem.board(), sets.group));
+    let (key, length) = (|position| rules.orbits.canonical(W::narrow(position)), sets.sizes.len());
+    let mut from = vec![Vec::new(); board.hole_count()];
+    board.jumps().iter().for_each(|&jump| from[jump.from.index()].push(jump));
+    // By the level in which they end.
+    let mut waiting: Vec<(Vec<Sweep<W>>, Vec<_>)> = (0..length).map(|_| Default::default()).collect();
+    let mut best = None;
+    for level in 0..length {
+        let (mut due, _leases) = std::mem::take(&mut waiting[level]);
+        due.retain(|&(_, jumps, _)| jumps > known);
+        due.par_sort_unstable();
+        if due.is_empty() && level + known + 1 >= length {
+            continue;
+        }
+        let mut due = due.into_iter().peekable();
+        sets.in_order(level..level + 1, key, |run| {
+            while let Some((end, jumps, before)) = due.next_if(|(end, ..)| Some(end) <= run.last()) {
+                if jumps > known && run.binary_search(&end).is_ok() {
+                    (known, best) = (jumps, Some((end, before)));
+                }
+            }
+            let sweeps = |&before: &W| {
+                let mut found = Vec::new();
+                rules.each_jump(before, |jump| {
+                    each_sweep(&from, before.wide(), rules.jumps[jump], &mut |end, jumps: &[Jump]| {
+                        if jumps.len() > known && level + jumps.len() < length {
+                            found.push((key(end), jumps.len(), before));
+                        }
+                    })
+                });
+                found
+            };
+            for positions in run.chunks(1 << 12).filter(|_| level + known + 1 < length) {
+                sets.session.deadline().check()?;
+                let found: Vec<_> = positions.par_iter().flat_map_iter(sweeps).collect();
+                for &sweep in &found {
+                    let (list, leases) = &mut waiting[level + sweep.1];
+                    if list.len() % 1024 == 0 {
+                        let full = || Error::resources("too many sweeps are waiting");
+                        leases.push(sets.session.budget.try_lease(1024 * SWEEP_BYTES).ok_or_else(full)?);
+                    }
+                    list.push(sweep);
+                }
+            }
+            Ok(())
+        })?;
+    }
+    let Some((end, before)) = best else { return Ok(None) };
+    let mut play = None;
+    rules.each_jump(before, |jump| {
+        each_sweep(&from, before.wide(), rules.jumps[jump], &mut |own, jumps: &[Jump]| {
+            if key(own) == end {
+                play = Some(Play { start: before.wide(), jumps: jumps.to_vec() });
+            }
+        })
+    });
+    Ok(play)
+}
+
+/// Visits each move that begins with the jump, and the position after it.
+fn each_sweep(from: &[Vec<Jump>], position: u128, first: Jump, visit: &mut impl FnMut(u128, &[Jump])) {
+    fn go(
+        from: &[Vec<Jump>],
+        position: u128,
+        (jumps, made): (&mut [Jump], usize),
+        visit: &mut impl FnMut(u128, &[Jump]),
+    ) {
+        visit(position, &jumps[..made]);
+        for &jump in
+            from[jumps[made - 1].to.index()].iter().filter(|jump| position & jump.mask() == jump.needs())
+        {
+            jumps[made] = jump;
+            go(from, position ^ jump.mask(), (jumps, made + 1), visit);
+        }
+    }
+    go(from, position ^ first.mask(), (&mut [first; 128], 1), visit)
+}

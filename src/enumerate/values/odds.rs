@@ -1,0 +1,222 @@
+//! The solutions from each winning position, and the exact chance that random play finds one.
+//!
+//! Random play picks each legal jump with equal chance, so a position's chance is the mean of its
+//! children's. A value is three numbers: the position's legal jumps, its solutions, and the sum of its
+//! children's chances, over a denominator that the whole level shares.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_rational::Ratio;
+use num_traits::{One, Zero};
+use serde::{Deserialize, Serialize};
+
+use super::engine::{Measure, measure, mismatch};
+use super::sheet::{Sheet, key_of, look_up};
+use crate::board::rules::Rules;
+use crate::board::word::{Word, at_width};
+use crate::board::{Jump, Problem};
+use crate::enumerate::walk::direction::Direction;
+use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::{Scope, Sets, with_sets};
+use crate::error::Result;
+use crate::runtime::Context;
+use crate::store::PageStore;
+
+/// No position of 128 holes has 2^10 jumps, so a sum over its children grows by no more bits.
+const JUMP_BITS: u64 = 10;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Summary {
+    /// The limbs that hold the solutions, and the bits that the most of them need.
+    limbs: usize,
+    bits: u64,
+    /// The numbers of legal jumps that occur.
+    choices: BTreeSet<u64>,
+    /// The level's denominator, with the low limb first.
+    denominator: Vec<u64>,
+}
+
+struct Odds<'a, W> {
+    rules: &'a Rules<W>,
+    with_chances: bool,
+    /// The limbs of the solutions in the level being made, and in the one before it.
+    limbs: (usize, usize),
+    /// By a child's legal jumps: what brings its sum over the new denominator as a mean.
+    factors: Vec<Vec<u64>>,
+}
+
+fn number(limbs: &[u64]) -> BigUint {
+    limbs.iter().rfold(BigUint::ZERO, |number, &limb| (number << 64) + limb)
+}
+
+/// `sum += term * factor`. The sum is wide enough for the result, if not for the term's leading zeros.
+#[inline(always)]
+fn add_multiple(sum: &mut [u64], term: &[u64], factor: u64) {
+    let mut carry = 0;
+    for (place, limb) in sum.iter_mut().enumerate() {
+        carry += u128::from(*limb) + u128::from(term.get(place).copied().unwrap_or(0)) * u128::from(factor);
+        (*limb, carry) = (carry as u64, carry >> 64);
+    }
+    assert_eq!(carry, 0, "the limbs were sized from the level before");
+}
+
+impl<W: Word> Measure<W> for Odds<'_, W> {
+    const DIRECTION: Direction = Direction::Backward;
+    type Summary = Summary;
+
+    fn stage(&self) -> Stage {
+        if self.with_chances { Stage::Chances } else { Stage::Solutions }
+    }
+
+    fn prepare(&mut self, previous: Option<&Summary>) -> (usize, Summary) {
+        let limbs = |bits: u64| (bits + JUMP_BITS).div_ceil(64) as usize;
+        self.limbs = previous.map_or((1, 0), |previous| (limbs(previous.bits), previous.limbs));
+        let mut denominator = BigUint::one();
+        if let Some(Summary { choices, denominator: before, .. }) = previous.filter(|_| self.with_chances) {
+            let multiple =
+                choices.iter().fold(BigUint::one(), |multiple, &choices| multiple.lcm(&choices.into()));
+            self.factors = (0..=*choices.last().unwrap_or(&0))
+                .map(|choices| (&multiple / choices.max(1)).to_u64_digits())
+                .collect();
+            denominator = multiple * number(before);
+        }
+        let width = 1 + self.limbs.0 + if self.with_chances { limbs(denominator.bits()) } else { 0 };
+        (
+            width,
+            Summary { limbs: self.limbs.0, denominator: denominator.to_u64_digits(), ..Summary::default() },
+        )
+    }
+
+    /// A finish has one solution and wins for certain, as if it had one jump and that one won.
+    fn seed(&self, value: &mut [u64]) {
+        value.fill(1);
+    }
+
+    #[inline(always)]
+    fn absorb(&self, value: &mut [u64], child: &[u64], _: usize, _: usize) {
+        let (solutions, chances) = value[1..].split_at_mut(self.limbs.0);
+        let (its_solutions, its_chances) = child[1..].split_at(self.limbs.1);
+        add_multiple(solutions, its_solutions, 1);
+        if self.with_chances {
+            for (place, &factor) in self.factors[child[0] as usize].iter().enumerate() {
+                add_multiple(&mut chances[place..], its_chances, factor);
+            }
+        }
+    }
+
+    fn close(&self, position: W, _: u64, value: &mut [u64], summary: &mut Summary) {
+        if value[0] == 0 {
+            self.rules.each_jump(position, |_| value[0] += 1);
+        }
+        summary.choices.insert(value[0]);
+        let solutions = &value[1..=self.limbs.0];
+        let top = solutions.iter().rposition(|limb| *limb != 0).unwrap_or(0);
+        summary.bits = summary.bits.max(64 * (top as u64 + 1) - u64::from(solutions[top].leading_zeros()));
+    }
+
+    fn merge(total: &mut Summary, part: Summary) {
+        total.bits = total.bits.max(part.bits);
+        total.choices.extend(part.choices);
+    }
+}
+
+/// What follows a legal jump.
+#[derive(Clone, Debug)]
+pub(crate) struct Continuation {
+    pub jump: Jump,
+    /// The solutions that start with it.
+    pub solutions: BigUint,
+    /// The chance that random play wins after it.
+    pub chance: Ratio<BigUint>,
+}
+
+/// The continuation of each jump that a position allows, from the level after it.
+fn children<W: Word>(
+    rules: &Rules<W>,
+    position: W,
+    level: Option<(&PageStore<Sheet<W>>, &Summary)>,
+) -> Result<Vec<Continuation>> {
+    let (mut continuations, mut keys) = (Vec::new(), Vec::new());
+    rules.each_jump(position, |jump| {
+        continuations.push(Continuation {
+            jump: rules.jumps[jump],
+            solutions: BigUint::ZERO,
+            chance: Ratio::zero(),
+        });
+        keys.push(key_of(rules.orbits.canonical(position ^ rules.mask(jump))));
+    });
+    let Some((level, summary)) = level else { return Ok(continuations) };
+    for (continuation, value) in continuations.iter_mut().zip(look_up(level, &keys)?) {
+        let Some(value) = value else { continue };
+        let (solutions, chances) = value[1..].split_at(summary.limbs);
+        continuation.solutions = number(solutions);
+        continuation.chance = Ratio::new(number(chances), number(&summary.denominator) * value[0]);
+    }
+    Ok(continuations)
+}
+
+/// The continuation of each legal first jump.
+pub(crate) fn continuations(problem: &Problem, context: &Context) -> Result<Vec<Continuation>> {
+    let work = |sets: &Sets| at_width!(problem.board(), first_jumps(problem, sets));
+    Ok(with_sets(problem, Scope::Winning, context, work)?.0)
+}
+
+pub(super) fn first_jumps<W: Word>(problem: &Problem, sets: &Sets) -> Result<Vec<Continuation>> {
+    let (rules, start) = (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
+    let Some(steps) = sets.sizes.len().checked_sub(2) else { return children(&rules, start, None) };
+    let odds = Odds { rules: &rules, with_chances: true, limbs: (0, 0), factors: Vec::new() };
+    let walked = measure(problem, sets, &rules, odds, steps..steps + 1)?;
+    children(&rules, start, Some((&walked.kept[0], &walked.rows[steps].summary)))
+}
+
+/// A solution drawn uniformly from all of them, and how many those are; `None` if there is none.
+pub(crate) fn random_solution(
+    problem: &Problem,
+    seed: u64,
+    context: &Context,
+) -> Result<Option<(Vec<Jump>, BigUint)>> {
+    let work = |sets: &Sets| {
+        (!sets.sizes.is_empty()).then(|| at_width!(problem.board(), draw(problem, sets, seed))).transpose()
+    };
+    Ok(with_sets(problem, Scope::Winning, context, work)?.0)
+}
+
+/// Draws one number below the count, and finds the solution with that number.
+fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>, BigUint)> {
+    let (rules, mut position) =
+        (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
+    let odds = Odds { rules: &rules, with_chances: false, limbs: (0, 0), factors: Vec::new() };
+    let walked = measure(problem, sets, &rules, odds, 0..sets.sizes.len())?;
+    let mut levels = walked.kept.iter().zip(walked.rows.iter().map(|row| &row.summary)).rev();
+    let lost = || mismatch("a position's solutions are not those of its children");
+    let (level, summary) = levels.next().ok_or_else(lost)?;
+    let total = number(&level.get(0)?.value(0)[1..=summary.limbs]);
+    let (mut drawn, mut jumps) = (below(&total, seed), Vec::new());
+    for level in levels {
+        let mut choices = children(&rules, position, Some(level))?.into_iter();
+        let jump = loop {
+            let choice = choices.next().ok_or_else(lost)?;
+            if drawn < choice.solutions {
+                break choice.jump;
+            }
+            drawn -= choice.solutions;
+        };
+        position = position ^ W::narrow(jump.mask());
+        jumps.push(jump);
+    }
+    Ok((jumps, total))
+}
+
+/// Uniform below `bound`, by drawing as many bits until they are.
+fn below(bound: &BigUint, seed: u64) -> BigUint {
+    let (mut random, limbs) = (fastrand::Rng::with_seed(seed), bound.bits().div_ceil(64));
+    loop {
+        let drawn =
+            number(&(0..limbs).map(|_| random.u64(..)).collect::<Vec<_>>()) >> (64 * limbs - bound.bits());
+        if drawn < *bound {
+            return drawn;
+        }
+    }
+}

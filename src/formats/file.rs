@@ -1,0 +1,110 @@
+//! Reads the text of a drawing, a move list, weights or a certificate.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::runtime::{Deadline, process};
+
+/// For a replacement character in a place that matters.
+pub(crate) const NOT_UTF8: &str = "these bytes cannot be decoded; save the file as UTF-8";
+
+/// UTF-8, or UTF-16 after a byte order mark. What cannot be decoded becomes replacement characters.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    without_nuls(&encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// NULs around the text, or beside every letter, are padding. Any others count as undecoded, since the letters
+/// between them may be halves: with no byte order mark, `•` in UTF-16 reads as a quote and a blank.
+fn without_nuls(text: &str) -> String {
+    let text = text.trim_matches('\0');
+    let is_padded = text.split('\0').all(|letters| letters.chars().nth(1).is_none());
+    text.replace('\0', if is_padded { "" } else { "\u{fffd}" })
+}
+
+/// When to stop waiting for a pipe or a terminal. Only the command sets it.
+static PATIENCE: OnceLock<Deadline> = OnceLock::new();
+
+/// Makes every read from now on give up after so long, or after a second if that is longer.
+pub(crate) fn wait_at_most(limit: Duration) {
+    PATIENCE.get_or_init(|| Deadline::new(Some(limit.max(Duration::from_secs(1))), None));
+}
+
+/// A file, or standard input for `-`.
+pub(crate) struct Source {
+    name: String,
+    /// `None` once a read has been given up.
+    reader: Option<Box<dyn Read + Send>>,
+    is_file: bool,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut this = Self { name: name(&path.to_string_lossy()), reader: None, is_file: path.is_file() };
+        let path = path.to_owned();
+        this.reader = Some(this.in_time(move || match path.as_os_str() == "-" {
+            true => Ok(Box::new(std::io::stdin()) as Box<dyn Read + Send>),
+            false => Ok(Box::new(std::fs::File::open(path)?)),
+        })?);
+        Ok(this)
+    }
+
+    /// Up to so many bytes, and none only at the end.
+    pub fn next(&mut self, most: usize) -> Result<Vec<u8>> {
+        let Some(mut reader) = self.reader.take() else { return Ok(Vec::new()) };
+        let (reader, bytes) = self.in_time(move || {
+            let mut bytes = vec![0; most];
+            let length = reader.read(&mut bytes)?;
+            bytes.truncate(length);
+            Ok((reader, bytes))
+        })?;
+        self.reader = Some(reader);
+        Ok(bytes)
+    }
+
+    /// A call that may block is left behind on a thread of its own if the time runs out.
+    fn in_time<T: Send + 'static>(
+        &self,
+        call: impl FnOnce() -> std::io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let outcome = match PATIENCE.get().filter(|_| !self.is_file).and_then(|own| own.left().zip(Some(own)))
+        {
+            None => call(),
+            Some((left, deadline)) => {
+                let (sender, receiver) = std::sync::mpsc::channel();
+                std::thread::spawn(move || sender.send(call()).is_ok());
+                let late = |_| deadline.stopped(&format!(" while waiting for {}", self.name));
+                receiver.recv_timeout(left.max(Duration::from_millis(100))).map_err(late)?
+            }
+        };
+        outcome.map_err(|error| Error::input(format!("cannot read {}: {error}", self.name)))
+    }
+}
+
+/// The text of a [`Source`], unless it is over `limit` bytes. Working on it takes `growth` bytes for each of its own.
+pub(crate) fn read(path: impl AsRef<Path>, limit: usize, growth: u64) -> Result<Option<String>> {
+    let known = path.as_ref().metadata().map_or(0, |file| file.len());
+    let (mut source, mut bytes, mut length) = (Source::open(path.as_ref())?, Vec::new(), 0);
+    let room = |length: u64| {
+        process::require(growth * length, &format!("to read {}", name(&path.as_ref().to_string_lossy())))
+    };
+    while length.max(known) <= limit as u64 {
+        let more = source.next(1 << 16)?;
+        if more.is_empty() {
+            return room(length.max(known)).map(|()| Some(decode(&bytes)));
+        }
+        length += more.len() as u64;
+        // What does not fit is only measured, so that the refusal can say what would.
+        if room(length.max(known)).is_ok() {
+            bytes.extend(more);
+        }
+    }
+    Ok(None)
+}
+
+/// What messages call a path.
+pub(crate) fn name(path: &str) -> String {
+    if path == "-" { "standard input".into() } else { path.replace(char::is_control, " ") }
+}

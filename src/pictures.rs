@@ -1,0 +1,67 @@
+//! Problems, plays, hints and proofs as text and as SVG. It needs the feature `pictures`.
+//!
+//! ```
+//! let problem = pegcount::Problem::named("triangle:3")?;
+//! assert_eq!(pegcount::pictures::diagram(&problem), "1    .\n2   o o\n3  o o o\n  a b c\n");
+//! # Ok::<(), pegcount::Error>(())
+//! ```
+
+use crate::board::{Jump, Problem};
+use crate::check::proof;
+use crate::error::{Error, Result};
+use crate::questions::Hint;
+use crate::report::text::explanation::Explanation;
+use crate::report::{svg, text};
+
+/// One line that states a problem, such as `english: 33 holes, square lattice, from all but d4 to d4`.
+pub fn sentence(problem: &Problem) -> String {
+    text::problem::sentence(problem)
+}
+
+/// The start, as lines of text.
+pub fn diagram(problem: &Problem) -> String {
+    text::diagram::plain(problem.labelled(), problem.start())
+}
+
+/// The start as SVG, with a ring round each hole of the finish.
+pub fn start(problem: &Problem, title: &str) -> String {
+    svg::picture::position(problem, title, None)
+}
+
+/// Legal jumps from the start as SVG: a sheet with a diagram for each move, or if `animated` one board on which the
+/// pegs move. A board that is too large for that is refused.
+pub fn play(problem: &Problem, jumps: &[Jump], animated: bool) -> Result<String> {
+    svg::sheet::require_drawable(problem.board(), animated)?;
+    jumps.iter().try_fold(problem.start().clone(), |position, &jump| {
+        position
+            .after(jump)
+            .ok_or_else(|| Error::input("a jump is not legal; give those of a solution or a replay"))
+    })?;
+    let picture = if animated { svg::sheet::animation } else { svg::sheet::diagrams };
+    Ok(picture(problem, jumps, &sentence(problem)))
+}
+
+/// The problem's own hint as SVG, with an arrow for each jump.
+pub fn hint(problem: &Problem, hint: &Hint) -> String {
+    svg::hint::svg(problem, hint, &sentence(problem))
+}
+
+/// A certificate, as [`Proof::to_json`](crate::Proof::to_json) gives it, in words and text diagrams. Every claim that
+/// takes no search is checked first.
+pub fn proof_text(certificate: &str) -> Result<String> {
+    explained(certificate).map(|(explanation, problem)| explanation.text(problem.board()))
+}
+
+/// The same as SVG.
+pub fn proof(certificate: &str) -> Result<String> {
+    explained(certificate).map(|(explanation, problem)| explanation.svg(&problem))
+}
+
+fn explained(json: &str) -> Result<(Explanation, Problem)> {
+    let certificate = proof::parse(json).map_err(Error::Input)?;
+    if certificate.proof.is_some() {
+        proof::check_without_searching(&certificate).map_err(Error::check)?;
+    }
+    let problem = certificate.problem.problem().map_err(Error::input)?;
+    Ok((text::proof::explain(&problem, &certificate), problem))
+}

@@ -1,0 +1,105 @@
+//! The one row of a table that has the fewest moves of all.
+
+use std::time::Duration;
+
+use super::Pair;
+use super::moves::GLIMPSE;
+use super::table::Table;
+use crate::board::play::Play;
+use crate::board::word::low_bits;
+use crate::board::{Board, Hole, Jump, Symmetry};
+use crate::error::Result;
+use crate::questions::strategy::{self, DEFAULT_TIME};
+use crate::runtime::Budget;
+use crate::search::bounded::{self, Aim, Bounds};
+use crate::search::ends::Ends;
+use crate::search::outcome::disagreement;
+
+impl Table<'_> {
+    /// Leaves that row alone. One search starts from every vacancy and ends on every finish, so if each must end where
+    /// it began they need a search each.
+    pub fn keep_best(&mut self, is_complement: bool) -> Result<()> {
+        self.pairs.retain(|pair| pair.solvable != Some(false));
+        let (board, length) = (self.board, self.board.hole_count() - 2);
+        if length == 0 {
+            self.pairs.retain(|pair| pair.vacate != pair.finish);
+            self.pairs.truncate(1);
+            return self.shorten_all();
+        }
+        let groups: Vec<Ends> = match is_complement {
+            true => {
+                self.pairs.chunks(1).filter_map(|pair| ends(board, pair, &board.symmetries()[..1])).collect()
+            }
+            false => ends(board, &self.pairs, board.symmetries()).into_iter().collect(),
+        };
+        let context = self.context.share(4).within(2 * GLIMPSE);
+        let first =
+            (0..self.pairs.len()).find_map(|at| self.glimpse(at, &context).transpose()).transpose()?;
+        let mut bounds = Bounds { lower: 0, best: first };
+        self.context.search(|budget| {
+            let aim = Aim {
+                seconds_for_proof: f64::INFINITY,
+                seconds_for_all: 0.0,
+                time_for_beams: budget.deadline().left().unwrap_or(DEFAULT_TIME),
+                ceiling: length,
+                report: &strategy::reporter(&self.context),
+            };
+            match &groups[..] {
+                [ends] => bounded::narrow(ends, &mut bounds, aim, budget).map(drop),
+                _ => climb_together(&groups, &mut bounds, aim, budget),
+            }
+        })?;
+        let Bounds { lower, best } = bounds;
+        let Some(play) = best else {
+            self.pairs.retain(|_| lower <= length);
+            self.pairs.iter_mut().for_each(|pair| pair.lower_bound = Some(lower));
+            return Ok(());
+        };
+        let (pair, play) = self.row_of(&play).ok_or_else(disagreement)?;
+        self.pairs = vec![pair];
+        self.record(0, Bounds { lower, best: Some(play) })
+    }
+
+    /// The row that an image of the play solves, and that image.
+    fn row_of(&self, play: &Play) -> Option<(Pair, Play)> {
+        let holes = [low_bits(self.board.hole_count()) ^ play.start, play.end()];
+        self.board.symmetries().iter().find_map(|symmetry| {
+            let holes = holes.map(|bit| symmetry.bits(bit));
+            let pair = self.pairs.iter().find(|pair| [pair.vacate, pair.finish].map(Hole::bit) == holes)?;
+            let image = |jump: &Jump| {
+                let [from, over, to] = [jump.from, jump.over, jump.to].map(|hole| symmetry.hole(hole));
+                Jump { from, over, to }
+            };
+            let jumps = play.jumps.iter().map(image).collect();
+            Some((pair.clone(), Play { start: symmetry.bits(play.start), jumps }))
+        })
+    }
+}
+
+/// From any image of the pairs' vacancies to any image of their finishes.
+fn ends<'a>(board: &'a Board, pairs: &[Pair], symmetries: &[Symmetry]) -> Option<Ends<'a>> {
+    let images = |hole: Hole| symmetries.iter().map(move |symmetry| symmetry.hole(hole).bit());
+    let starts =
+        pairs.iter().flat_map(|pair| images(pair.vacate)).map(|bit| low_bits(board.hole_count()) ^ bit);
+    Ends::new(board, starts.collect(), pairs.iter().flat_map(|pair| images(pair.finish)).collect())
+}
+
+/// Narrows the bounds on the least of several problems, whose cutoffs go up a move at a time together.
+fn climb_together(groups: &[Ends], all: &mut Bounds, whole: Aim, budget: &Budget) -> Result<()> {
+    let mut each = vec![Bounds::default(); groups.len()];
+    while all.lower <= whole.ceiling && all.proved().is_none() {
+        let aim = Aim { time_for_beams: Duration::ZERO, ceiling: all.lower, report: &|_| (), ..whole };
+        for (ends, bounds) in groups.iter().zip(&mut each) {
+            if bounds.lower <= aim.ceiling && all.proved().is_none() {
+                _ = bounded::narrow(ends, bounds, aim, budget)?;
+                all.best = all.best.take().into_iter().chain(bounds.best.clone()).min_by_key(Play::moves);
+            }
+        }
+        all.lower = each.iter().map(|bounds| bounds.lower).min().unwrap_or(whole.ceiling + 1);
+        (whole.report)(all);
+        if all.lower <= aim.ceiling {
+            break;
+        }
+    }
+    Ok(())
+}

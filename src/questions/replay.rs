@@ -1,0 +1,40 @@
+//! Follows a list of moves.
+
+use crate::board::{Position, Problem};
+use crate::check::play::{Illegal, Replay, play};
+use crate::error::{Error, Result};
+use crate::formats::moves;
+
+/// Plays a list of moves such as `d2-d4, c5-e5-e3`, or in any other form that the command reads.
+///
+/// An illegal jump is part of the answer. Only a list that cannot be read is an error.
+///
+/// ```
+/// let replay = pegcount::replay(&pegcount::Problem::named("english")?, "d2-d4, d1-d3")?;
+/// assert_eq!((replay.jumps.len(), replay.end.peg_count()), (1, 31));
+/// assert_eq!(replay.illegal.unwrap().reason, "d2 has no peg to jump over");
+/// # Ok::<(), pegcount::Error>(())
+/// ```
+pub fn replay(problem: &Problem, moves: &str) -> Result<Replay> {
+    Ok(play(problem, &moves::read(problem.board(), problem.notation, moves)?))
+}
+
+impl Problem {
+    /// The position after a list of moves, as [`replay`] reads them. All must be legal, but they may go past the finish.
+    pub fn position_after(&self, moves: &str) -> Result<Position> {
+        match replay(self, moves)? {
+            Replay { illegal: Some(Illegal { reason, .. }), jumps, .. } => {
+                Err(self.notation.advised_on_a_jump(
+                    Error::input(format!("jump {} of the moves is illegal: {reason}", jumps.len() + 1)),
+                    moves,
+                ))
+            }
+            Replay { end, .. } => Ok(end),
+        }
+    }
+
+    /// The same problem from the position after a list of moves, as [`replay`] reads them. All must be legal.
+    pub fn after_moves(&self, moves: &str) -> Result<Self> {
+        self.continued(self.position_after(moves)?)
+    }
+}

@@ -1,0 +1,31 @@
+//! Chooses between proof, search, enumeration and tablebase. Nothing else does.
+//!
+//! | question | what it tries, in order | in |
+//! |---|---|---|
+//! | A solution | A tablebase; a cross's construction; the quick proofs; beams. Between beams, the enumerator and a search from both ends each have a turn once the beams have cost as much | `solutions` |
+//! | The fewest pegs, the worst game | Beams, with the same turn for the enumerator | `solutions` |
+//! | A fair draw | The enumerator, if it is worth starting | `solutions` |
+//! | The longest sweep | A search for the longest last sweep; the enumerator, if it is worth starting | `solutions` |
+//! | The fewest moves | The bounded search, while it is expected to be the quicker; the enumerator | `moves` |
+//! | Positions by moves | A walk of whole moves or the enumerator, whichever is forecast to be quicker | `moves` |
+//! | A hint | A solution after each jump; the enumerator, if it fits the time | `verdicts` |
+//! | A proof | A cross's construction; the quick proofs; a glance for a solution; counts of jumps; a solution | `verdicts` |
+//! | A row of `finishes` | A solution; a proof; the enumerator, for all the finishes of that vacancy | `verdicts` |
+//!
+//! `worth` has the rules for when an enumeration is worth starting. Counts, tables and exports always enumerate, and
+//! `enumerate::plan` picks their method.
+
+mod moves;
+mod solutions;
+#[cfg(test)]
+mod tests;
+mod verdicts;
+mod worth;
+
+pub(super) use moves::{
+    Found, Wanted, aim_for_proof, fewest_moves, levels_by_moves, reporter, walk_by_moves,
+};
+pub(super) use solutions::{search, solve};
+pub(super) use verdicts::{LastPegs, add_fewest_pegs, count_if_in_time, decide, hint, prove, verdict_of_row};
+pub(crate) use worth::names_a_route;
+pub(super) use worth::{DEFAULT_TIME, for_search};

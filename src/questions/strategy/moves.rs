@@ -1,0 +1,227 @@
+//! What is tried for the questions about moves: the fewest that solve a problem, and the positions that each number reaches.
+
+use std::sync::Mutex;
+use std::time::Duration;
+use web_time::Instant;
+
+use num_bigint::BigUint;
+
+use super::worth::{
+    DEFAULT_TIME, DOUBT, LONGEST_UNASKED, Way, begin, is_worth_starting, names_a_route, seconds_for_values,
+};
+use crate::board::Problem;
+use crate::board::play::Layers;
+use crate::enumerate::walk::finished::keep_rows;
+use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::walk::tally::Tally;
+use crate::enumerate::{Run, Scope, values};
+use crate::error::{Error, Result};
+use crate::runtime::process::LEVEL_BYTES;
+use crate::runtime::{Context, lock};
+use crate::search::bounded::{self, Aim, Bounds, Forecast};
+use crate::search::ends::Ends;
+use crate::search::outcome::{Shortfall, disagreement};
+use crate::search::plays::Plays;
+
+/// The seconds that a count may take when it was not asked for, and no enumeration could give it.
+const CHEAP: f64 = 10.0;
+/// The bounds of a search that ends sooner are not reported.
+const QUIET: Duration = Duration::from_secs(2);
+
+/// What is wanted of the fewest moves.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Wanted {
+    /// The bounds, as close as the time allows. With no limit, they are to meet however long it takes.
+    Proof,
+    /// The same within reason, and the count if it is within reach.
+    Play,
+    /// The count, or else an error.
+    Count,
+    /// The same, with the count of the distinct solutions.
+    Distinct,
+}
+
+#[derive(Default)]
+pub(crate) struct Found {
+    pub bounds: Bounds,
+    pub solutions: Option<BigUint>,
+    pub distinct: Option<u64>,
+    /// Why the bounds do not meet, or there is no count.
+    pub shortfall: Option<Shortfall>,
+    pub run: Option<Run>,
+}
+
+/// Goes on from bounds that are known. The bounded search goes first, and gives way if the enumerator would be quicker
+/// or if it fills its memory. The board fits a bitboard.
+pub(crate) fn fewest_moves(
+    problem: &Problem,
+    wanted: Wanted,
+    bounds: Bounds,
+    context: &Context,
+) -> Result<Found> {
+    let has_route = names_a_route(&context.options);
+    // If a search is to go first, a rough forecast will do.
+    let seconds =
+        if has_route { seconds_for_values(problem, context)? } else { rough_seconds(problem, context)? };
+    let (left, must_count) = (context.deadline.left(), wanted >= Wanted::Count);
+    // The answer changes as the time goes.
+    let is_in_reach =
+        || must_count || wanted == Wanted::Proof && left.is_none() || is_worth_starting(seconds, context);
+    let will_enumerate = is_in_reach();
+    let must_enumerate = will_enumerate && has_route;
+    // The time may run out on the enumerator, so the search is to leave something to show.
+    let is_pressed = !must_count && left.is_some_and(|left| left.as_secs_f64() < DOUBT * seconds);
+    let is_countable = wanted == Wanted::Play && seconds < DOUBT * LONGEST_UNASKED;
+
+    let mut found = Found { bounds, ..Found::default() };
+    if let Some(ends) = Ends::of(problem).filter(|ends| ends.length() > 0 && (!must_enumerate || is_pressed))
+    {
+        let seconds_for_proof = search_seconds(if must_enumerate { 0.0 } else { seconds }, context);
+        let aim = Aim {
+            seconds_for_proof,
+            seconds_for_all: match wanted {
+                Wanted::Proof => 0.0,
+                Wanted::Play if !is_countable => CHEAP,
+                _ => seconds_for_proof,
+            },
+            time_for_beams: match left {
+                _ if !will_enumerate => left.unwrap_or(DEFAULT_TIME),
+                Some(left) if is_pressed => left / 10,
+                _ => Duration::ZERO,
+            },
+            ceiling: usize::MAX,
+            report: &reporter(context),
+        };
+        begin(Way::Bounded, context);
+        match context.search(|budget| bounded::narrow(&ends, &mut found.bounds, aim, budget))? {
+            Ok(layers) => return found.complete(problem, layers, wanted, context),
+            Err(shortfall) => found.shortfall = Some(shortfall),
+        }
+    }
+    let is_enough = found.bounds.proved().is_some() && !must_count && !is_countable;
+    if is_enough || !is_in_reach() {
+        found.shortfall.get_or_insert(Shortfall::Estimate(seconds));
+        return Ok(found);
+    }
+    begin(Way::Enumeration, context);
+    match values::shortest_layers(problem, context) {
+        Ok((layers, run)) => Found { run: Some(run), ..found }.complete(problem, layers, wanted, context),
+        Err(Error::Stopped(_)) if !must_count => Ok(Found { shortfall: Some(Shortfall::Time), ..found }),
+        // It does not fit, and the search has something to show.
+        Err(Error::Resources(_)) if !must_count && !must_enumerate && found.shortfall.is_some() => Ok(found),
+        Err(error) => Err(error),
+    }
+}
+
+/// For a bounded search that seeks only the proof, and gives up if the enumerator would be quicker.
+pub(crate) fn aim_for_proof(problem: &Problem, context: &Context) -> Result<Aim<'static>> {
+    let seconds_for_proof = search_seconds(rough_seconds(problem, context)?, context);
+    Ok(Aim {
+        seconds_for_proof,
+        seconds_for_all: 0.0,
+        time_for_beams: Duration::ZERO,
+        ceiling: usize::MAX,
+        report: &|_| (),
+    })
+}
+
+fn rough_seconds(problem: &Problem, context: &Context) -> Result<f64> {
+    Ok(values::plan(problem, Scope::Winning, context)?.estimate.seconds)
+}
+
+/// The longest search that is begun beside an enumeration of so many seconds. Under a time limit, that decides.
+fn search_seconds(enumeration: f64, context: &Context) -> f64 {
+    let is_unbounded = context.options.force || context.options.time_limit.is_some();
+    enumeration.max(1.0).min(if is_unbounded { f64::INFINITY } else { LONGEST_UNASKED })
+}
+
+/// Tells the user of each change in the bounds, once the search has proved slow.
+pub(crate) fn reporter(context: &Context) -> impl Fn(&Bounds) + Sync {
+    let (began, told) = (Instant::now(), Mutex::new(None));
+    move |bounds| {
+        let (lower, upper) = (bounds.lower, bounds.upper());
+        if began.elapsed() > QUIET && lock(&told).replace((lower, upper)) != Some((lower, upper)) {
+            context.note(&bounds.to_string());
+        }
+    }
+}
+
+impl Found {
+    /// Takes in all the shortest plays, of which there may be none.
+    fn complete(
+        mut self,
+        problem: &Problem,
+        layers: Layers,
+        wanted: Wanted,
+        context: &Context,
+    ) -> Result<Self> {
+        let moves = layers.len().checked_sub(1).unwrap_or(problem.solution_length() + 1);
+        let is_too_high = !layers.is_empty() && self.bounds.lower > moves;
+        if is_too_high || self.bounds.upper().is_some_and(|upper| upper < moves) {
+            return Err(disagreement());
+        }
+        (self.bounds.lower, self.shortfall) = (moves, None);
+        if layers.is_empty() {
+            let distinct = (wanted == Wanted::Distinct).then_some(0);
+            return Ok(Self { solutions: Some(BigUint::ZERO), distinct, ..self });
+        }
+        let counted = context.on_one_thread().search(|budget| {
+            let plays = Plays::new(problem.board(), layers, budget)?;
+            let distinct =
+                (wanted == Wanted::Distinct).then(|| plays.distinct(&problem.symmetries())).transpose()?;
+            Ok((plays.first(), plays.count(), distinct))
+        });
+        match counted {
+            Ok((first, ..)) if first.moves() != moves => return Err(disagreement()),
+            Ok((first, solutions, distinct)) => {
+                (self.bounds.best, self.solutions, self.distinct) = (Some(first), Some(solutions), distinct)
+            }
+            Err(Error::Resources(_)) if wanted < Wanted::Count => self.shortfall = Some(Shortfall::Memory),
+            Err(Error::Stopped(_)) if wanted < Wanted::Count => self.shortfall = Some(Shortfall::Time),
+            Err(error) => return Err(error),
+        }
+        Ok(self)
+    }
+}
+
+/// For each number of moves, the positions and the orbits. There may be rows beyond the depth.
+pub(crate) fn levels_by_moves(problem: &Problem, context: &Context) -> Result<(Vec<[u64; 2]>, Run)> {
+    let began = Instant::now();
+    let (Some(depth), Some((_, fits))) = (context.options.depth, walk_by_moves(problem, context)?) else {
+        return values::by_moves(problem, &context.changed(|options| options.depth = None));
+    };
+    fits?;
+    let keep = |rows: &[[u64; 2]]| {
+        let row =
+            |&[positions, up_to_symmetry]: &[u64; 2]| Tally { positions, up_to_symmetry, ..Tally::default() };
+        keep_rows(context, Stage::Reachable, &Vec::from_iter(rows.iter().map(row)))
+    };
+    Ok((context.search(|budget| bounded::by_moves(problem, depth, budget, &keep))?, Run::hashed_since(began)))
+}
+
+/// What a walk of whole moves would take, and its refusal if it cannot fit. `None` if it is better to enumerate every level.
+pub(crate) fn walk_by_moves(problem: &Problem, context: &Context) -> Result<Option<(Forecast, Result<()>)>> {
+    let Some(depth) = context.options.depth else { return Ok(None) };
+    context.admit(LEVEL_BYTES, "to work in")?;
+    let whole = values::plan(problem, Scope::Reachable, &context.changed(|options| options.depth = None))?
+        .estimate
+        .seconds;
+    let is_out_of_reach = whole > LONGEST_UNASKED;
+    if names_a_route(&context.options) {
+        let cause = "with a GPU, a method, a work folder, a profile or no symmetry, every level is enumerated whatever the depth";
+        if is_out_of_reach && !context.options.force {
+            return Err(Error::input(format!("{cause}, which would take too long; leave that option out")));
+        }
+        context.note(cause);
+        return Ok(None);
+    }
+    context.search(|budget| {
+        let walk = match bounded::forecast(problem, depth, budget) {
+            Err(Error::Resources(_)) if !is_out_of_reach => return Ok(None),
+            walk => walk?,
+        };
+        let is_better = is_out_of_reach || walk.seconds < whole && walk.bytes < budget.limit() as f64;
+        let fits = if context.options.force { Ok(()) } else { walk.require_room(depth, budget) };
+        Ok(is_better.then_some((walk, fits)))
+    })
+}

@@ -1,0 +1,178 @@
+//! The account of host memory that every page and every large scratch buffer is charged to.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Deadline, process};
+use crate::error::{Error, Remedy, Result, Setting};
+
+/// A limit and what is charged against it. Clones share the account.
+///
+/// In the command, a run's budget also follows the resident size, and charges itself whatever else is in memory: gaps
+/// between pages, and what an earlier step still holds. So pages are spilled before the process passes its limit.
+///
+/// It has the run's deadline too. Every loop over a level reads or writes pages, so that is where most of them stop.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget(Arc<Account>);
+
+#[derive(Debug, Default)]
+struct Account {
+    limit: u64,
+    deadline: Deadline,
+    used: AtomicU64,
+    /// The part of that which lists pages, and so can never be spilled.
+    listed: AtomicU64,
+    /// If it follows the resident size: the part of that which is no concern of its own.
+    watches: Option<u64>,
+    /// What is resident but not charged, and the bytes asked for since that was measured.
+    uncharged: AtomicU64,
+    unwatched: AtomicU64,
+    spilled_bytes: AtomicU64,
+    spilled_items: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(limit: u64, deadline: Deadline) -> Self {
+        Self(Arc::new(Account { limit, deadline, ..Account::default() }))
+    }
+
+    /// The same for a run, beside which `others` bytes may be resident.
+    pub(super) fn watched(limit: u64, others: u64, deadline: Deadline) -> Self {
+        let this = Self(Arc::new(Account { limit, deadline, watches: Some(others), ..Account::default() }));
+        this.make_way(limit / 2);
+        this
+    }
+
+    /// Looks at the resident size, and hands freed memory back to the system if `bytes` more would pass the limit. The
+    /// budget counts that as free, but the heap of pages and the allocator cannot use each other's.
+    pub fn make_way(&self, bytes: u64) {
+        self.look(bytes).into_iter().for_each(|uncharged| self.0.uncharged.store(uncharged, Relaxed));
+    }
+
+    /// What is resident but not charged, as far as that matters.
+    fn look(&self, bytes: u64) -> Option<u64> {
+        let Account { limit, used, watches, uncharged, unwatched, .. } = &*self.0;
+        let others = (*watches)?;
+        let excess = || Some(process::resident_data()?.saturating_sub(others + used.load(Relaxed)));
+        unwatched.store(0, Relaxed);
+        let (now, known) = (excess()?, uncharged.load(Relaxed));
+        if (used.load(Relaxed) + now).saturating_add(bytes) <= *limit {
+            Some(now.min(known))
+        } else if now > known + self.step() / 2 || bytes > self.step() && now > 0 {
+            process::keep_freed_memory(false);
+            process::release_freed_memory();
+            excess()
+        } else {
+            Some(now)
+        }
+    }
+
+    /// The bytes that are asked for between two looks.
+    fn step(&self) -> u64 {
+        (self.0.limit / 64).max(256 << 10)
+    }
+
+    fn watch(&self, bytes: u64) {
+        if self.0.watches.is_some() && self.0.unwatched.fetch_add(bytes, Relaxed) + bytes > self.step() {
+            // A lease that has not been used yet makes it seem less than it is.
+            self.0.uncharged.fetch_max(self.look(bytes.max(self.step())).unwrap_or(0), Relaxed);
+        }
+    }
+
+    /// What work should be sized by.
+    pub fn limit(&self) -> u64 {
+        self.0.limit
+            - (self.0.uncharged.load(Relaxed) + self.0.listed.load(Relaxed)).min(self.0.limit / 3 * 2)
+    }
+
+    pub fn used(&self) -> u64 {
+        self.0.used.load(Relaxed) + self.0.uncharged.load(Relaxed)
+    }
+
+    pub fn free(&self) -> u64 {
+        self.0.limit.saturating_sub(self.used())
+    }
+
+    /// How much must be freed for so many bytes to fit.
+    pub fn lacking(&self, bytes: u64) -> u64 {
+        self.used().saturating_add(bytes).saturating_sub(self.0.limit)
+    }
+
+    /// Charges memory that the caller has already made room for.
+    pub fn lease(&self, bytes: u64) -> Lease {
+        self.charge(bytes);
+        Lease { budget: self.clone(), bytes }
+    }
+
+    /// Charges memory only if it fits.
+    pub fn try_lease(&self, bytes: u64) -> Option<Lease> {
+        self.try_charge(bytes).then(|| Lease { budget: self.clone(), bytes })
+    }
+
+    /// The same for a search, which cannot spill and so fails if it does not.
+    pub fn reserve(&self, bytes: u64) -> Result<Lease> {
+        let full = || Error::resources("the search ran out of memory").or(Remedy::Raise(Setting::Memory));
+        self.try_lease(bytes).ok_or_else(full)
+    }
+
+    /// The compressed bytes and the entries written to disk so far.
+    pub fn spilled(&self) -> (u64, u64) {
+        (self.0.spilled_bytes.load(Relaxed), self.0.spilled_items.load(Relaxed))
+    }
+
+    pub fn deadline(&self) -> &Deadline {
+        &self.0.deadline
+    }
+
+    pub fn charge(&self, bytes: u64) {
+        self.0.used.fetch_add(bytes, Relaxed);
+    }
+
+    /// Charges a line of a list of pages. It fails if those leave too little for the work.
+    pub fn charge_listed(&self, bytes: u64) -> Result<()> {
+        self.charge(bytes);
+        match self.0.listed.fetch_add(bytes, Relaxed) + bytes > self.0.limit / 3 * 2 {
+            true => Err(Error::resources(
+                "the levels have far more pages than were forecast, and their lists would pass the budget",
+            )
+            .or(Remedy::give(Setting::Memory, "twice as large"))),
+            false => Ok(()),
+        }
+    }
+
+    pub fn refund_listed(&self, bytes: u64) {
+        self.0.listed.fetch_sub(bytes, Relaxed);
+        self.refund(bytes);
+    }
+
+    pub fn try_charge(&self, bytes: u64) -> bool {
+        self.watch(bytes);
+        let limit = self.0.limit.saturating_sub(self.0.uncharged.load(Relaxed));
+        let within = |used: u64| Some(used + bytes).filter(|&sum| sum <= limit);
+        self.0.used.fetch_update(Relaxed, Relaxed, within).is_ok()
+    }
+
+    pub fn refund(&self, bytes: u64) {
+        self.0.used.fetch_sub(bytes, Relaxed);
+    }
+
+    pub fn record_spill(&self, bytes: u64, items: u64) {
+        self.0.spilled_bytes.fetch_add(bytes, Relaxed);
+        self.0.spilled_items.fetch_add(items, Relaxed);
+    }
+}
+
+/// A charge that is refunded when dropped.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Lease {
+    budget: Budget,
+    bytes: u64,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.budget.refund(self.bytes);
+    }
+}

@@ -1,0 +1,47 @@
+//! What a search came to.
+
+use crate::board::Jump;
+use crate::error::Error;
+use crate::runtime::Context;
+
+/// What a search came to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Solved(Vec<Jump>),
+    /// Proved.
+    Unsolvable,
+    /// Time or memory ran out, and nothing is known.
+    GaveUp,
+}
+
+impl Outcome {
+    pub fn solvable(&self) -> Option<bool> {
+        (*self != Self::GaveUp).then_some(*self != Self::Unsolvable)
+    }
+}
+
+/// Why a question was left open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shortfall {
+    Time,
+    Memory,
+    /// The board does not fit a bitboard.
+    Holes,
+    /// There were so many cases that only a sample was followed.
+    Sampled,
+    /// No more was asked for.
+    Unasked,
+    /// Work was not started, since it would take about so many seconds.
+    Estimate(f64),
+}
+
+impl Shortfall {
+    /// Of a search that has given up.
+    pub fn of(context: &Context) -> Self {
+        if context.deadline.has_passed() { Self::Time } else { Self::Memory }
+    }
+}
+
+pub(crate) fn disagreement() -> Error {
+    Error::check("the search and the enumeration disagree; please report this as a bug")
+}

@@ -1,0 +1,26 @@
+//! Every test of the public interface and of the command, in one binary, which is linked once.
+
+mod audit;
+mod backward;
+mod budgets;
+mod common;
+mod docs;
+mod double_check;
+mod drawings;
+mod enumerate;
+mod games;
+mod gpu;
+mod layers;
+mod library;
+mod long_runs;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod notations;
+mod outputs;
+mod play;
+mod positions;
+mod proof;
+mod reports;
+mod shortest;
+mod stopping;
+mod tablebase;
