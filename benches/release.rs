@@ -1,40 +1,59 @@
-//! Races this build against the last release, in turn, on the CPU. Both must print the same figures.
+//! Races this build against another commit, in turn, on the CPU. Both must print the same figures.
 //!
-//! The release is built from the git history the first time. `PEGCOUNT_BASELINE` names another binary instead.
-//! `cargo bench --bench release -- wiegleb` runs the jobs whose commands have that word. Wiegleb's take a quarter of an
-//! hour and 16 GiB, so they run only when asked for.
+//! `cargo bench --bench release -- --against COMMIT` takes anything that git can name, and the last release by default.
+//! It is built from the history the first time. `--against FILE` takes a binary instead. Any other words pick the jobs
+//! whose commands have one of them. Wiegleb's take a quarter of an hour and 16 GiB, so they run only when picked.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
-const RELEASE: &str = "081a588";
+const RELEASE: &str = "f75d953";
 /// Each job, with its runs.
-const JOBS: [(&str, usize); 8] = [
-    ("levels english", 21),
-    ("levels english --finish d4 --columns winning_up_to_symmetry", 21),
-    ("count english --finish d4", 21),
-    ("levels french", 7),
-    ("levels french --vacate c1", 3),
-    ("levels diamond", 3),
-    ("levels wiegleb", 1),
-    ("count wiegleb --finish e5", 1),
+const JOBS: &[(&str, usize)] = &[
+    ("levels english --format csv", 21),
+    ("levels english --finish d4 --columns winning_up_to_symmetry --format csv", 21),
+    ("count english --finish d4 --format csv", 21),
+    ("count english --finish d4 --method hash --format csv", 7),
+    ("levels french --format csv", 7),
+    ("levels french --vacate c1 --format csv", 3),
+    ("levels diamond --format csv", 3),
+    ("hint english --finish d4 --format csv", 7),
+    ("count english --finish d4 --shortest --format csv", 7),
+    ("finishes english --shortest --format csv", 3),
+    ("levels wiegleb --format csv", 1),
+    ("count wiegleb --finish e5 --format csv", 1),
 ];
 
-fn succeed(command: &mut Command) {
-    assert!(command.status().unwrap().success(), "{command:?} failed; give a binary with PEGCOUNT_BASELINE");
+/// Its standard output.
+fn succeed(command: &mut Command) -> String {
+    let output = command.stderr(Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "{command:?} failed; give --against a commit or a binary");
+    String::from_utf8_lossy(&output.stdout).trim().into()
 }
 
-fn build_release() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(RELEASE);
-    if !folder.exists() {
-        succeed(Command::new("git").args(["clone", "--quiet", env!("CARGO_MANIFEST_DIR")]).arg(&folder));
+fn build(commit: &str) -> PathBuf {
+    let git =
+        |folder: &Path, arguments: &[&str]| succeed(Command::new("git").args(arguments).current_dir(folder));
+    let (root, scratch) = (env!("CARGO_MANIFEST_DIR"), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    let hash = git(root.as_ref(), &["rev-parse", "--verify", &format!("{commit}^{{commit}}")]);
+    let (folder, binary) = (scratch.join("history"), scratch.join(format!("pegcount-{hash}")));
+    if !binary.exists() {
+        // One clone serves every commit, so they share their compiled dependencies.
+        if !folder.exists() {
+            git(scratch, &["clone", "--quiet", "--shared", root, "history"]);
+        }
+        git(&folder, &["checkout", "--quiet", "--force", &hash]);
+        let build = ["build", "--release", "--locked", "--target-dir", "target"];
+        succeed(Command::new(env!("CARGO")).args(build).current_dir(&folder));
+        std::fs::copy(
+            folder.join(format!("target/release/pegcount{}", std::env::consts::EXE_SUFFIX)),
+            &binary,
+        )
+        .unwrap();
     }
-    succeed(Command::new("git").args(["checkout", "--quiet", RELEASE]).current_dir(&folder));
-    let build = ["build", "--release", "--locked", "--target-dir", "target"];
-    succeed(Command::new(env!("CARGO")).args(build).current_dir(&folder));
-    folder.join("target/release/pegcount")
+    binary
 }
 
 /// Waits for it to succeed, and gives its peak memory in MiB.
@@ -55,7 +74,7 @@ fn reap(mut child: Child) -> f64 {
 /// The output, and the seconds and the peak memory.
 fn run(binary: &Path, job: &str) -> (String, [f64; 2]) {
     let (mut command, mut output, started) = (Command::new(binary), String::new(), Instant::now());
-    command.args(job.split(' ')).args(["--backend", "cpu", "--format", "csv"]);
+    command.args(job.split(' ')).args(["--backend", "cpu"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
     let memory = reap(child);
@@ -63,14 +82,19 @@ fn run(binary: &Path, job: &str) -> (String, [f64; 2]) {
 }
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let mut words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let against = match words.iter().position(|word| word == "--against") {
+        Some(at) if at + 1 < words.len() => words.drain(at..at + 2).next_back().unwrap(),
+        Some(_) => panic!("give --against a commit or a binary"),
+        None => RELEASE.into(),
+    };
     let is_chosen = |job: &str| match words.is_empty() {
         true => !job.contains("wiegleb"),
         false => words.iter().any(|word| job.contains(word)),
     };
-    let baseline = std::env::var_os("PEGCOUNT_BASELINE").map_or_else(build_release, PathBuf::from);
-    println!("| command | seconds | the release's | ratio | MiB | the release's | runs |");
-    for (job, runs) in JOBS.into_iter().filter(|(job, _)| is_chosen(job)) {
+    let baseline = if Path::new(&against).is_file() { PathBuf::from(&against) } else { build(&against) };
+    println!("| command | seconds | {against} | ratio | MiB | {against} | runs |");
+    for &(job, runs) in JOBS.iter().filter(|(job, _)| is_chosen(job)) {
         let both = |_| {
             let [own, other] =
                 [Path::new(env!("CARGO_BIN_EXE_pegcount")), &baseline].map(|binary| run(binary, job));
@@ -83,7 +107,7 @@ fn main() {
                 figures.sort_by(|a, b| a[build][figure].total_cmp(&b[build][figure]));
                 figures[runs / 2][build][figure]
             });
-        let ratio = seconds / before;
+        let (job, ratio) = (job.trim_end_matches(" --format csv"), seconds / before);
         println!(
             "| `{job}` | {seconds:.2} | {before:.2} | {ratio:.2} | {memory:.0} | {memory_before:.0} | {runs} |"
         );

@@ -126,7 +126,10 @@ fn summary(hint: &Hint) -> String {
         None => match hint.time_to_count {
 None => "There are too many positions to count from the file; leave out --tablebase to count the solutions.".into(),
 Some(time) if time > YEAR => "There are too many positions to count, whatever the time limit.".into(),
-Some(time) => format!("There are too many positions to count in the time; --time-limit {} ({}) should be enough.", time.as_secs(), duration(time.as_secs_f64())),
+Some(time) => {
+let in_words = if time.as_secs() < 120 { String::new() } else { format!(" ({})", duration(time.as_secs_f64())) };
+format!("There are too many positions to count in the time; --time-limit {}{in_words} should be enough.", time.as_secs())
+}
 },
         Some((solutions, _)) if solutions.is_zero() => "No jump wins.".into(),
         Some((solutions, chance)) => {

@@ -46,6 +46,16 @@ impl Message {
                 (_, words) => phrases.push(words),
             }
         }
+        // A verb is said once: "leave out --winning or --backward".
+        for at in (1..phrases.len()).rev() {
+            let shared = ["leave out ", "use "]
+                .into_iter()
+                .find(|verb| phrases[at - 1..=at].iter().all(|phrase| phrase.starts_with(verb)));
+            if let Some(verb) = shared {
+                let other = phrases.remove(at);
+                phrases[at - 1] += &format!(" or {}", &other[verb.len()..]);
+            }
+        }
         let remedies = match (&phrases[..], readings.len()) {
             ([], 0) => String::new(),
             ([], 1) => ".\nCorrect the text, or give this if it is what you mean:".into(),

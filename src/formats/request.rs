@@ -78,7 +78,6 @@ impl Source {
 impl Request<'_> {
     /// `has_start` says whether the question takes the start.
     pub(crate) fn load(&self, has_start: bool) -> Result<Source> {
-        let admit = |holes: usize| process::require(BYTES_A_HOLE * holes as u64, "for a board of that size");
         if let Some(catalogue::Entry { name, board, start }) =
             catalogue::find(self.board, self.lattice, &admit)?
         {
@@ -128,7 +127,8 @@ impl Request<'_> {
         &self,
         mut each: impl FnMut(usize, Result<Problem>) -> Result<()>,
     ) -> Result<()> {
-        if self.finish == Some("-") || !is_drawing(self.board) {
+        let is_named = || !matches!(catalogue::find(self.board, None, &admit), Ok(None));
+        if self.finish == Some("-") || is_named() && !is_drawing(self.board) {
             return Err(Error::input(
                 "several problems need a file of boards, and a finish that is not on standard input",
             )
@@ -245,7 +245,7 @@ fn is_complement(finish: &str) -> bool {
 
 fn no_centre(name: &str) -> Error {
     Error::input(format!("{name} has no centre, so it has no usual start"))
-        .or(Remedy::give(Setting::Vacate, "a hole, such as a1"))
+        .or(Remedy::give(Setting::Vacate, "with a hole, such as a1"))
 }
 
 fn is_drawing(source: &str) -> bool {
@@ -277,4 +277,9 @@ fn drawing_text(source: &str, limit: usize) -> Result<String> {
 fn within(source: &str) -> impl Fn(Error) -> Error {
     let name = source_name(source);
     move |error| error.within(&name)
+}
+
+/// Refuses a named board that the command's budget has no room for.
+fn admit(holes: usize) -> Result<()> {
+    process::require(BYTES_A_HOLE * holes as u64, "for a board of that size")
 }

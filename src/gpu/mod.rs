@@ -1,5 +1,5 @@
 //! A GPU as a queue of uploads, kernels and read-backs, within a memory limit. Nothing here knows about pegs.
-//! docs/gpu.md gives the reasoning.
+//! docs/kernels.md gives the reasoning.
 
 mod adapter;
 mod downloads;

@@ -1,5 +1,5 @@
 //! Levels as numbered pages, in memory while the budget allows and in compressed files beyond it.
-//! Nothing here knows about pegs. docs/long-runs.md describes the format.
+//! Nothing here knows about pegs. docs/formats.md describes the format.
 
 mod file;
 mod folder;
@@ -12,7 +12,7 @@ use std::path::Path;
 use crate::error::{Error, Remedy, Result, Setting};
 
 pub(crate) use file::{LevelFile, positioned};
-pub(crate) use folder::{Choices, Folder, Part};
+pub(crate) use folder::{Folder, Part};
 pub(crate) use pages::{PageStore, PageWriter, Parked, SLOT_BYTES};
 pub(crate) use replace::{Draft, is_stream, write_file};
 

@@ -44,7 +44,7 @@ fn an_altered_figure_makes_verify_fail() {
             .code(1);
         assert!(String::from_utf8_lossy(&assert.get_output().stdout).contains(",mismatch"), "{from}");
     }
-    refused("verify --only nothing", 2, "--only");
+    refused("verify --only nothing", 2, "--list");
     refused("verify --figures nowhere", 2, "figures.csv");
 }
 

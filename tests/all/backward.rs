@@ -181,7 +181,7 @@ mod command {
             "a backward table has no column winning",
         );
         refused("export triangle:5 --backward --level 16", 2, "from the finish's 1 to the board's 15");
-        refused("export triangle:5 --backward --winning --level 3", 2, "drop --winning or --backward");
+        refused("export triangle:5 --backward --winning --level 3", 2, "leave out --winning or --backward");
         refused(
             "export triangle:5 --level 3 --symmetric quarter-turn",
             2,

@@ -22,19 +22,24 @@ fn a_small_budget_spills_and_changes_no_figure() {
 
 /// The peak of a run's resident memory, in MiB. Its spill files must be gone afterwards.
 #[cfg(target_os = "linux")]
-#[expect(clippy::zombie_processes, reason = "wait4 reaps the child, and tells its peak memory")]
 fn peak(job: &str) -> f64 {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pegcount"));
     command.args(job.split(' ')).args(["--threads", "2"]).env("TMPDIR", folder.path());
-    let child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-    assert!(
-        unsafe { libc::wait4(child.id() as i32, &mut status, 0, &mut usage) } > 0 && status == 0,
-        "{job}"
-    );
+    let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    // The peak that `wait4` gives counts this process too, so the child's own is read until it ends.
+    let mut peak = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
+        peak = kib.unwrap_or(0.0f64).max(peak);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(child.wait().unwrap().success() && peak > 0.0, "{job}");
     assert!(std::fs::read_dir(folder.path()).unwrap().next().is_none());
-    usage.ru_maxrss as f64 / 1024.0
+    peak / 1024.0
 }
 
 #[cfg(target_os = "linux")]
@@ -42,10 +47,7 @@ fn peak(job: &str) -> f64 {
 fn the_resident_size_keeps_to_the_budget_and_spill_files_vanish() {
     let folder = tempfile::tempdir().unwrap();
     let (tablebase, lines) = (folder.path().join("tablebase"), folder.path().join("lines"));
-    // A child's peak counts that of this process, so the lines do not pass through it.
-    let mut export = std::process::Command::new(env!("CARGO_BIN_EXE_pegcount"));
-    export.args(["export", "--level", "22"]).stdout(std::fs::File::create(&lines).unwrap());
-    assert!(export.status().unwrap().success());
+    std::fs::write(&lines, stdout("export --level 22")).unwrap();
     for (job, budget) in [
         ("levels english --method hash --columns all", 64),
         ("levels english --vacate c1 --columns winning", 32),
@@ -81,11 +83,12 @@ fn the_survivors_count_is_the_same_when_it_spills() {
 #[test]
 fn the_default_budget_heeds_the_limits_on_addresses() {
     let job = "levels french --vacate c1 --format csv";
+    let expected = stdout(job);
     for limit in ["-v", "-d"] {
         let script = format!("ulimit {limit} 300000; exec \"$0\" {job}");
         let output =
             std::process::Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_pegcount")]).output();
-        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), stdout(job));
+        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
     }
 }
 

@@ -44,7 +44,12 @@ fn two_methods_confirm_an_answer_and_leave_it_as_it_was() {
         let checked = json(&format!("{job} --double-check"));
         assert_eq!(methods(&checked), expected, "{job}");
         assert_eq!(checked["confirmed_by"][0], checked["run"]);
-        assert!(json(job).get("confirmed_by").is_none());
+        let mut plain = json(job);
+        assert!(plain.get("confirmed_by").is_none());
+        (plain["run"], plain["confirmed_by"]) = (checked["run"].clone(), checked["confirmed_by"].clone());
+        assert_eq!(plain, checked, "{job}");
+    }
+    for job in ["count triangle:5 --games", "levels triangle:5 --columns all"] {
         let assert = pegcount(&format!("{job} --double-check")).assert().success().stdout(stdout(job));
         assert!(String::from_utf8_lossy(&assert.get_output().stderr).contains("confirmed by the "), "{job}");
     }

@@ -120,10 +120,12 @@ fn an_estimate_names_the_route_that_is_then_taken() {
 fn errors_speak_of_the_options_that_a_caller_has() {
     let mut options = Options::default();
     options.memory = Some(1 << 20);
-    let Err(Error::Input(message)) = pegcount::count(&Problem::named("english").unwrap(), &options) else {
+    let Err(Error::Resources(message)) = pegcount::count(&Problem::named("english").unwrap(), &options)
+    else {
         panic!("the budget was taken");
     };
     assert!(message.to_string().contains("give at least `Options::memory` 21M"), "{message}");
+    assert_eq!(message.remedies(), [pegcount::Remedy::RaiseTo(pegcount::Setting::Memory, "21M".into())]);
     assert!(format!("{options:?}").contains("memory: Some(1048576)"));
 }
 

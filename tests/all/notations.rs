@@ -106,7 +106,7 @@ fn each_problem_is_answered_in_its_place() {
     }
     let (status, shown, _) = fed("show - --each --lattice diagonal", "3\noo.\n.oo\no.oo\n");
     assert_eq!((status, fed("count - --each --format csv", &shown).1.lines().count()), (0, 4));
-    refused("count english --each", 2, "--each needs a file of boards");
+    refused("count english --each", 2, "need a file of boards");
 }
 
 #[test]
@@ -127,11 +127,7 @@ fn a_solution_is_printed_in_its_notation_and_replays_in_it() {
             json("solve triangle:6 --vacate b4 --finish b4")["moves"]
         );
     }
-    refused(
-        "count rectangle:5x5 --vacate 4,4",
-        2,
-        "named twice; coordinates and numbers from 0 need --notation",
-    );
+    refused("count rectangle:5x5 --vacate 4,4", 2, "named twice; use --notation xy");
     refused("hint rectangle:7x7 --moves 42-44", 2, "--notation");
 }
 
@@ -150,5 +146,10 @@ fn the_other_names_are_the_same_boards() {
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("german"), "oo.").unwrap();
-    pegcount("count german --format csv").current_dir(folder.path()).assert().stdout("solutions\n1\n");
+    let holes = |name: &str| {
+        let shown = pegcount(&format!("show {name}")).current_dir(folder.path()).output().unwrap().stdout;
+        String::from_utf8(shown).unwrap().split(' ').nth(1).unwrap().to_owned()
+    };
+    assert_eq!([holes("german"), holes("./german")], ["45", "3"]);
+    pegcount("count ./german --format csv").current_dir(folder.path()).assert().stdout("solutions\n1\n");
 }

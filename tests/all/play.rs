@@ -96,7 +96,7 @@ fn a_board_too_large_to_enumerate_has_its_first_moves_counted() {
     let sizes: Vec<_> =
         answer["levels"].as_array().unwrap().iter().map(|row| row["positions"].clone()).collect();
     assert_eq!(sizes, Referee::of(&answer).by_moves(4).iter().map(usize::to_string).collect::<Vec<_>>());
-    refused("levels rectangle:9x9 --by-moves --depth 30", 2, "Lower --depth");
+    refused("levels rectangle:9x9 --by-moves --depth 30", 2, "give a smaller --depth");
     let positions = |command| json(command)["plan"]["positions"].as_str().unwrap().parse::<f64>().unwrap();
     assert!((7e7..7e8).contains(&positions("levels rectangle:9x9 --by-moves --depth 9 --dry-run")));
 }
@@ -161,7 +161,7 @@ fn a_game_in_progress_is_played_on() {
         ["d2-d4,b3-d3,c1-c3"].into_iter().chain(strings(&rest["moves"])).collect::<Vec<_>>().join(",");
     assert_eq!(json(&format!("replay english --finish d4 --moves {moves}"))["solved"], true);
     assert_eq!(json("solve english --moves d2-d4,d5-d3,b4-d4,e4-c4,g4-e4,d7-d5")["solvable"], false);
-    refused("solve --moves d2-d4,d1-d3", 2, "jump 2 of --moves is illegal");
+    refused("solve --moves d2-d4,d1-d3", 2, "jump 2 of the moves is illegal");
     let plan = json("solve wiegleb --shortest --dry-run");
     assert!(plan["plan"]["seconds"].as_f64().unwrap() > 1.0 && plan["moves"].is_null());
 }

@@ -193,9 +193,9 @@ fn a_tampered_certificate_fails_with_the_reason() {
         ("class", "/certificate_version", json!(2), "version 2"),
         ("pagoda", "/verdict", json!("solvable"), "the verdict is not"),
         ("pagoda", "/proof/pagodas/0/weights/1", json!(5), "raises the weight"),
-        ("pagoda", "/proof/pagodas/0/weights/1", json!(0.5), "not the output"),
+        ("pagoda", "/proof/pagodas/0/weights/1", json!(0.5), "give the output of `pegcount prove"),
         ("pagoda", "/proof/pagodas/0/start_value", json!(-3), "the start weighs -2"),
-        ("pagoda", "/proof/kind", json!("exhaustive"), "not the output"),
+        ("pagoda", "/proof/kind", json!("exhaustive"), "give the output of `pegcount prove"),
         ("pagoda", "/fewest_pegs/class_bound", json!(4), "position class is 3"),
         ("pagoda", "/fewest_pegs/pegs", json!(2), "do not leave 2"),
         ("jump_counts", "/proof/trees/0/nodes/0/at_most", json!(7), "leaf"),
@@ -215,7 +215,7 @@ fn a_tampered_certificate_fails_with_the_reason() {
     (solvable["verdict"], solvable["proof"]) =
         (json!("impossible"), json!({ "kind": "exhaustive", "positions": null }));
     fails(&solvable, "the finish can be reached");
-    fails(&json!("{"), "not the output");
+    fails(&json!("{"), "give the output of `pegcount prove");
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn a_command_with_no_partial_answer_fails_and_says_how_far_it_came() {
             "the time ran out before the first level; give a longer --time-limit",
         );
     }
-    refused("count rectangle:9x9 --force --time-limit 1", 1, "A run with --work-dir can be resumed");
+    refused("count rectangle:9x9 --force --time-limit 1", 1, "give --work-dir so that a run can be resumed");
     refused("bench --backend cpu --time-limit 0", 1, "with 0 routes timed");
     refused("crosses --time-limit 0", 1, "with 0 of 120 crosses settled");
     refused("survivor 4x4 --count --time-limit 0", 1, "with 0 of the survivor's 3 cells counted");

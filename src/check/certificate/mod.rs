@@ -1,6 +1,6 @@
 //! What `prove` prints as JSON and `prove --check` reads back: plain data, with holes by name.
 //!
-//! docs/proofs.md specifies each field. A change that old files would not survive needs a new [`FORMAT`].
+//! docs/formats.md specifies each field. A change that old files would not survive needs a new [`FORMAT`].
 
 mod flat;
 

@@ -1,6 +1,6 @@
 //! A level's fingerprint: the sum, modulo 2^64, of a hash of each of its positions.
 //!
-//! People compare these across releases, so the hash must never change. docs/long-runs.md defines it.
+//! People compare these across releases, so the hash must never change. docs/formats.md defines it.
 
 /// The hash of a bitboard in reading order.
 #[inline]

@@ -113,8 +113,13 @@ pub(super) fn by_id(drawing: &Drawing, finish: Option<String>) -> Remedy {
 pub(super) fn offered(drawing: &Drawing, id: Option<String>, settings: Vec<(Setting, String)>) -> Remedy {
     let (board, position) = (&drawing.board, &drawing.position);
     let (holes, pegs) = (counted(board.hole_count(), "hole"), counted(position.peg_count(), "peg"));
-    let rows = rows(drawing, ["o", ".", BLANK]).into_iter().take(16);
-    let rows = String::from_iter(rows.map(|row| format!("\n    {}", row.join(" ").trim_end())));
+    let rows = Vec::from_iter(rows(drawing, ["o", ".", BLANK]).into_iter().take(16));
+    // A triangular board has its rows centred.
+    let indent =
+        |y: usize| " ".repeat(if board.lattice() == Lattice::Triangular { rows.len() - 1 - y } else { 0 });
+    let rows = String::from_iter(
+        rows.iter().enumerate().map(|(y, row)| format!("\n    {}{}", indent(y), row.join(" ").trim_end())),
+    );
     let drawn = format!("    {holes}, {pegs}, {} lattice{rows}", board.lattice());
     Remedy::Reading(crate::error::Reading { board: id, settings, drawn })
 }

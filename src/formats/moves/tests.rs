@@ -73,7 +73,7 @@ fn coordinates_numbers_from_zero_and_directions_give_the_same_moves() {
         assert_eq!(board.moves(&jumps).join(" "), "d2-d4 c5-e5-e3", "{text}");
     }
     for text in ["42-44", "(4, 2) to (4, 4)", "3,1-3,3", "0-5"] {
-        assert!(reread(text).unwrap_err().to_string().contains("need a notation"), "{text}");
+        assert!(reread(text).unwrap_err().to_string().contains("use `Request::notation` xy"), "{text}");
     }
 }
 
@@ -96,7 +96,7 @@ fn a_list_of_holes_is_read_in_each_notation() {
     }
     for (style, list, words) in [
         (Style::Names, "4,4", "hole 4 is named twice; coordinates"),
-        (Style::Names, "(4,3)", "need a notation"),
+        (Style::Names, "(4,3)", "use `Request::notation` xy"),
         (Style::Names, " ", "names no hole"),
         (Style::Xy, "4,4,4", "half a hole"),
         (Style::Xy, "1,1", "(1,1) is not a hole"),

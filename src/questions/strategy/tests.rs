@@ -44,10 +44,11 @@ fn large_and_tight_boards_are_solved_without_enumerating() {
 
 #[test]
 fn a_search_that_fills_its_memory_gives_way_to_the_enumerator() {
-    let problem = problem("english", "c3", "c3");
+    let problem = problem("triangle:6", "a1", "a1");
     let (roomy, ways) = solved(&problem, Objective::Shortest, Options::default());
     assert_eq!(ways, [QuickProofs, Beams, Bounded]);
-    let tight = Options { memory: Some(22 << 20), threads: Some(2), ..Options::default() };
+    // A search sets more aside for each thread than the enumerator does, so this leaves it next to nothing.
+    let tight = Options { memory: Some(36 << 20), threads: Some(8), ..Options::default() };
     let (solution, ways) = solved(&problem, Objective::Shortest, tight);
     assert_eq!(ways, [QuickProofs, Beams, Bounded, Enumeration]);
     assert!(solution.proved && (solution.jumps, solution.solutions) == (roomy.jumps, roomy.solutions));

@@ -3,6 +3,7 @@
 use super::diagram;
 use super::explanation::wrap;
 use super::proof::other_starts;
+use crate::board::Style;
 use crate::board::play::{last_sweep, longest_sweep};
 use crate::board::{Jump, MAX_PACKED_HOLES, Problem, notation};
 use crate::questions::{Objective, Solution};
@@ -117,7 +118,11 @@ pub(crate) fn summary(problem: &Problem, jumps: &[Jump]) -> String {
     let mut end = problem.start().clone();
     jumps.iter().for_each(|&jump| end.play(jump));
     let ending = match end.peg_count() {
-        ..=8 => format!("on {}", Vec::from_iter(end.pegs().map(|hole| problem.written(hole))).join(",")),
+        ..=8 => format!(
+            "on {}{}",
+            if problem.notation.style == Style::Numbers { "hole " } else { "" },
+            Vec::from_iter(end.pegs().map(|hole| problem.written(hole))).join(",")
+        ),
         pegs => format!("with {}", counted(pegs, "peg")),
     };
     format!("{}, ending {ending}", length(jumps))

@@ -142,7 +142,11 @@ impl Case {
             for (dx, dy) in &directions {
                 let (over, to) = ((x + dx, y + dy), (x + 2 * dx, y + 2 * dy));
                 if pegs.contains(&over) && self.holes.contains(&to) && !pegs.contains(&to) {
-                    children.push(pegs ^ &Pegs::from([(x, y), over, to]));
+                    let mut child = pegs.clone();
+                    child.remove(&(x, y));
+                    child.remove(&over);
+                    child.insert(to);
+                    children.push(child);
                 }
             }
         }

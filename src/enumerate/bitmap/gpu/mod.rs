@@ -1,7 +1,7 @@
 //! The bitmap method on a GPU. The host says which blocks go where; the card derives the rest from its tables.
 //!
 //! A round turns its sources into place, makes the jumps, and turns the results into the new level. That level is
-//! counted and checked where it lies. docs/gpu.md gives the reasoning.
+//! counted and checked where it lies. docs/kernels.md gives the reasoning.
 
 mod builder;
 mod examiner;

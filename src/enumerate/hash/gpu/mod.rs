@@ -1,5 +1,5 @@
 //! The hash method on a GPU. The host plans the passes; the card makes the children, merges, filters and packs them,
-//! and checks and tallies the result where it lies. docs/gpu.md gives the reasoning.
+//! and checks and tallies the result where it lies. docs/kernels.md gives the reasoning.
 
 mod audit;
 mod examiner;
