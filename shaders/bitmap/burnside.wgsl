@@ -21,7 +21,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var at = first_element(group, lane); at < lengths.x * lengths.y; at += element_step()) {
         kept += u32(has(unions[firsts.x + at / lengths.y] | unions[firsts.y + at % lengths.y]));
     }
-    // Twenty-four times too much still divides by the order of any group.
+    // The injected fault is a factor of 25, so the wrong sum still divides by the order of any group.
     ledger_add(launch.args.sum, Wide(kept * job(group, 4u) * select(1u, 25u, MISCOUNT), 0u));
     finish(group, lane);
 }

@@ -15,8 +15,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     begin();
     let block = launch.first_job + group.y;
     let entry = segment[block];
-    let own_group = row_group(launch.args.pegs, middle_of(entry.x), entry.x >> 16u);
-    let cells = group_size(0u, own_group) * width_of(1u, entry.x >> 16u);
+    let group_of_rows = row_group(launch.args.pegs, middle_of(entry.x), entry.x >> 16u);
+    let cells = group_size(0u, group_of_rows) * width_of(1u, entry.x >> 16u);
     var bits = vec2(0u);
     for (var at = first_element(group, lane); at < cells; at += element_step()) {
         bits += countOneBits(segment[entry.y + at] & Cell(select(~0u, 0x55555555u, MISCOUNT), ~0u));

@@ -39,11 +39,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let middle = middle_of(segment[entry]);
     let column_group = segment[entry] >> 16u;
     let first = 2u * segment[entry + 1u];
-    let own_group = row_group(launch.args.pegs, middle, column_group);
+    let group_of_rows = row_group(launch.args.pegs, middle, column_group);
     let width = 2u * width_of(1u, column_group);
-    let words = group_size(0u, own_group) * width;
-    let members = vec2(members_of(0u, own_group), members_of(1u, column_group));
-    let distinct = distinct_images(vec3(own_group, column_group, middle));
+    let words = group_size(0u, group_of_rows) * width;
+    let members = vec2(members_of(0u, group_of_rows), members_of(1u, column_group));
+    let distinct = distinct_images(vec3(group_of_rows, column_group, middle));
     var sum = Wide(u32(MISCOUNT), 0u);
     for (var at = first_element(group, lane); at < words; at += element_step()) {
         let word = segment[first + at];

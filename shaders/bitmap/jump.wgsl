@@ -40,14 +40,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let slab = (name >> 16u) * (launch.args.space.middles + 1u);
     let side = slabs[slab] >> 16u;
     let column_group = slabs[slab] & 0xffffu;
-    let own_group = row_group(launch.args.pegs, middle, column_group);
-    let members = members_of(side, own_group);
+    let group_of_rows = row_group(launch.args.pegs, middle, column_group);
+    let members = members_of(side, group_of_rows);
     let places = select(launch.args.space.places.x, launch.args.space.places.y, side == 1u);
     let jumps = select(launch.args.jumps.x, launch.args.jumps.y, side == 1u);
     let width = width_of(side ^ 1u, column_group);
-    // So many invocations share a row, and take its cells in turn.
+    // The invocations that share a row. They take its cells in turn.
     let sharing = (width + 3u) / 4u;
-    let elements = group_size(side, own_group) * sharing;
+    let elements = group_size(side, group_of_rows) * sharing;
 
     for (var element = first_element(group, lane); element < elements; element += element_step()) {
         let row = element / sharing;

@@ -1,8 +1,8 @@
-// The tables of the cut, which go up once a run. The twin of src/enumerate/bitmap/gpu/tables.rs.
+// The tables of the cut, which are uploaded once a run. The twin of src/enumerate/bitmap/card/tables.rs.
 //
-// A block lies as on the host, in cells of 64 bits. Its key is its column group, then 16 bits of its
-// middle's rank: the middle's place when they are listed group by group.
-// A segment is a buffer of blocks that begins with its index: each block's key and first cell, in order of key.
+// A block is laid out as on the host, in cells of 64 bits. Its key is its column group, then 16 bits of its
+// middle's rank: the middle's place when they are listed group by group. A segment is a buffer of blocks that
+// begins with its index: each block's key and first cell, in order of key.
 alias Cell = vec2<u32>;
 
 // Added to a job's destination, it makes the kernel OR into what is there.
@@ -24,9 +24,9 @@ struct Space {
     members: u32,
     // For each pattern of each side, its ordinal, and from bit 16 its group.
     places: vec2<u32>,
-    // For each middle its group, then for each its rank, and then the middle of each rank.
+    // Three lists: the group of each middle, the rank of each middle, and the middle of each rank.
     middle_groups: u32,
-    // For each symmetry and pattern of the middle.
+    // The image of each pattern of the middle under each symmetry.
     middle_images: u32,
 }
 
@@ -71,8 +71,8 @@ fn middle_of(key: u32) -> u32 {
 fn row_group(pegs: u32, middle: u32, column_group: u32) -> u32 {
     let bits = launch.args.space.class_bits;
     let known = tables[launch.args.space.middle_groups + middle];
-    let own_class = (launch.args.space.start_class ^ known ^ column_group) & ((1u << bits) - 1u);
-    return ((pegs - (known >> bits) - (column_group >> bits)) << bits) | own_class;
+    let row_class = (launch.args.space.start_class ^ known ^ column_group) & ((1u << bits) - 1u);
+    return ((pegs - (known >> bits) - (column_group >> bits)) << bits) | row_class;
 }
 
 // The image of a block's two groups and its middle.

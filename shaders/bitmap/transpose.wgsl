@@ -29,7 +29,7 @@ fn places_of(column: Column, index: u32) -> vec4<u32> {
     return column.first + ((pairs.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu)) * column.width;
 }
 
-// It has no branch, so that all the loads of a tile are under way together.
+// Loads four rows. There is no branch, so that all the loads of a tile are under way together.
 fn take(column: Column, index: u32) -> vec4<u32> {
     let at = places_of(column, min(index, (column.rows - 1u) & ~3u));
     let words = vec4(source[at.x], source[at.y], source[at.z], source[at.w]);

@@ -57,7 +57,7 @@ fn merge(region: Region, child: Key, parents: Run, parent: u32) -> bool {
     let at = slot_word(region, slot);
     let low = limb_at(parents, parent, 0u, launch.args.parent_limbs);
     let before = atomicAdd(&table[at + KEY_WORDS], low);
-    // Whoever comes first finds zero, so few write the key.
+    // Only the first invocation to add finds zero, so few write the key.
     if PERFECT && before == 0u { atomicStore(&table[at], child.x | TAG); }
     // The host has made the limbs enough for any sum, so nothing is carried out of the last.
     var carry = u32(before > ~low);

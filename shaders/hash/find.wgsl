@@ -1,4 +1,4 @@
-// The slot that has a key, or NO_SLOT.
+// Looks a key up in a filled region. Gives its slot, or NO_SLOT.
 fn find(region: Region, key: Key) -> u32 {
     var slot = hash_of(key) % region.slots;
     var probes = PROBES;

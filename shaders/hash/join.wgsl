@@ -14,7 +14,7 @@ struct Args {
 @group(0) @binding(6) var<storage, read_write> ledger: array<atomic<u32>>;
 
 const PRIME: u32 = 65521u;
-// The sums.
+// The numbers of the sums in `ledger`.
 const MATCHED: u32 = 0u;
 const RESIDUE: u32 = 1u;
 const DIGITS: u32 = 2u;

@@ -22,23 +22,23 @@ var<workgroup> listed: array<u32, TILE>;
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     begin();
-    var own = extractBits(marks[job(group, 1u) * (TILE / 32u) + lane * SHARE / 32u], lane * SHARE % 32u, SHARE);
-    shares[lane] = countOneBits(own);
+    var staying = extractBits(marks[job(group, 1u) * (TILE / 32u) + lane * SHARE / 32u], lane * SHARE % 32u, SHARE);
+    shares[lane] = countOneBits(staying);
     workgroupBarrier();
     // A prefix scan: within each eight invocations, then across the eights.
     var place = 0u;
     for (var other = lane / 8u * 8u; other < lane; other++) {
         place += shares[other];
     }
-    if lane % 8u == 7u { eighths[lane / 8u] = place + countOneBits(own); }
+    if lane % 8u == 7u { eighths[lane / 8u] = place + countOneBits(staying); }
     workgroupBarrier();
     var count = 0u;
     for (var eighth = 0u; eighth < 8u; eighth++) {
         place += select(0u, count, eighth == lane / 8u);
         count += eighths[eighth];
     }
-    for (; own != 0u; own &= own - 1u) {
-        listed[place] = lane * SHARE + firstTrailingBit(own);
+    for (; staying != 0u; staying &= staying - 1u) {
+        listed[place] = lane * SHARE + firstTrailingBit(staying);
         place++;
     }
     workgroupBarrier();

@@ -9,8 +9,8 @@ struct Args {
     is_masked: u32,
     nibbles: u32,
     // The maps that weigh a position by four pagodas each, less their floors.
-    first_guard: u32,
-    guards: u32,
+    first_pagoda_map: u32,
+    pagoda_maps: u32,
     // The word of `ledger` for the limbs of the largest count that stays. One for each tile follows: the slots
     // that are taken << 16 | those that stay.
     widest: u32,
@@ -26,7 +26,7 @@ var<workgroup> staying: array<atomic<u32>, TILE / 32u>;
 var<workgroup> counts: atomic<u32>;
 var<workgroup> widest: atomic<u32>;
 
-// An invocation has a bit for each of its slots. This gives the first of those.
+// An invocation keeps a bit for each of its slots. This gives the slot of the lowest set bit.
 fn first_slot(lane: u32, bits: u32) -> u32 {
     return lane + LANES * firstTrailingBit(bits);
 }
@@ -55,7 +55,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let slot = first_slot(lane, rest);
         stays ^= (~(marks[tile * (TILE / 32u) + slot / 32u] >> (slot % 32u)) & 1u) << (slot / LANES);
     }
-    for (var map = launch.args.first_guard; map < launch.args.first_guard + launch.args.guards; map++) {
+    for (var map = launch.args.first_pagoda_map; map < launch.args.first_pagoda_map + launch.args.pagoda_maps; map++) {
         let high = map_prefix(map, job(group, 3u), true);
         for (var rest = stays; rest != 0u; rest &= rest - 1u) {
             let slot = first_slot(lane, rest);

@@ -28,7 +28,8 @@ struct Args {
 @group(0) @binding(5) var<storage, read_write> ledger: array<atomic<u32>>;
 
 const SORTED: u32 = 0x10000u;
-// The sums. For each limb there follow two digits each of the paths, the outflow and the games that end.
+// The numbers of the sums. From DIGITS on, each limb has two digits each of the paths, the outflow and the games
+// that end.
 const ENTRIES: u32 = 0u;
 // Each check has a sum of its own, so that none can hide the loss of another. unique.wgsl adds to the fourth.
 const WRONG_PEGS: u32 = 1u;
@@ -59,7 +60,7 @@ fn is_less(a: vec4<u32>, b: vec4<u32>) -> bool {
     return a.x < b.x;
 }
 
-// Only a position that some symmetry keeps has equal images.
+// The sum of the fingerprints of a key's distinct images. Only a position that some symmetry keeps has equal ones.
 fn orbit_fingerprint(prefix: u32, key: Key, is_symmetric: bool) -> Wide {
     let first = launch.args.jump_maps + launch.args.symmetries + launch.args.wider;
     var sum = Wide(0u);

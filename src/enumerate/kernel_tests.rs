@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::gpu::{self, Adapter, CHECKSUM, Gpu, Kernel, Limits, Record, Settings, Tuning};
 use crate::runtime::{Context, Options};
 
-/// Their keys take one to four words on a card. The first two suit the bitmap method: Wiegleb's has wide blocks, and
-/// symmetries that keep the sides and that exchange them.
+/// Boards whose keys take one to four words on a card. The first two suit the bitmap method: Wiegleb's has wide
+/// blocks, and symmetries that keep the sides and that exchange them.
 const BOARDS: [&str; 5] = ["wiegleb", "triangle:6", "rectangle:8x8", "hexagon:6", "rectangle:11x11"];
 /// The host memory that the tests may take, the driver's included.
 const MEMORY: u64 = 1 << 30;
@@ -53,9 +53,10 @@ pub(super) fn test_on(
     boards: &[&str],
     context: &Context,
 ) -> Result<Vec<KernelTest>> {
-    // Two cards of one name are each given every test.
+    // A fresh record, so that two cards of one name are each given every test.
     let record: &Record = Box::leak(Box::default());
-    let (tuning, device) = (Tuning { own_record: Some(record), ..Tuning::of(context) }, &adapter.info.name);
+    let (tuning, device) =
+        (Tuning { private_record: Some(record), ..Tuning::of(context) }, &adapter.info.name);
     for problem in boards.iter().map(|board| Problem::named(board)) {
         let problem = &problem?;
         loop {
@@ -64,7 +65,8 @@ pub(super) fn test_on(
                 &Gpu::open(adapter, Settings { limits, tuning, timed: false, deadline, progress: None })?
                     .into();
             match test_board(gpu, problem) {
-                // A kernel in whose test that happens twice has failed, and is passed over from then on.
+                // The device was lost, so try again. A kernel whose test loses it twice has failed, and is then
+                // skipped.
                 Err(Error::Gpu(_)) if gpu.stream().is_lost_in_test() => {}
                 outcome => break outcome?,
             }

@@ -11,7 +11,7 @@ pub(crate) struct Overrides {
     pub slice_entries: Option<usize>,
     /// Make `auto` try any adapter on any job.
     pub tries_any: bool,
-    /// Make it take these for the seconds of the CPU and of the adapter.
+    /// Make `auto` take these as the trial's seconds on the CPU and on the adapter.
     pub trial_seconds: Option<[f64; 2]>,
 }
 

@@ -5,7 +5,7 @@ use web_time::Instant;
 
 use crate::gpu::Usage;
 
-/// The stages that are no walk. A walk's stage has its name on the progress bar.
+/// The names of the stages outside any walk. A walk's stage is named by its label on the progress bar.
 pub(crate) const PLANNING: &str = "planning";
 pub(crate) const DRIVER: &str = "driver";
 pub(crate) const TABLES: &str = "tables";
@@ -21,7 +21,7 @@ pub(crate) struct Profile {
     pub stages: Stages,
     /// How many times a method's tables were built.
     pub table_builds: u32,
-    /// On the CPU back end it has no submissions.
+    /// The use of the GPU. On the CPU back end it has no submissions.
     pub device: Usage,
     /// What all the ranks sent one another.
     pub sent_bytes: u64,

@@ -27,7 +27,7 @@ pub(crate) struct Kernel {
     /// Its own buffers, which are bound from 3 on.
     pub buffers: &'static [Access],
     /// About how many elements of a job one workgroup should take.
-    pub grain: usize,
+    pub elements_per_workgroup: usize,
     /// The invocations of a workgroup on a card. A software adapter pays for idle ones, so it always has `LANES`.
     pub lanes: u32,
     /// A switch of shaders/helpers/faults.wgsl that breaks it.
@@ -82,8 +82,12 @@ impl<const N: usize> Jobs<N> {
         self.records.len()
     }
 
-    /// How many workgroups share each job. None takes more than eight grains, which bounds its loops.
-    pub(super) fn splits(&self, grain: usize) -> usize {
-        self.elements.div_ceil(grain * self.len().max(1)).max(self.most.div_ceil(8 * grain)).max(1)
+    /// How many workgroups share each job. None takes more than eight times `elements_per_workgroup`, which bounds
+    /// its loops.
+    pub(super) fn splits(&self, elements_per_workgroup: usize) -> usize {
+        self.elements
+            .div_ceil(elements_per_workgroup * self.len().max(1))
+            .max(self.most.div_ceil(8 * elements_per_workgroup))
+            .max(1)
     }
 }

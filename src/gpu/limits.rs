@@ -8,13 +8,13 @@ use crate::units::{size, size_option};
 const DRIVER_BYTES: u64 = 104 << 20;
 /// The least host memory beside the driver. Under half of it goes to the GPU.
 const LEAST_ROOM: u64 = 24 << 20;
-/// A piece is at most this share of the device's memory.
+/// A *piece* is the largest buffer. The device's memory holds at least this many.
 const PIECES: u64 = 8;
-/// Two to work in, and one for what leaves the card.
+/// The pieces set aside on the device: two to work in, and one for what leaves the card.
 const DEVICE_PIECES: u64 = 3;
-/// One for what comes in, and one for the lists of jobs.
+/// The transfers set aside on the device: one for what comes in, and one for the lists of jobs.
 const DEVICE_TRANSFERS: u64 = 2;
-/// Two on their way back, one being packed and one on its way out.
+/// The transfers set aside on the host: two on their way back, one being packed and one on its way out.
 const HOST_TRANSFERS: u64 = 4;
 const LEAST_PIECE: u64 = 128 << 10;
 /// The kernels number a buffer's words, and the jobs add flags to such numbers, in 32 bits.
@@ -52,7 +52,7 @@ impl Limits {
             ))
             .or(Remedy::RaiseTo(Setting::GpuMemory, size_option(least))));
         }
-        // They would count as memory that is not free.
+        // Buffers left by earlier runs would count as memory that is not free.
         link::free_leftovers();
         let (room, shared) = (room.saturating_sub(DRIVER_BYTES), adapter.shares_host_memory());
         let device = device.unwrap_or_else(|| (adapter.safe_share() / sharing as u64).max(least));
@@ -78,7 +78,7 @@ impl Limits {
         self.resident + DEVICE_PIECES * self.piece + DEVICE_TRANSFERS * self.transfer
     }
 
-    /// The same with no buffer larger than `piece`.
+    /// These limits with no buffer larger than `piece`.
     pub(super) fn in_pieces(self, piece: u64) -> Self {
         Self { piece, transfer: self.transfer.min(piece), ..self }
     }

@@ -23,8 +23,8 @@ static IDLE: Mutex<Vec<Arc<Link>>> = Mutex::new(Vec::new());
 static FREES_LATE: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    /// Whether this thread is in [`Link::guard`].
-    static GUARDED: Cell<bool> = const { Cell::new(false) };
+    /// Whether this thread is in [`Link::catch_loss`].
+    static CATCHING_LOSS: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Closes the idle devices, so that the next run pays the whole start-up.
@@ -49,12 +49,13 @@ pub(crate) fn free_leftovers() {
 pub(crate) fn quieten_lost_devices() {
     let print = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        if !GUARDED.get() {
+        if !CATCHING_LOSS.get() {
             print(info);
         }
     }));
 }
 
+/// An open wgpu device and its compiled kernels. It outlives a run, so that the next can use it.
 pub(super) struct Link {
     pub adapter: &'static Adapter,
     pub device: wgpu::Device,
@@ -92,14 +93,14 @@ impl Link {
         }
         // Its memory is freed only by a poll that finds no work left.
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_WAIT) };
-        _ = self.guard(|| {
+        _ = self.catch_loss(|| {
             self.device.destroy();
             self.device.poll(wait)
         });
     }
 
     fn open(adapter: &'static Adapter) -> Result<Arc<Self>> {
-        // Whole blocks count against the budget, so where they are the host's they are kept small.
+        // The allocator's whole blocks count against the budget, so where they are host memory they are kept small.
         let memory_hints = match adapter.shares_host_memory() {
             true => wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..8 << 20 },
             false => wgpu::MemoryHints::MemoryUsage,
@@ -142,18 +143,18 @@ impl Link {
         self.failure.get().map_or(Ok(()), |reason| Err(self.fail(reason)))
     }
 
-    /// Makes a call in which wgpu panics if the driver has lost the device.
-    pub fn guard<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
-        GUARDED.set(true);
+    /// Makes a call in which wgpu panics if the driver has lost the device, and turns that panic into an error.
+    pub fn catch_loss<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        CATCHING_LOSS.set(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(call));
-        GUARDED.set(false);
+        CATCHING_LOSS.set(false);
         outcome.map_err(|panic| {
             self.fail(panic.downcast_ref::<String>().map_or("the device was lost", String::as_str))
         })
     }
 
     pub fn poll(&self) -> Result<()> {
-        self.guard(|| self.device.poll(wgpu::PollType::Poll))?.map_err(|error| self.fail(error))?;
+        self.catch_loss(|| self.device.poll(wgpu::PollType::Poll))?.map_err(|error| self.fail(error))?;
         self.check()
     }
 
@@ -161,7 +162,7 @@ impl Link {
     pub fn wait(&self, submission: wgpu::SubmissionIndex, patience: Duration) -> Result<()> {
         self.check()?;
         let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(patience) };
-        self.guard(|| self.device.poll(wait))?.map_err(|error| match error {
+        self.catch_loss(|| self.device.poll(wait))?.map_err(|error| match error {
             wgpu::PollError::Timeout => self.hung(patience),
             error => self.fail(error),
         })?;

@@ -31,7 +31,7 @@ pub(crate) use pool::Buffer;
 pub(crate) use record::Record;
 pub(crate) use stream::{CHECKSUM, Call, Pending, Settings, Stream};
 #[cfg(test)]
-pub(crate) use tuning::Mishap;
+pub(crate) use tuning::DeviceFault;
 pub(crate) use tuning::{Faults, Tuning};
 pub(crate) use usage::{KernelUsage, Usage};
 

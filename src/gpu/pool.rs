@@ -20,9 +20,9 @@ type Spare = Arc<Mutex<Vec<wgpu::Buffer>>>;
 
 /// Device memory, in 32-bit words, with anything in it at first. Clones share it.
 #[derive(Clone)]
-pub(crate) struct Buffer(Arc<Held>);
+pub(crate) struct Buffer(Arc<Allocation>);
 
-struct Held {
+struct Allocation {
     raw: wgpu::Buffer,
     spare: Spare,
     _lease: Option<Lease>,
@@ -38,7 +38,7 @@ impl Buffer {
     }
 }
 
-impl Drop for Held {
+impl Drop for Allocation {
     fn drop(&mut self) {
         lock(&self.spare).push(self.raw.clone());
     }
@@ -100,7 +100,7 @@ impl Pool {
         Some(raw)
     }
 
-    /// Has so many buffers allocated while this thread goes on, or as many as the driver grants.
+    /// Starts to allocate `count` buffers on another thread, or as many as the driver grants.
     pub fn order(&mut self, size: u64, count: u64) {
         self.collect_all();
         let sizes = Vec::from_iter((1..=count).map(|number| self.asked(size, self.bytes + number * size)));
@@ -134,11 +134,11 @@ impl Pool {
         }
     }
 
-    pub fn lend(&self, raw: wgpu::Buffer, lease: Option<Lease>) -> Buffer {
-        Buffer(Arc::new(Held { raw, spare: self.spare.clone(), _lease: lease }))
+    pub fn wrap(&self, raw: wgpu::Buffer, lease: Option<Lease>) -> Buffer {
+        Buffer(Arc::new(Allocation { raw, spare: self.spare.clone(), _lease: lease }))
     }
 
-    /// Gives up spare buffers, the largest first, until all take at most so many bytes.
+    /// Gives up spare buffers, the largest first, until the pool takes at most `bytes`.
     pub fn shed(&mut self, bytes: u64) -> Vec<wgpu::Buffer> {
         self.collect_all();
         let (mut spare, mut shed) = (lock(&self.spare), Vec::new());

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::link::Link;
 use super::pipelines::{LAUNCH_BYTES, Pipeline};
 use super::staging::Staging;
-use super::stopwatch::{Laps, MOST_COMMANDS, Stopwatch};
-use super::tuning::Mishap;
+use super::stopwatch::{MOST_COMMANDS, Stopwatch, Timestamps};
+use super::tuning::DeviceFault;
 use super::{Buffer, Usage};
 use crate::error::Result;
 use crate::runtime::Deadline;
@@ -19,8 +19,8 @@ use crate::runtime::Deadline;
 const SUBMISSION_GROUPS: usize = 65_535;
 /// How far the host may run ahead. Each submission holds a little memory until it ends.
 const SUBMISSIONS_AHEAD: usize = 1024;
-/// The same two for a run that may have to stop, on a card and on a software adapter. Work cannot be taken
-/// back, so no more is handed over than ends within about a second.
+/// [`SUBMISSION_GROUPS`] and [`SUBMISSIONS_AHEAD`] for a run that may have to stop, on a card and on a software
+/// adapter. Work cannot be taken back, so no more is handed over than ends within about a second.
 const STOPPABLE: (usize, usize) = (SUBMISSION_GROUPS, 16);
 const STOPPABLE_IN_SOFTWARE: (usize, usize) = (512, 2);
 /// How long one submission may take. A software adapter needs seconds for what a card does in milliseconds.
@@ -32,7 +32,7 @@ const MOST_BIND_GROUPS: usize = 4096;
 const CLEAR: &str = "clear";
 const LAUNCH_WORDS: usize = LAUNCH_BYTES as usize / 4;
 
-/// Places and lengths are in bytes.
+/// One queued operation. Offsets and lengths are in bytes.
 pub(super) enum Command {
     Dispatch { name: &'static str, pipeline: Pipeline, group: wgpu::BindGroup, launch: u32, grid: [u32; 2] },
     Clear { buffer: wgpu::Buffer, start: u64, bytes: u64 },
@@ -46,7 +46,7 @@ struct InFlight {
     /// The host memory that its uploads hold, in these chunks.
     staged: u64,
     chunks: Vec<wgpu::Buffer>,
-    laps: Option<Laps>,
+    timestamps: Option<Timestamps>,
 }
 
 pub(super) struct Queue {
@@ -56,7 +56,7 @@ pub(super) struct Queue {
     pub deadline: Deadline,
     /// The most workgroups in a submission, and the most unfinished submissions.
     most: (usize, usize),
-    /// The workgroups so far, modulo 2^32.
+    /// The workgroups launched so far, modulo 2^32.
     pub launched: u32,
     /// Binding 2 of every kernel: `Status` in shaders/helpers/jobs.wgsl.
     pub status: Buffer,
@@ -71,7 +71,7 @@ pub(super) struct Queue {
     bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup>,
     in_flight: VecDeque<InFlight>,
     stopwatch: Option<Stopwatch>,
-    mishap: Option<(Mishap, u64)>,
+    device_fault: Option<(DeviceFault, u64)>,
 }
 
 impl Queue {
@@ -80,7 +80,7 @@ impl Queue {
         [status, script_buffer]: [Buffer; 2],
         most_staged: u64,
         timed: bool,
-        mishap: Option<(Mishap, u64)>,
+        device_fault: Option<(DeviceFault, u64)>,
         deadline: Deadline,
     ) -> Self {
         let stopwatch = timed.then(|| Stopwatch::new(&link, status.raw())).flatten();
@@ -104,7 +104,7 @@ impl Queue {
             bind_groups: FxHashMap::default(),
             in_flight: VecDeque::new(),
             stopwatch,
-            mishap,
+            device_fault,
         }
     }
 
@@ -221,24 +221,24 @@ impl Queue {
         }
         self.usage.submissions += 1;
         let (link, serial) = (self.link.clone(), self.usage.submissions);
-        if matches!(self.mishap, Some((Mishap::Destroyed, at)) if at == serial) {
+        if matches!(self.device_fault, Some((DeviceFault::Destroyed, at)) if at == serial) {
             link.device.destroy();
         }
         let (commands, script) = (std::mem::take(&mut self.commands), self.stage_script()?);
         let (staged, chunks) = (self.staging.bytes(), self.staging.close());
-        let (index, laps) = link.guard(|| {
+        let (index, timestamps) = link.catch_loss(|| {
             let mut encoder = link.device.create_command_encoder(&Default::default());
             encode(&mut encoder, &script, None);
             let names = encode(&mut encoder, &commands, self.stopwatch.as_ref());
-            let laps =
+            let timestamps =
                 self.stopwatch.as_ref().map(|watch| watch.stop(&link, &mut encoder, names)).transpose()?;
             let index = link.queue.submit([encoder.finish()]);
-            laps.iter().for_each(Laps::request);
-            Result::<_>::Ok((index.ok_or_else(|| link.fail("it refused a submission"))?, laps))
+            timestamps.iter().for_each(Timestamps::request);
+            Result::<_>::Ok((index.ok_or_else(|| link.fail("it refused a submission"))?, timestamps))
         })??;
         self.groups = 0;
         chunks.iter().for_each(|chunk| chunk.map_async(wgpu::MapMode::Write, .., |_| ()));
-        self.in_flight.push_back(InFlight { serial, index, staged, chunks, laps });
+        self.in_flight.push_back(InFlight { serial, index, staged, chunks, timestamps });
         if self.in_flight.len() > self.most.1
             || self.in_flight.iter().map(|work| work.staged).sum::<u64>() > self.most_staged
         {
@@ -253,15 +253,15 @@ impl Queue {
         let patience = if self.link.adapter.is_software() { SOFTWARE_PATIENCE } else { PATIENCE };
         let ending = self.in_flight.partition_point(|work| work.serial <= serial);
         self.usage.waits += u64::from(ending > 0);
-        for InFlight { serial, index, laps, chunks, .. } in self.in_flight.drain(..ending) {
-            match self.mishap {
-                Some((Mishap::PollPanics, at)) if at == serial => {
-                    self.link.guard(|| panic!("the device was lost"))?
+        for InFlight { serial, index, timestamps, chunks, .. } in self.in_flight.drain(..ending) {
+            match self.device_fault {
+                Some((DeviceFault::PollPanics, at)) if at == serial => {
+                    self.link.catch_loss(|| panic!("the device was lost"))?
                 }
-                Some((Mishap::Hangs, at)) if at == serial => return Err(self.link.hung(patience)),
+                Some((DeviceFault::Hangs, at)) if at == serial => return Err(self.link.hung(patience)),
                 _ => self.link.wait(index, patience)?,
             }
-            laps.map_or(Ok(()), |laps| laps.record(&self.link, &mut self.usage))?;
+            timestamps.map_or(Ok(()), |timestamps| timestamps.record(&self.link, &mut self.usage))?;
             self.staging.idle.extend(chunks);
         }
         self.link.check()

@@ -23,22 +23,22 @@ impl Record {
         lock(&self.failures).get(subject).cloned()
     }
 
-    /// Says whether that is the kernel's first failure on the adapter, in any use.
+    /// Records a failed test, and says whether it is the kernel's first on the adapter, in any use.
     pub(super) fn add_failure(&self, subject: Subject, difference: String) -> bool {
         let is_first = self.difference(&subject.0, subject.1).is_none();
         lock(&self.failures).insert(subject, difference);
         is_first
     }
 
-    /// Says whether the device was lost in that test before.
+    /// Records that the device was lost in a test, and says whether it was lost in that test before.
     pub(super) fn add_loss(&self, subject: Subject) -> bool {
         !lock(&self.losses).insert(subject)
     }
 
     /// How a kernel has differed from its twin, in any use.
     pub fn difference(&self, adapter: &str, kernel: &str) -> Option<String> {
-        let is_own = |(subject, _): &(&Subject, _)| subject.0 == adapter && subject.1 == kernel;
-        lock(&self.failures).iter().find(is_own).map(|(_, difference)| difference.clone())
+        let is_match = |(subject, _): &(&Subject, _)| subject.0 == adapter && subject.1 == kernel;
+        lock(&self.failures).iter().find(is_match).map(|(_, difference)| difference.clone())
     }
 
     pub fn distrust(&self, adapter: &str, failure: &str) {

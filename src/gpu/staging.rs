@@ -11,7 +11,7 @@ pub(super) struct Staging {
     /// The chunks of the coming submission, and the bytes that are free in the last.
     filling: Vec<wgpu::Buffer>,
     free: u64,
-    /// Those that are mapped again.
+    /// The chunks that are mapped again, and so free for use.
     pub idle: Vec<wgpu::Buffer>,
 }
 

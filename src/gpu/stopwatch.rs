@@ -7,7 +7,7 @@ use crate::error::Result;
 
 /// The most commands in a submission. Each takes two of the 4,096 timestamps that a query set can have.
 pub(super) const MOST_COMMANDS: usize = 2048;
-/// The timestamps are gathered in the status buffer, from this byte on, and it then needs so many.
+/// The timestamps are gathered in the status buffer from this byte on, which makes it `STATUS_BYTES` long.
 const FIRST_STAMP: u64 = wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT;
 pub(super) const STATUS_BYTES: u64 = FIRST_STAMP + 16 * MOST_COMMANDS as u64;
 
@@ -17,7 +17,7 @@ pub(super) struct Stopwatch {
 }
 
 /// The timestamps of one submission on their way back, and the kernel of each command; `None` for a transfer.
-pub(super) struct Laps {
+pub(super) struct Timestamps {
     staging: wgpu::Buffer,
     names: Vec<Option<&'static str>>,
 }
@@ -47,17 +47,17 @@ impl Stopwatch {
         link: &Link,
         encoder: &mut wgpu::CommandEncoder,
         names: Vec<Option<&'static str>>,
-    ) -> Result<Laps> {
+    ) -> Result<Timestamps> {
         let bytes = 16 * names.len() as u64;
         let staging =
             link.allocate(bytes, Usage::MAP_READ | Usage::COPY_DST).ok_or_else(|| link.refusal(bytes))?;
         encoder.resolve_query_set(&self.queries, 0..2 * names.len() as u32, &self.resolved, FIRST_STAMP);
         encoder.copy_buffer_to_buffer(&self.resolved, FIRST_STAMP, &staging, 0, bytes);
-        Ok(Laps { staging, names })
+        Ok(Timestamps { staging, names })
     }
 }
 
-impl Laps {
+impl Timestamps {
     /// Call this once the submission has been made.
     pub fn request(&self) {
         self.staging.map_async(wgpu::MapMode::Read, .., |_| ());

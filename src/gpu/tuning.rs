@@ -19,7 +19,7 @@ pub(crate) struct Tuning {
     /// Whether the faults come back when the device is opened again.
     pub lasting: bool,
     /// Replaces the process's record, so that one test's faults are not held against the adapter in another.
-    pub own_record: Option<&'static Record>,
+    pub private_record: Option<&'static Record>,
 }
 
 impl Tuning {
@@ -29,10 +29,10 @@ impl Tuning {
 
     pub fn record(&self) -> &'static Record {
         static RECORD: LazyLock<Record> = LazyLock::new(Record::default);
-        self.own_record.unwrap_or(&RECORD)
+        self.private_record.unwrap_or(&RECORD)
     }
 
-    /// The same for a device that is opened again.
+    /// The tuning for a device that is opened again after a failure.
     pub fn again(self) -> Self {
         Self { faults: if self.lasting { self.faults } else { Faults::default() }, ..self }
     }
@@ -47,16 +47,17 @@ pub(crate) struct Faults {
     /// A kernel, a piece of its text, and what replaces that.
     pub edit: Option<(&'static str, &'static str, &'static str)>,
     /// What befalls the device, and before which submission.
-    pub mishap: Option<(Mishap, u64)>,
+    pub device_fault: Option<(DeviceFault, u64)>,
     /// Make the driver refuse every device buffer of more bytes than this.
     pub refuse_above: Option<u64>,
-    /// Make it refuse any that would take all of them past this.
+    /// Make the driver refuse any buffer that would take the total past this many bytes.
     pub capacity: Option<u64>,
 }
 
+/// A failure of the whole device, for a test to inject.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(test), expect(dead_code, reason = "only the tests inject faults"))]
-pub(crate) enum Mishap {
+pub(crate) enum DeviceFault {
     /// The device is destroyed, which wgpu reports through its callbacks.
     Destroyed,
     /// The next poll panics, as wgpu's does when a driver reports a loss.

@@ -46,10 +46,10 @@ impl Usage {
         self.allocations += other.allocations;
         self.regrown += other.regrown;
         for (name, more) in &other.kernels {
-            let own = self.kernels.entry(name).or_default();
-            own.seconds += more.seconds;
-            own.dispatches += more.dispatches;
-            own.bytes += more.bytes;
+            let total = self.kernels.entry(name).or_default();
+            total.seconds += more.seconds;
+            total.dispatches += more.dispatches;
+            total.bytes += more.bytes;
         }
         self.bus_seconds = self.bus_seconds.into_iter().chain(other.bus_seconds).reduce(|a, b| a + b);
         self.has_worked |= other.has_worked;

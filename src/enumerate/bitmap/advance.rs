@@ -1,6 +1,6 @@
 //! What a step of the bitmap method asks of a back end.
 
-use super::card::blocks::Listed;
+use super::card::blocks::IndexedLevel;
 use super::geometry::census::LISTED_BYTES;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
@@ -17,23 +17,24 @@ pub(super) struct Advance<'a> {
     pub session: &'a Session<'a>,
     pub space: &'a Space,
     pub owners: &'a Owners,
-    /// This rank's share.
-    pub from: Listed<'a>,
+    /// This rank's share of the old level.
+    pub from: IndexedLevel<'a>,
     /// The pegs in each child.
     pub pegs: usize,
     /// Whether the blocks of `from` may be released as they are used up.
     pub consume: bool,
-    /// The level that the new one will be kept within. `Intake` masks a block with one that is on the host.
-    pub within: Option<Listed<'a>>,
+    /// The level that the new one will be kept within. `BlockWriter` applies those of its blocks that are on the host.
+    pub within: Option<IndexedLevel<'a>>,
     pub tick: &'a (dyn Fn(f64) + Sync),
 }
 
 impl Advance<'_> {
-    /// Sets `scratch` bytes aside, and the lists of so many blocks. The plan has found that the least of this fits.
+    /// Sets aside `scratch` bytes, and room to list `blocks` blocks. The plan has checked that the least of this fits.
     pub fn reserve(&self, scratch: u64, blocks: usize) -> Result<Lease> {
         let (Self { session, space, .. }, wanted) = (self, scratch + LISTED_BYTES * blocks as u64);
         let purpose = "for the bitmap method on this board";
-        // Unless a level has far more blocks than were forecast. Then only the fullest level's needs are sure to do.
+        // The plan's check does not hold if a level has far more blocks than were forecast. Ask then for what the
+        // fullest level needs, since only that is sure to be enough.
         if wanted / 3 * 2 > session.budget.limit() {
             let levels = space.cut.census(space.start_class).into_iter();
             let most =

@@ -1,6 +1,6 @@
 //! The bitmap method's page: some blocks of one column group, end to end.
 //!
-//! A block of a small board is about a kilobyte. To allocate, shelve and lock each by itself would cost more than
+//! A block of a small board is about a kilobyte. To allocate, store and lock each by itself would cost more than
 //! its jumps do.
 
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::store::{Page, take_u64};
 /// Where a block lies in its bundle.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    /// Its row group and its middle, less those of the first block. The page's id is that block's.
+    /// The block's row group and middle, less those of the page's first block. The page's id is that first block's.
     key: u32,
     end: u32,
 }

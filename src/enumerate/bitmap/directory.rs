@@ -11,7 +11,7 @@ use crate::store::PageStore;
 
 #[derive(Default)]
 pub(crate) struct Directory {
-    /// In order. Methods name a block by its index here.
+    /// The blocks' ids, in rising order. The methods below name a block by its index here.
     ids: Vec<u64>,
     /// Each block's page, and its first and last word there.
     places: Vec<[u32; 3]>,
@@ -36,9 +36,9 @@ impl Directory {
         Self { ids, places, groups }
     }
 
-    pub fn read(shelf: &PageStore<Bundle>) -> Result<Self> {
-        let page = |page: usize| Ok((shelf.ids()[page], shelf.get(page)?.entries.clone()));
-        Ok(Self::new(&(0..shelf.len()).into_par_iter().map(page).collect::<Result<Vec<_>>>()?))
+    pub fn read(store: &PageStore<Bundle>) -> Result<Self> {
+        let page = |page: usize| Ok((store.ids()[page], store.get(page)?.entries.clone()));
+        Ok(Self::new(&(0..store.len()).into_par_iter().map(page).collect::<Result<Vec<_>>>()?))
     }
 
     pub fn ids(&self) -> &[u64] {
@@ -83,9 +83,9 @@ pub(crate) struct OnHost<'a> {
 }
 
 /// A block, with the page that has it.
-pub(crate) struct Held(Arc<Bundle>, Range<usize>);
+pub(crate) struct BlockRef(Arc<Bundle>, Range<usize>);
 
-impl Held {
+impl BlockRef {
     pub fn words(&self) -> &[u64] {
         &self.0.words[self.1.clone()]
     }
@@ -100,12 +100,12 @@ impl std::ops::Deref for OnHost<'_> {
 }
 
 impl OnHost<'_> {
-    pub fn get(self, index: usize) -> Result<Held> {
+    pub fn get(self, index: usize) -> Result<BlockRef> {
         let (page, words) = self.place(index);
-        Ok(Held(self.pages.get(page)?, words))
+        Ok(BlockRef(self.pages.get(page)?, words))
     }
 
-    /// The same, but a page that `last` has is not fetched again.
+    /// As [`Self::get`], but `last` caches the page, so that a run of blocks in one page fetches it once.
     pub fn get_after(self, index: usize, last: &mut Option<(usize, Arc<Bundle>)>) -> Result<&[u64]> {
         let (page, words) = self.place(index);
         let held = match last.take().filter(|last| last.0 == page) {

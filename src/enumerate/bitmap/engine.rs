@@ -1,10 +1,10 @@
-//! One step of the bitmap method. Each block is counted and checked where it ends up: here, or on the card.
+//! One step of the bitmap method. Each block is counted and checked where it ends up: on the host or on the card.
 
 use std::sync::Arc;
 
 use super::advance::Advance;
 use super::bundle::Bundle;
-use super::card::blocks::Listed;
+use super::card::blocks::IndexedLevel;
 use super::check::Findings;
 use super::check::burnside::Burnside;
 use super::check::members::members;
@@ -13,8 +13,8 @@ use super::directory::{Directory, OnHost};
 use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
-use super::gpu::{Card, Examiner};
-use super::intake::Intake;
+use super::gpu::{Card, Checker};
+use super::writer::BlockWriter;
 use super::{Cut, Level, cpu};
 use crate::board::word::low_bits;
 use crate::enumerate::walk::direction::Direction;
@@ -29,10 +29,10 @@ pub(super) struct BitmapEngine<'a> {
     pub session: &'a Session<'a>,
     pub space: &'a Space,
     pub owners: &'a Owners,
-    /// With what examines the levels there, unless they all go to the host.
-    pub card: Option<(&'a Card, Option<Examiner<'a>>)>,
+    /// The card, if there is one, and its checker. With no checker, every level goes to the host to be checked.
+    pub card: Option<(&'a Card, Option<Checker<'a>>)>,
     pub jumps: &'a Jumps,
-    pub rooms: cpu::Rooms,
+    pub view_buffers: cpu::ViewBuffers,
     pub burnside: Option<&'a Burnside>,
     pub figures: Figures<'a>,
     /// Taken by the first step, so that a level that it refers to can be freed.
@@ -44,7 +44,7 @@ pub(super) struct BitmapEngine<'a> {
 
 /// How a level comes from another.
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum Derivation {
     Jumps,
     Copy,
     Complement,
@@ -52,43 +52,44 @@ enum Origin {
 
 impl BitmapEngine<'_> {
     /// The level that a walk's first is made from, and how.
-    fn seeds(&self, seed: Option<Seed<Level>>) -> Result<(Arc<Level>, Origin)> {
+    fn seeds(&self, seed: Option<Seed<Level>>) -> Result<(Arc<Level>, Derivation)> {
         match seed {
-            Some(Seed::ComplementOf(level, _)) => Ok((level, Origin::Complement)),
+            Some(Seed::ComplementOf(level, _)) => Ok((level, Derivation::Complement)),
             Some(Seed::Positions(positions)) => {
-                let shelf = self.session.writer();
-                let is_own = |(id, _): &(u64, _)| self.owners.of_block(*id) == self.session.team.rank();
-                for (id, block) in cpu::blocks_of(self.space, positions).into_iter().filter(is_own) {
-                    shelf.put(id, Bundle::single(block.words, 0))?;
+                let writer = self.session.writer();
+                let is_local = |(id, _): &(u64, _)| self.owners.of_block(*id) == self.session.team.rank();
+                for (id, block) in cpu::blocks_of(self.space, positions).into_iter().filter(is_local) {
+                    writer.put(id, Bundle::single(block.words, 0))?;
                 }
-                Ok((Arc::new(shelf.finish()?.into()), Origin::Copy))
+                Ok((Arc::new(writer.finish()?.into()), Derivation::Copy))
             }
             None => Err(Error::check("a walk began twice; please report this")),
         }
     }
 
-    /// Hands the blocks that end up on the host to `intake`, and gives the rest with what was found there.
+    /// Makes the level. Blocks that end up on the host go to `writer`. Gives the card's blocks and its findings on
+    /// them.
     fn make(
         &self,
         job: &Advance,
-        origin: Origin,
+        derivation: Derivation,
         asked: [&[u64]; 3],
-        intake: &Intake,
+        writer: &BlockWriter,
     ) -> Result<(Option<super::Blocks>, Findings)> {
-        let Some((card, examiner)) = &self.card else {
-            match origin {
-                Origin::Jumps => cpu::advance(job, self.jumps, &self.rooms, intake)?,
-                _ => cpu::seed(job, origin == Origin::Complement, intake)?,
+        let Some((card, checker)) = &self.card else {
+            match derivation {
+                Derivation::Jumps => cpu::advance(job, self.jumps, &self.view_buffers, writer)?,
+                _ => cpu::seed(job, derivation == Derivation::Complement, writer)?,
             }
             return Ok(Default::default());
         };
-        let emit = &|id, block| intake.take(id, block);
-        let mut blocks = match origin {
-            Origin::Jumps => card.advance(job, self.jumps, emit)?,
-            _ => card.seed(job, origin == Origin::Complement, emit)?,
+        let emit = &|id, block| writer.take(id, block);
+        let mut blocks = match derivation {
+            Derivation::Jumps => card.advance(job, self.jumps, emit)?,
+            _ => card.seed(job, derivation == Derivation::Complement, emit)?,
         };
-        let Some(examiner) = examiner else { return Ok(Default::default()) };
-        let findings = card.examine(examiner, job, &mut blocks, asked)?;
+        let Some(checker) = checker else { return Ok(Default::default()) };
+        let findings = card.check(checker, job, &mut blocks, asked)?;
         Ok((Some(blocks), findings))
     }
 }
@@ -117,28 +118,28 @@ impl Engine for BitmapEngine<'_> {
     fn step(&mut self, step: Step<Self>) -> Result<(Level, Tally)> {
         let (seed, seeds) = (self.seed.take(), &mut None);
         let (session, space, pegs) = (self.session, self.space, self.pegs(step.index));
-        let (from, origin) = match step.from {
+        let (from, derivation) = match step.from {
             Some((from, _)) => {
                 drop(seed);
-                (from, Origin::Jumps)
+                (from, Derivation::Jumps)
             }
             None => {
-                let (from, origin) = &*seeds.insert(self.seeds(seed)?);
-                (&**from, *origin)
+                let (from, derivation) = &*seeds.insert(self.seeds(seed)?);
+                (&**from, *derivation)
             }
         };
-        // A checkpoint may have added the card's blocks to the shelf since.
+        // A checkpoint may have copied the card's blocks to the host since the directory was made.
         let known = self.newest.take().filter(|directory| directory.page_count() == from.host.len());
         let directory = known.map_or_else(|| Directory::read(&from.host), Ok)?;
-        let from = Listed::new(from, &directory);
+        let from = IndexedLevel::new(from, &directory);
         let allowed = step.within.map(|within| Directory::read(&within.host)).transpose()?;
         let within =
-            step.within.zip(allowed.as_ref()).map(|(level, directory)| Listed::new(level, directory));
+            step.within.zip(allowed.as_ref()).map(|(level, directory)| IndexedLevel::new(level, directory));
         let shares = (from, &session.team);
-        let check = match origin {
-            Origin::Jumps => SpotCheck::of_step(space, self.jumps.direction, shares, pegs as u64)?,
-            Origin::Copy => SpotCheck::of_seed(space, shares, 0)?,
-            Origin::Complement => {
+        let check = match derivation {
+            Derivation::Jumps => SpotCheck::of_step(space, self.jumps.direction, shares, pegs as u64)?,
+            Derivation::Copy => SpotCheck::of_seed(space, shares, 0)?,
+            Derivation::Complement => {
                 SpotCheck::of_seed(space, shares, low_bits(space.board.hole_count()) as u64)?
             }
         };
@@ -146,7 +147,7 @@ impl Engine for BitmapEngine<'_> {
         // The old level is asked first, since the step may use it up.
         let old = members(space, from.host, parents)?;
 
-        let intake = Intake::new(space, within, self.figures.fingerprint, step.into);
+        let writer = BlockWriter::new(space, within, self.figures.fingerprint, step.into);
         let job = Advance {
             session,
             space,
@@ -157,8 +158,8 @@ impl Engine for BitmapEngine<'_> {
             within,
             tick: step.tick,
         };
-        let (card, on_card) = self.make(&job, origin, check.lists(), &intake)?;
-        let (pages, directory, findings) = intake.finish()?;
+        let (card, on_card) = self.make(&job, derivation, check.lists(), &writer)?;
+        let (pages, directory, findings) = writer.finish()?;
         let host = OnHost { pages: &pages, directory: &directory };
 
         let allowed = within
@@ -183,14 +184,6 @@ impl Engine for BitmapEngine<'_> {
         let tally = Tally { positions, up_to_symmetry, fingerprint, ..Tally::default() };
         self.newest = Some(directory);
         Ok((Level::new(pages, card), tally))
-    }
-
-    fn tally(row: &Tally) -> Option<&Tally> {
-        Some(row)
-    }
-
-    fn positions(row: &Tally) -> u64 {
-        row.positions
     }
 
     fn owner(&self, page: u64) -> Option<usize> {

@@ -12,13 +12,13 @@ use super::engine::BitmapEngine;
 use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
-use super::gpu::{Card, MadeUp, SetUp, twins};
+use super::gpu::{Card, SetUp, TestLevel, twins};
 use super::{Cut, Level, paths};
 use crate::board::Problem;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS, TABLES};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed, Workload};
 use crate::enumerate::walk::level::Level as _;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
@@ -38,47 +38,54 @@ pub(crate) struct BitmapEnumerator<'a> {
 }
 
 /// The card's set-up, unless a trial has left it there. The kernels are compiled while the tables are built.
-fn set_up(session: &Session, gpu: &Arc<Gpu>, space: impl Fn() -> Arc<Space>, duties: Duties) -> Result<Card> {
+fn set_up(
+    session: &Session,
+    gpu: &Arc<Gpu>,
+    space: impl Fn() -> Arc<Space>,
+    workload: Workload,
+) -> Result<Card> {
     let stream = &mut *gpu.stream();
-    // The method's checks are samples.
+    // This method checks only samples, which is not enough for a card that has failed a check.
     if !stream.is_trusted() {
         return Err(stream.no_route("bitmap"));
     }
     if let Some(set_up) = stream.set_up.get() {
         return Card::new(gpu, stream, set_up);
     }
-    let space = stream.compile_beside(&twins::kernels(duties), || (space(), session.enter(DRIVER)).0);
+    let space = stream.compile_beside(&twins::kernels(workload), || (space(), session.enter(DRIVER)).0);
     session.enter(TABLES);
-    let set_up = SetUp::new(stream, &space, duties)?;
+    let set_up = SetUp::new(stream, &space, workload)?;
     session.enter(KERNEL_TESTS);
     if !stream.checksum_passes()? {
         return Err(stream.no_route("bitmap"));
     }
-    let set_up = set_up.tested(gpu, stream, &space, duties)?;
+    let set_up = set_up.tested(gpu, stream, &space, workload)?;
     Card::new(gpu, stream, stream.set_up.put(set_up))
 }
 
 /// Tests every kernel of the method on a board that it takes, and gives a level to test the hash method's with.
-pub(crate) fn test_kernels(gpu: &Arc<Gpu>, problem: &Problem, cut: Cut) -> Result<MadeUp> {
-    let (stream, duties) = (&mut *gpu.stream(), Duties::ALL);
-    let space = stream.compile_beside(&twins::kernels(duties), || Space::new(problem, cut));
-    SetUp::new(stream, &space, duties)?.tested(gpu, stream, &space, duties)?.made_up(gpu, stream, &space)
+pub(crate) fn test_kernels(gpu: &Arc<Gpu>, problem: &Problem, cut: Cut) -> Result<TestLevel> {
+    let (stream, workload) = (&mut *gpu.stream(), Workload::ALL);
+    let space = stream.compile_beside(&twins::kernels(workload), || Space::new(problem, cut));
+    SetUp::new(stream, &space, workload)?
+        .tested(gpu, stream, &space, workload)?
+        .test_level(gpu, stream, &space)
 }
 
 impl<'a> BitmapEnumerator<'a> {
-    pub fn new(session: &'a Session, problem: &Problem, cut: &Cut, duties: Duties) -> Result<Self> {
+    pub fn new(session: &'a Session, problem: &Problem, cut: &Cut, workload: Workload) -> Result<Self> {
         let bytes = cut.table_bytes(problem.board());
         session.context.require(bytes, "for the bitmap method on this board")?;
         let (_tables, space) =
             (session.budget.lease(bytes), || session.tables(|| Space::new(problem, cut.clone())));
-        let card = session.gpu.as_ref().map(|gpu| set_up(session, gpu, space, duties)).transpose()?;
+        let card = session.gpu.as_ref().map(|gpu| set_up(session, gpu, space, workload)).transpose()?;
         let space = space();
         Ok(Self { session, owners: Owners::new(&space, session.team.size()), space, card, _tables })
     }
 
     /// A level of random positions on the card, if there is one, to test the hash method's kernels with.
-    pub fn made_up(&self) -> Result<Option<MadeUp>> {
-        self.card.as_ref().map(|card| card.made_up(&self.space)).transpose()
+    pub fn test_level(&self) -> Result<Option<TestLevel>> {
+        self.card.as_ref().map(|card| card.test_level(&self.space)).transpose()
     }
 
     /// Passes on at least one position of each of a level's orbits.
@@ -152,14 +159,13 @@ impl Enumerator for BitmapEnumerator<'_> {
         }
         let burnside = (!figures.group.is_empty()).then(|| Burnside::new(space, figures.group));
         let burnside = burnside.as_ref();
-        let with_examiner = |card| {
-            Card::examiner(card, space, figures.fingerprint, burnside).map(|examiner| (card, examiner))
-        };
+        let with_checker =
+            |card| Card::checker(card, space, figures.fingerprint, burnside).map(|checker| (card, checker));
         let mut engine = BitmapEngine {
             session,
             space,
             owners: &self.owners,
-            card: self.card.as_ref().map(with_examiner).transpose()?,
+            card: self.card.as_ref().map(with_checker).transpose()?,
             jumps: &jumps,
             burnside,
             figures,
@@ -169,7 +175,7 @@ impl Enumerator for BitmapEnumerator<'_> {
             },
             seed: Some(seed),
             newest: None,
-            rooms: Default::default(),
+            view_buffers: Default::default(),
         };
         driver::walk(session, &mut engine, walk)
     }

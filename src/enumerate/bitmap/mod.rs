@@ -14,23 +14,23 @@ mod engine;
 mod enumerator;
 mod geometry;
 mod gpu;
-mod intake;
 pub(crate) mod kernels;
 mod paths;
+mod writer;
 
 pub(super) use card::blocks::Blocks;
 pub(super) use engine::identity;
 pub(super) use enumerator::{BitmapEnumerator, test_kernels};
-pub(super) use geometry::census::Full;
+pub(super) use geometry::census::FullLevel;
 pub(super) use geometry::cut::Cut;
-pub(super) use gpu::MadeUp;
+pub(super) use gpu::TestLevel;
 
 use super::walk::level::Split;
 
 pub(super) type Level = Split<Blocks>;
 
 impl Level {
-    /// Takes its blocks on the card, if those are all of them.
+    /// Takes the level's blocks on the card, if the card has all of them.
     pub fn take_whole_card(&mut self) -> Option<Blocks> {
         self.card.take_if(|card| self.host.ids().iter().all(|&id| card.has(id)))
     }

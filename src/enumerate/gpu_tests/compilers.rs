@@ -1,4 +1,4 @@
-//! What other compilers make of the shaders.
+//! Checks that compilers other than this machine's accept the shaders.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};

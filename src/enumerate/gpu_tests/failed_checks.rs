@@ -37,7 +37,7 @@ const FAULTS: [(Job, &str, &str, &str); 24] = [
 #[ignore = "needs a GPU adapter"]
 fn after_a_failed_check_nothing_is_taken_from_a_card_on_samples() {
     for (job, kernel, switch, check) in FAULTS {
-        // The fault passes, so a second try would have met every sample.
+        // The fault is transient, so a second try would have passed every sample.
         let (run, notes) = job.on(Backend::Gpu, Tuning { lasting: false, ..hidden(kernel, switch, 0) });
         assert!(
             notes.lines().next().unwrap_or_default().contains(check),

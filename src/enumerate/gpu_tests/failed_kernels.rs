@@ -5,11 +5,11 @@ use crate::enumerate::kernels;
 
 /// The kernels without which that method cannot run on a card.
 fn is_essential(kernel: &str, method: Method) -> bool {
-    let own = match method {
+    let essential = match method {
         Method::Bitmap => ["bitmap_jump", "bitmap_transpose", "bitmap_copy"],
         _ => ["hash_expand", "hash_sift", "hash_pack"],
     };
-    kernel == "checksum" || own.contains(&kernel)
+    kernel == "checksum" || essential.contains(&kernel)
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_count_sums_in_the_blocks_or_with_a_work_folder_by_the_hosts_pipeline() {
             let options = BitmapCount.options(Backend::Gpu, in_kernel("hash_tally", "MISCOUNT"));
             BitmapCount.with(Options { work_dir, ..options }).0.unwrap().profile.unwrap().device.kernels["hash_expand"].dispatches
         };
-        // The tests take three or four, and a walk to the middle has ten steps.
+        // The kernel's tests take three or four dispatches, and a walk to the middle has ten steps.
         assert_eq!(expansions(work_dir.clone()) >= 10, work_dir.is_some());
     }
 }

@@ -1,7 +1,7 @@
 //! Cards that are small, that refuse memory, and that are lost.
 
 use super::*;
-use crate::gpu::Mishap;
+use crate::gpu::DeviceFault;
 
 #[test]
 #[ignore = "needs a GPU adapter"]
@@ -61,13 +61,13 @@ fn a_card_with_less_memory_than_it_seemed_to_have_streams() {
 fn every_route_recovers_from_one_lost_device_at_any_point() {
     for job in JOBS {
         let last = job.passes(Tuning::default()).profile.unwrap().device.submissions;
-        for (mishap, at, words) in [
-            (Mishap::Destroyed, 1, "gpu_memory"),
-            (Mishap::Destroyed, last / 2, "gpu_memory"),
-            (Mishap::PollPanics, last / 3, "was lost"),
-            (Mishap::Hangs, last - 5, "no answer"),
+        for (device_fault, at, words) in [
+            (DeviceFault::Destroyed, 1, "gpu_memory"),
+            (DeviceFault::Destroyed, last / 2, "gpu_memory"),
+            (DeviceFault::PollPanics, last / 3, "was lost"),
+            (DeviceFault::Hangs, last - 5, "no answer"),
         ] {
-            let tuning = || faulty(Faults { mishap: Some((mishap, at)), ..Faults::default() });
+            let tuning = || faulty(Faults { device_fault: Some((device_fault, at)), ..Faults::default() });
             let (run, notes) = job.on(Backend::Gpu, Tuning { lasting: false, ..tuning() });
             let Run { backend, retried, on_host, .. } = run.unwrap();
             assert!(retried.unwrap().contains(words) && notes.contains("once more"), "{job:?} {at} {notes}");

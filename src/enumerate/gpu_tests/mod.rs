@@ -96,14 +96,14 @@ impl Job {
 
 /// A card with those faults, of which nothing is known yet.
 fn faulty(faults: Faults) -> Tuning {
-    Tuning { faults, lasting: true, own_record: Some(Box::leak(Box::default())), ..Tuning::default() }
+    Tuning { faults, lasting: true, private_record: Some(Box::leak(Box::default())), ..Tuning::default() }
 }
 
 fn in_kernel(kernel: &'static str, switch: &'static str) -> Tuning {
     faulty(Faults { in_kernel: Some((kernel, switch)), ..Faults::default() })
 }
 
-/// The same, but the fault spares the kernel's test, and the submissions before that one.
+/// As [`in_kernel`], but the fault spares the kernel's test, and the submissions before `submission`.
 fn hidden(kernel: &'static str, switch: &'static str, submission: u64) -> Tuning {
     faulty(Faults { in_kernel: Some((kernel, switch)), hidden_until: Some(submission), ..Faults::default() })
 }

@@ -5,7 +5,7 @@ use crate::enumerate::kernel_tests::test_on;
 use crate::enumerate::kernels;
 use crate::runtime::Context;
 
-/// Its keys take one word on a card, and it suits both methods. Those of the other take four.
+/// The small board's keys take one word on a card, and it suits both methods. The wide board's keys take four.
 const SMALL: &str = "english";
 const WIDE: &str = "rectangle:11x11";
 

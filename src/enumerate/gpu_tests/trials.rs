@@ -1,4 +1,4 @@
-//! `auto`, with injected timings.
+//! How `auto` chooses a back end, tested with injected timings.
 
 use super::*;
 

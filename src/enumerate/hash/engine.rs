@@ -1,4 +1,4 @@
-//! One step of the hash method. A level is checked and tallied on the card, or here as an expander emits it.
+//! One step of the hash method. A level is checked and tallied on the card, or on the host as an expander emits it.
 
 use std::iter::repeat_n;
 use std::sync::Mutex;
@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::expander::{Expander, Expansion, check_uniqueness};
-use super::gpu::{Advance, Card, Examiner, Shards};
+use super::gpu::{Advance, Card, Checker, Shards};
 use super::tallier::Tallier;
 use super::{Layout, Level, Shard, Within, prefixes, slices};
 use crate::board::word::Word;
@@ -30,16 +30,16 @@ pub(crate) struct Task<'a> {
 }
 
 /// Where a method's levels are made, checked and tallied.
-pub(super) enum Maker<W> {
-    /// On the host, which an expander hands every shard.
+pub(super) enum Executor<W> {
+    /// An expander makes the shards, and the host checks and tallies them.
     Host(Box<dyn Expander<W>>),
     Card(Box<Card<W>>),
 }
 
-/// The same, set up for one walk.
+/// An [`Executor`] with the filters and tables that one walk needs.
 enum Worker<'a, W> {
     Host(&'a mut dyn Expander<W>, Option<Box<Pruner<'a, MAX_FILTERS>>>),
-    Card(&'a mut Card<W>, Examiner<W>),
+    Card(&'a mut Card<W>, Checker<W>),
 }
 
 /// The shards that stay on the card, the level's tally, and the sum of the counts that it received.
@@ -57,7 +57,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
     pub fn new(
         session: &'a Session,
         layout: &'a Layout<W>,
-        maker: &'a mut Maker<W>,
+        executor: &'a mut Executor<W>,
         task: Task<'a>,
     ) -> Result<Self> {
         let wider = task.figures.group.len() > layout.symmetries.len();
@@ -74,15 +74,15 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 .collect(),
         };
         let filters = task.figures.filters.unwrap_or_default();
-        let worker = match maker {
-            Maker::Host(expander) => {
+        let worker = match executor {
+            Executor::Host(expander) => {
                 let mut pruner = Box::new(Pruner::new(&layout.board, layout.order.clone()));
                 filters.iter().for_each(|filter| pruner.add(filter.clone()));
                 Worker::Host(&mut **expander, (!filters.is_empty()).then_some(pruner))
             }
-            Maker::Card(card) => {
-                let examiner = card.examiner(&tallier, filters)?;
-                Worker::Card(card, examiner)
+            Executor::Card(card) => {
+                let checker = card.checker(&tallier, filters)?;
+                Worker::Card(card, checker)
             }
         };
         Ok(Self { session, layout, worker, task, tallier })
@@ -101,20 +101,20 @@ impl<'a, W: Word> HashEngine<'a, W> {
         keys.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b)).map(shard).collect()
     }
 
-    /// The length of a step's prefix, and those of its old level and of the one to keep within.
+    /// The bits of prefix for the new level, and those of the old level and of the level to keep within.
     fn prefixes(&self, step: &Step<Self>) -> Result<(u32, [Option<u32>; 2])> {
         let (session, layout) = (self.session, self.layout);
         // A level that is partly on the card was made there, and the card's tables are for the standard prefix.
-        let own = |level: &Level<W>| match level.card {
+        let bits_of = |level: &Level<W>| match level.card {
             Some(_) => Ok(layout.prefix_bits()),
             None => prefixes::of(session, layout, &level.host),
         };
-        let from = step.from.map(|(from, _)| own(from)).transpose()?;
-        let within = step.within.and_then(Within::shards).map(own).transpose()?;
+        let from = step.from.map(|(from, _)| bits_of(from)).transpose()?;
+        let within = step.within.and_then(Within::shards).map(bits_of).transpose()?;
         let bits = match (step.from.zip(from), within) {
             _ if session.team.gather(session.gpu.is_some())?.contains(&true) => layout.prefix_bits(),
             (_, Some(bits)) => bits,
-            (Some(((level, _), own)), None) => prefixes::choose(session, layout, &level.host, own)?,
+            (Some(((level, _), old_bits)), None) => prefixes::choose(session, layout, &level.host, old_bits)?,
             (None, None) => layout.prefix_bits(),
         };
         Ok((bits, [from, within]))
@@ -126,17 +126,17 @@ impl<'a, W: Word> HashEngine<'a, W> {
             (if step.from.is_none() { self.seeds(layout) } else { Vec::new() }, &self.tallier);
         let (expander, pruner) = match &mut self.worker {
             Worker::Host(expander, pruner) => (expander, pruner.as_ref()),
-            Worker::Card(card, examiner) => {
-                let shelf = session.writer();
-                seeds.into_iter().try_for_each(|(prefix, shard)| shelf.put(prefix, shard))?;
-                let (seeds, total) = (Level::from(shelf.finish()?), BigUint::from(self.task.seeds.len()));
+            Worker::Card(card, checker) => {
+                let writer = session.writer();
+                seeds.into_iter().try_for_each(|(prefix, shard)| writer.put(prefix, shard))?;
+                let (seeds, total) = (Level::from(writer.finish()?), BigUint::from(self.task.seeds.len()));
                 let from = step.from.map_or((&seeds, total.bits() as u32, &total), |(from, row)| {
                     (from, row.count_bits, &row.outflow)
                 });
                 let direction = step.from.map(|_| direction);
                 let job = Advance {
                     session,
-                    examiner,
+                    checker,
                     from,
                     direction,
                     pegs,
@@ -177,7 +177,8 @@ impl<'a, W: Word> HashEngine<'a, W> {
             if shard.keys.is_empty() { Ok(()) } else { step.into.put(id, shard) }
         };
         match step.from {
-            // A rank has the seeds that it must filter, or else the first has them all.
+            // With a level to keep within, every rank filters the seeds by its share. Otherwise the first rank
+            // takes them all.
             None if within.is_none() && !session.team.is_first() => {}
             None => seeds.into_iter().try_for_each(|(prefix, shard)| settle(prefix, shard))?,
             Some((from, before)) => {
@@ -199,9 +200,9 @@ impl<'a, W: Word> HashEngine<'a, W> {
             }
         }
         let (mut received, mut tally) = (BigUint::ZERO, Tally::default());
-        for (its_received, its_tally) in session.team.gather(std::mem::take(&mut *lock(&totals)))? {
-            received += its_received.paths;
-            tally += its_tally;
+        for (rank_received, rank_tally) in session.team.gather(std::mem::take(&mut *lock(&totals)))? {
+            received += rank_received.paths;
+            tally += rank_tally;
         }
         tally.watched.sort_by_key(|watched| watched.place);
         Ok((None, tally, received))
@@ -224,19 +225,21 @@ impl<W: Word> Engine for HashEngine<'_, W> {
 
     fn step(&mut self, step: Step<Self>) -> Result<(Level<W>, Tally)> {
         let pegs = self.pegs(step.index);
-        let (session, (bits, [own, allowed])) = (self.session, self.prefixes(&step)?);
+        let (session, (bits, [from_bits, within_bits])) = (self.session, self.prefixes(&step)?);
         let layout = &*self.layout.with_prefix(bits);
-        let divided = |level: Option<&Level<W>>, own: Option<u32>, consume: bool| {
-            let Some((level, own)) = level.zip(own).filter(|(level, _)| level.card.is_none()) else {
+        let divided = |level: Option<&Level<W>>, old_bits: Option<u32>, consume: bool| {
+            let Some((level, old_bits)) = level.zip(old_bits).filter(|(level, _)| level.card.is_none())
+            else {
                 return Ok(None);
             };
-            prefixes::divide(session, layout, (&level.host, own), consume).map(|level| level.map(Level::from))
+            prefixes::divide(session, layout, (&level.host, old_bits), consume)
+                .map(|level| level.map(Level::from))
         };
-        let from = divided(step.from.map(|(from, _)| from), own, step.consume)?;
-        let within = divided(step.within.and_then(Within::shards), allowed, false)?
+        let from = divided(step.from.map(|(from, _)| from), from_bits, step.consume)?;
+        let within = divided(step.within.and_then(Within::shards), within_bits, false)?
             .map(|level| Within::Shards(level.into()));
         let step = Step {
-            from: step.from.map(|(own, row)| (from.as_ref().unwrap_or(own), row)),
+            from: step.from.map(|(level, row)| (from.as_ref().unwrap_or(level), row)),
             within: within.as_ref().or(step.within),
             ..step
         };
@@ -248,14 +251,6 @@ impl<W: Word> Engine for HashEngine<'_, W> {
             )));
         }
         Ok((Level::new(step.into.finish()?, card), tally))
-    }
-
-    fn tally(row: &Tally) -> Option<&Tally> {
-        Some(row)
-    }
-
-    fn positions(row: &Tally) -> u64 {
-        row.positions
     }
 
     fn pegs(&self, steps: usize) -> usize {

@@ -5,20 +5,20 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::cpu::CpuExpander;
-use super::engine::{HashEngine, Maker, Task};
+use super::engine::{Executor, HashEngine, Task};
 use super::expander::Expander;
 use super::gpu::{Card, GpuExpander, Job, SetUp};
-use super::ranks::Shared;
+use super::ranks::Distributed;
 use super::supervised::Supervised;
 use super::{Layout, Level, Shard, Within, sets, slices};
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
-use crate::enumerate::bitmap::MadeUp;
+use crate::enumerate::bitmap::TestLevel;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Walk, Walked};
-use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed, Workload};
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::stage::Stage;
@@ -31,11 +31,11 @@ use crate::store::PageStore;
 pub(crate) struct HashEnumerator<'a, W> {
     session: &'a Session<'a>,
     layout: Arc<Layout<W>>,
-    maker: Maker<W>,
+    executor: Executor<W>,
 }
 
-/// The most that the card's kernels can do for the job, unless a trial has left that there: all of it, or else the
-/// expansion alone with the host to canonicalize and check. `None` if they cannot even do that.
+/// Sets the card up, unless a trial has done so, for as much of the job as its kernels pass their tests for: all of
+/// it, or else the expansion alone with the host to canonicalize and check. `None` if they cannot even do that.
 fn set_up<W: Word>(session: &Session, stream: &mut Stream, job: Job<W>) -> Result<Option<Arc<SetUp>>> {
     if let Some(set_up) = stream.set_up.get() {
         return Ok(Some(set_up));
@@ -44,7 +44,7 @@ fn set_up<W: Word>(session: &Session, stream: &mut Stream, job: Job<W>) -> Resul
     if !stream.checksum_passes()? {
         return Ok(None);
     }
-    let on_host = Job { canonicalize: Canonicalize::Host, examines: false, ..job };
+    let on_host = Job { canonicalize: Canonicalize::Host, checks: false, ..job };
     let is_open = job.canonicalize == Canonicalize::Device && stream.is_trusted();
     for job in is_open.then_some(job).into_iter().chain([on_host]) {
         session.enter(DRIVER);
@@ -56,10 +56,10 @@ fn set_up<W: Word>(session: &Session, stream: &mut Stream, job: Job<W>) -> Resul
 }
 
 /// Tests every kernel of the method on a board. Those of a sum over the winning set need a level of the bitmap's.
-pub(crate) fn test_kernels<W: Word>(gpu: &Gpu, problem: &Problem, bitmap: Option<&MadeUp>) -> Result<()> {
+pub(crate) fn test_kernels<W: Word>(gpu: &Gpu, problem: &Problem, bitmap: Option<&TestLevel>) -> Result<()> {
     let layout = &Layout::<W>::new(problem, &problem.start_symmetries());
-    for (canonicalize, examines) in [(Canonicalize::Device, true), (Canonicalize::Host, false)] {
-        Job { layout, duties: Duties::ALL, canonicalize, examines, bitmap }
+    for (canonicalize, checks) in [(Canonicalize::Device, true), (Canonicalize::Host, false)] {
+        Job { layout, workload: Workload::ALL, canonicalize, checks, bitmap }
             .set_up(&mut gpu.stream(), || ())?;
     }
     Ok(())
@@ -71,27 +71,27 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
     pub fn new(
         session: &'a Session,
         (problem, group): (&Problem, &[Symmetry]),
-        duties: Duties,
-        bitmap: Option<&MadeUp>,
+        workload: Workload,
+        bitmap: Option<&TestLevel>,
     ) -> Result<Self> {
         let layout = session.tables(|| Layout::for_run(problem, group, &session.context));
         let on_host = |local: Box<dyn Expander<W>>| {
-            Maker::Host(if session.team.size() > 1 {
-                Box::new(Shared::new(local, session.team.size()))
+            Executor::Host(if session.team.size() > 1 {
+                Box::new(Distributed::new(local, session.team.size()))
             } else {
                 local
             })
         };
         let Some(gpu) = &session.gpu else {
-            return Ok(Self { session, layout, maker: on_host(Box::<CpuExpander>::default()) });
+            return Ok(Self { session, layout, executor: on_host(Box::<CpuExpander>::default()) });
         };
         let (stream, canonicalize) =
             (&mut *gpu.stream(), session.context.options.canonicalize.unwrap_or(Canonicalize::Device));
         // A rank's shards must reach the others. Its trial runs alone, but must time the route that the ranks will take.
         let job =
-            Job { layout: &layout, duties, canonicalize, examines: Team::current().size() == 1, bitmap };
-        let maker = match set_up(session, stream, job)? {
-            Some(set_up) if set_up.examines => Maker::Card(Box::new(Card::new(gpu, &layout, &set_up))),
+            Job { layout: &layout, workload, canonicalize, checks: Team::current().size() == 1, bitmap };
+        let executor = match set_up(session, stream, job)? {
+            Some(set_up) if set_up.checks => Executor::Card(Box::new(Card::new(gpu, &layout, &set_up))),
             Some(set_up) => {
                 let expander = GpuExpander::new(Card::new(gpu, &layout, &set_up));
                 on_host(if stream.is_trusted() { Box::new(expander) } else { Box::new(Supervised(expander)) })
@@ -99,21 +99,21 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             None if bitmap.is_some() => on_host(Box::<CpuExpander>::default()),
             None => return Err(stream.no_route("hash")),
         };
-        Ok(Self { session, layout, maker })
+        Ok(Self { session, layout, executor })
     }
 
     /// Whether levels are made, checked and tallied on the card.
     pub fn is_on_card(&self) -> bool {
-        matches!(self.maker, Maker::Card(_))
+        matches!(self.executor, Executor::Card(_))
     }
 
-    /// The solutions of a complement problem, from the paths to the two middle levels of its winning set.
-    /// Each comes with its row, and the nearer to the finish has so many pegs.
+    /// The solutions of a complement problem, from the paths to the two middle levels of its winning set. `near` is
+    /// the level nearer to the finish, and has `pegs` pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
         self.session.enter(Stage::WinningPaths.label(false));
         let hosts = [&near.0.host, &far.0.host];
-        match &self.maker {
-            Maker::Card(card) if !hosts.into_iter().any(slices::is_sliced) => card.join(near, far, pegs),
+        match &self.executor {
+            Executor::Card(card) if !hosts.into_iter().any(slices::is_sliced) => card.join(near, far, pegs),
             _ => sets::join(self.session, &self.layout, hosts),
         }
     }
@@ -138,7 +138,7 @@ impl<W: Word> Enumerator for HashEnumerator<'_, W> {
         let task = Task { direction, seeds, figures };
         driver::walk(
             self.session,
-            &mut HashEngine::new(self.session, &self.layout, &mut self.maker, task)?,
+            &mut HashEngine::new(self.session, &self.layout, &mut self.executor, task)?,
             walk,
         )
     }

@@ -31,8 +31,8 @@ impl Forecast {
     ) -> Vec<(u64, u64)> {
         let guesses: Vec<f64> =
             targets.par_iter().map(|&target| offered(job, sources, target) / DUPLICATES).collect();
-        let own = by_pegs(targets.iter().copied().zip(guesses.iter().copied()));
-        let last = self.last.replace((job.direction, job.pegs, own));
+        let first_guesses = by_pegs(targets.iter().copied().zip(guesses.iter().copied()));
+        let last = self.last.replace((job.direction, job.pegs, first_guesses));
         let guessed = last.filter(|&(direction, pegs, _)| {
             (direction, direction.pegs_after(pegs, 1)) == (job.direction, job.pegs)
         });

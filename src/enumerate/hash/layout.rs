@@ -49,7 +49,7 @@ pub(crate) struct Layout<W> {
     to_position: Permutation<W>,
     /// The symmetries that are merged, acting on keys; the identity is first.
     pub symmetries: Vec<Permutation<W>>,
-    /// The same, all at once.
+    /// The merged symmetries again, tabulated to give all of a key's images at once.
     pub orbits: Orbits<W>,
     on_prefix: Vec<Permutation<u64>>,
     inverse: Vec<usize>,
@@ -68,7 +68,7 @@ impl<W: Word> Layout<W> {
         Self::in_order(problem, group, order_holes(problem, group))
     }
 
-    /// The same, unless the work folder has an order of holes on record.
+    /// As [`Self::new`], but an order of holes that the work folder has on record is taken instead.
     pub fn for_run(problem: &Problem, group: &[Symmetry], context: &Context) -> Self {
         let holes = problem.board().hole_count();
         let read = |numbers: Vec<u64>| {
@@ -88,7 +88,7 @@ impl<W: Word> Layout<W> {
         Self::in_order(problem, group, stored.unwrap_or_else(|| order_holes(problem, group)))
     }
 
-    /// What a work folder records of it: the bits of the prefix, and then the hole of each bit.
+    /// What a work folder records of this layout: the bits of the prefix, and then the hole of each bit.
     pub fn choice(&self, problem: &Problem, group: &[Symmetry]) -> (String, Vec<u64>) {
         let order = self.order.iter().map(|hole| hole.index() as u64);
         (
@@ -148,7 +148,7 @@ impl<W: Word> Layout<W> {
         (0..=self.prefix_bits()).filter(is_kept).collect()
     }
 
-    /// The same keys, with a prefix of one of those lengths.
+    /// This layout with a prefix of `bits` bits, one of [`Self::prefix_lengths`]. The keys do not change.
     pub fn with_prefix(&self, bits: u32) -> Cow<'_, Self> {
         let fewer = self.prefix_bits() - bits;
         let shorter = |symmetry: &Permutation<u64>| {
@@ -238,7 +238,7 @@ impl<W: Word> Layout<W> {
             .collect()
     }
 
-    /// The same as a bit for each.
+    /// [`Self::stabilizer`] as a bit for each symmetry.
     pub fn stabilizer_bits(&self, prefix: u64) -> u32 {
         self.stabilizer(prefix).into_iter().map(|symmetry| 1 << symmetry).sum()
     }

@@ -55,7 +55,7 @@ impl PerfectHash {
     /// The most that the tables grow to in one level.
     pub const BYTES: u64 = 9 << 20;
 
-    /// `None` if the suffix is too long for that.
+    /// `None` if the layout's suffix has more than [`SUFFIX_BITS`] bits.
     pub fn new<W: Word>(layout: &Layout<W>) -> Option<Self> {
         let bits = Some(layout.suffix_bits as usize).filter(|&bits| bits <= SUFFIX_BITS)?;
         let describe =
@@ -118,7 +118,7 @@ impl PerfectHash {
         groups.map(|group| &group.firsts[..if group.size > 0 { self.highs.len() } else { 0 }])
     }
 
-    /// The most words that those take.
+    /// The most words that [`Self::first_ordinals`] take.
     pub fn table_words(&self) -> usize {
         self.groups.len() * self.highs.len()
     }

@@ -13,7 +13,7 @@ use crate::enumerate::walk::session::Session;
 use crate::error::Result;
 use crate::store::PageStore;
 
-/// A level may have a shard for so many entries, and some in any case, to keep the threads busy.
+/// A level may have a shard for every this many entries, and `LEAST_SHARDS` in any case, to keep the threads busy.
 const ENTRIES_PER_SHARD: u64 = 128;
 const LEAST_SHARDS: u64 = 64;
 /// Shards are not joined past this many entries, which keeps a table in cache and within a small budget.
@@ -22,21 +22,21 @@ const MOST_ENTRIES: u64 = 16 << 10;
 /// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
 pub(super) fn of<W: Word>(session: &Session, layout: &Layout<W>, level: &PageStore<Shard<W>>) -> Result<u32> {
     let last = level.ids().iter().map(|&id| slices::prefix(id)).zip(0..).max();
-    let own = match last {
+    let local_bits = match last {
         Some((prefix @ 1.., index)) => {
             layout.holes() as u32 + prefix.ilog2() - level.get(index)?.keys[0].wide().ilog2()
         }
         _ => 0,
     };
-    Ok(session.team.greatest(own.into())? as u32)
+    Ok(session.team.greatest(local_bits.into())? as u32)
 }
 
-/// The length for the step from a level whose own is `own`. It is at most the layout's.
+/// The length of prefix for the step from a level that is divided by `old_bits`. It is at most the layout's.
 pub(super) fn choose<W: Word>(
     session: &Session,
     layout: &Layout<W>,
     level: &PageStore<Shard<W>>,
-    own: u32,
+    old_bits: u32,
 ) -> Result<u32> {
     if is_sliced(session, level)? {
         return Ok(layout.prefix_bits());
@@ -45,8 +45,9 @@ pub(super) fn choose<W: Word>(
     let judge = |bits: u32| -> Result<(bool, bool)> {
         let sum = |a: [u64; 3], b: [u64; 3]| [a[0] + b[0], a[1] + b[1], a[2].max(b[2])];
         let shard = |entries: u64| [1, entries, entries];
-        let mine = if bits <= own {
-            let runs = runs(level, own - bits).map(|run| shard(run.map(|index| level.items(index)).sum()));
+        let mine = if bits <= old_bits {
+            let runs =
+                runs(level, old_bits - bits).map(|run| shard(run.map(|index| level.items(index)).sum()));
             runs.fold([0; 3], sum)
         } else {
             let split = |index: usize| {
@@ -60,7 +61,7 @@ pub(super) fn choose<W: Word>(
         Ok((shards > (entries / ENTRIES_PER_SHARD).max(LEAST_SHARDS), largest > MOST_ENTRIES))
     };
     let lengths = layout.prefix_lengths();
-    let mut at = lengths.partition_point(|&bits| bits < own).min(lengths.len() - 1);
+    let mut at = lengths.partition_point(|&bits| bits < old_bits).min(lengths.len() - 1);
     let (mut too_many, mut too_large) = judge(lengths[at])?;
     while too_many && at > 0 {
         let coarser = judge(lengths[at - 1])?;
@@ -69,7 +70,7 @@ pub(super) fn choose<W: Word>(
         }
         (at, too_many) = (at - 1, coarser.0);
     }
-    while lengths[at] >= own && at + 1 < lengths.len() {
+    while lengths[at] >= old_bits && at + 1 < lengths.len() {
         let finer = judge(lengths[at + 1])?;
         if finer.0 && !too_large {
             break;
@@ -90,23 +91,23 @@ fn runs<W: Word>(level: &PageStore<Shard<W>>, bits: u32) -> impl Iterator<Item =
     runs.scan(0, |first, run| Some(std::mem::replace(first, *first + run.len())..*first))
 }
 
-/// A level whose prefix has `own` bits, divided as the layout and this run need it, unless it is so already. With
-/// `consume` its own shards are freed.
+/// Divides a level whose prefix has `old_bits` bits as the layout and this run need it. `None` if it is so already.
+/// With `consume` the old shards are freed.
 pub(super) fn divide<W: Word>(
     session: &Session,
     layout: &Layout<W>,
-    (level, own): (&PageStore<Shard<W>>, u32),
+    (level, old_bits): (&PageStore<Shard<W>>, u32),
     consume: bool,
 ) -> Result<Option<PageStore<Shard<W>>>> {
     let most = slices::most_entries::<W>(session, 128);
     let must_be_whole =
         is_sliced(session, level)? && session.team.greatest(most as u64)? == usize::MAX as u64;
-    if own == layout.prefix_bits() && !must_be_whole {
+    if old_bits == layout.prefix_bits() && !must_be_whole {
         return Ok(None);
     }
     let (into, order) = (session.writer(), slices::in_order(level));
     let shorter =
-        |index: usize| slices::prefix(level.ids()[index]) >> own.saturating_sub(layout.prefix_bits());
+        |index: usize| slices::prefix(level.ids()[index]) >> old_bits.saturating_sub(layout.prefix_bits());
     order.par_chunk_by(|&a, &b| shorter(a) == shorter(b)).try_for_each(|run| {
         let mut slicer = Slicer::new(most);
         for &index in run {

@@ -23,13 +23,13 @@ use crate::store::{Page, PageStore, take_u64};
 const STRIPES: u64 = 24;
 
 /// Wraps the back end that expands this rank's shards.
-pub(super) struct Shared<W> {
+pub(super) struct Distributed<W> {
     local: Box<dyn Expander<W>>,
     forecast: Forecast,
     pace: Pace,
 }
 
-impl<W: Word> Shared<W> {
+impl<W: Word> Distributed<W> {
     pub fn new(local: Box<dyn Expander<W>>, ranks: usize) -> Self {
         Self { local, forecast: Forecast::default(), pace: Pace::new(ranks) }
     }
@@ -61,7 +61,7 @@ fn all_shards<W: Word>(team: &Team, level: &PageStore<Shard<W>>) -> Result<Vec<(
     Ok(all)
 }
 
-/// Every rank computes the same list.
+/// The new level's shards, and the rank that will hold each. Every rank computes the same list.
 fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast, shares: &[u64]) -> Result<Vec<Target>> {
     let team = &job.session.team;
     let sources = all_shards(team, job.from)?;
@@ -84,7 +84,7 @@ fn plan<W: Word>(job: &Expansion<W>, forecast: &mut Forecast, shares: &[u64]) ->
         .collect())
 }
 
-impl<W: Word> Expander<W> for Shared<W> {
+impl<W: Word> Expander<W> for Distributed<W> {
     fn expand(&mut self, job: &Expansion<W>, emit: Emit<W>) -> Result<()> {
         let (session, team) = (job.session, &job.session.team);
         let targets = plan(job, &mut self.forecast, self.pace.shares())?;

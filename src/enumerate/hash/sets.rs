@@ -63,7 +63,7 @@ pub(super) fn paths<W: Word>(
     Ok(wanted.into_iter().map(|(.., paths)| paths).collect())
 }
 
-/// Shelves the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once,
+/// Stores the orbits of the positions that `source` gives, as a plain set. It must give each orbit at least once,
 /// on any rank.
 pub(crate) fn gather<W: Word>(
     session: &Session,
@@ -74,15 +74,15 @@ pub(crate) fn gather<W: Word>(
     let orbits = layout.orbits_of_positions();
     let key = |position: u128| Some(orbits.canonical(W::narrow(position)));
     let most = slices::most_entries::<W>(session, 0);
-    let (mut slicer, shelve) = (Slicer::new(most), |(id, slice)| into.put(id, slice));
+    let (mut slicer, store) = (Slicer::new(most), |(id, slice)| into.put(id, slice));
     sorted::in_order(session, source, key, |run| {
         let shards = run.chunk_by(|&a, &b| layout.prefix(a) == layout.prefix(b));
         shards.flat_map(|keys| keys.chunks(most)).try_for_each(|keys| {
             let piece = Shard { keys: keys.to_vec(), counts: Counts::ONES };
-            slicer.push(layout.prefix(keys[0]), piece).map_or(Ok(()), shelve)
+            slicer.push(layout.prefix(keys[0]), piece).map_or(Ok(()), store)
         })
     })?;
-    slicer.close().map_or(Ok(()), shelve)?;
+    slicer.close().map_or(Ok(()), store)?;
     ranks::share_out(session, layout, into.finish()?)
 }
 
@@ -106,7 +106,7 @@ pub(super) fn join<W: Word>(
     Ok(shares.into_iter().map(|share| share.paths).sum::<BigUint>() / whole)
 }
 
-/// This rank's share of that sum, with each product counted once for each symmetry.
+/// This rank's share of the sum in [`join`], with each product counted once for each symmetry.
 fn products<W: Word>(
     layout: &Layout<W>,
     near: &PageStore<Shard<W>>,

@@ -13,7 +13,7 @@ pub(crate) struct Shard<W> {
 }
 
 impl<W: Word> Shard<W> {
-    /// The entries whose keys pass. It takes no branch on which do.
+    /// The entries whose keys pass. The loop has no branch, since which keys pass is unpredictable.
     pub fn filtered(&self, passes: impl Fn(W) -> bool) -> Self {
         let (mut places, mut found) = (vec![0; self.keys.len()], 0);
         for (place, &key) in self.keys.iter().enumerate() {

@@ -1,7 +1,7 @@
-//! A shard that is too large for the budget is made and shelved in slices, each a range of its keys.
+//! A shard that is too large for the budget is made and stored in slices, each a range of its keys.
 //!
-//! The first slice has the prefix as its id, as a whole shard does. Later ones come after all of those on the shelf.
-//! A GPU and the ranks of a job take only whole shards.
+//! The first slice has the prefix as its id, as a whole shard does. Later slices have ids that sort after every
+//! first slice. A GPU and the ranks of a job take only whole shards.
 
 use super::Shard;
 use crate::board::word::Word;

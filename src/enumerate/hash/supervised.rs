@@ -27,8 +27,8 @@ fn digest<W: Word>(shard: &Shard<W>) -> BigUint {
 fn digest_of<W: Word>(expander: &mut dyn Expander<W>, job: &Expansion<W>, emit: Emit<W>) -> Result<BigUint> {
     let sum = Mutex::new(BigUint::ZERO);
     expander.expand(job, &|id, shard| {
-        let own = digest(&shard);
-        *lock(&sum) += own;
+        let of_shard = digest(&shard);
+        *lock(&sum) += of_shard;
         emit(id, shard)
     })?;
     Ok(std::mem::take(&mut *lock(&sum)))

@@ -15,29 +15,31 @@ const REPAYS_START_UP: f64 = 3.0;
 const TRIALS: [f64; 2] = [0.005, 0.05];
 /// No trial should take the CPU longer than this many seconds.
 const LONGEST_TRIAL: f64 = 2.0;
-/// A GPU is hopeless if it needs so many times as long as the CPU, and more seconds than its latency explains.
+/// A GPU is hopeless if it takes the first number times as long as the CPU, and more seconds than the second
+/// number, which its latency could explain.
 const HOPELESS: (f64, f64) = (4.0, 0.1);
-/// The first trial also settles it if the CPU needs so many times as long as the GPU, and more seconds than noise explains.
+/// The first trial also decides if the CPU takes the first number times as long as the GPU, and more seconds than
+/// the second number, which noise could explain.
 const DECISIVE: (f64, f64) = (4.0, 0.01);
 /// A GPU must need under this share of the CPU's time. One timing cannot tell a smaller gain from noise.
 const CLEAR_WIN: f64 = 0.8;
 
 /// An adapter, and how many ranks share it.
-pub(crate) type Card = (&'static Adapter, usize);
+pub(crate) type AdapterShare = (&'static Adapter, usize);
 
 pub(crate) struct Choice {
-    pub adapter: Option<Card>,
+    pub adapter: Option<AdapterShare>,
     /// Why `auto` chose so.
     pub reason: Option<String>,
 }
 
 impl Plan {
-    /// `time` takes the adapter on trial, whether to use it or the CPU, and how many jumps deep to walk. It gives
-    /// the seconds of the last level.
+    /// Chooses the back end. `time` runs a trial: it takes the adapter, whether to use it or the CPU, and how many
+    /// jumps deep to walk, and gives the seconds of the last level.
     pub(in crate::enumerate) fn choose(
         &self,
         context: &Context,
-        mut time: impl FnMut(Card, bool, usize) -> Result<f64>,
+        mut time: impl FnMut(AdapterShare, bool, usize) -> Result<f64>,
     ) -> Result<Choice> {
         let ranks = Team::current().on_machine();
         let on_cpu = |reason: &str| Ok(Choice { adapter: None, reason: Some(reason.into()) });
@@ -76,7 +78,11 @@ impl Plan {
     }
 
     /// What the plan may take of an adapter.
-    pub(in crate::enumerate) fn limits(&self, context: &Context, (adapter, sharing): Card) -> Result<Limits> {
+    pub(in crate::enumerate) fn limits(
+        &self,
+        context: &Context,
+        (adapter, sharing): AdapterShare,
+    ) -> Result<Limits> {
         Limits::new(adapter, context.options.gpu_memory, sharing, self.context.level_bytes())
     }
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::runtime::{Context, Method};
 
 impl Plan {
-    /// Puts its cut and its order of holes on record in the session's work folder, if there is one.
+    /// Puts the plan's cut and order of holes on record in the session's work folder, if there is one.
     pub(in crate::enumerate) fn record_choices(&self, problem: &Problem, session: &Session) -> Result<()> {
         let Some(folder) = session.folder.as_ref().filter(|_| session.team.is_first()) else { return Ok(()) };
         let order =
@@ -21,7 +21,7 @@ impl Plan {
         folder.record(self.cut.iter().map(|cut| cut.choice(problem, &self.group)).chain([order]).collect())
     }
 
-    /// The last level of its first walk that the work folder has.
+    /// The last level of the plan's first walk that the work folder has.
     pub(super) fn furthest_step(&self, problem: &Problem, context: &Context) -> Option<usize> {
         let (folder, needs) =
             (context.options.work_dir.as_ref().filter(|_| self.method != Method::Sort)?, self.needs);

@@ -2,7 +2,7 @@
 
 use super::growth::{self, Forecast};
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::bitmap::{Cut, Full};
+use crate::enumerate::bitmap::{Cut, FullLevel};
 use crate::enumerate::hash::Layout;
 use crate::runtime::{Context, Method};
 use crate::store::SLOT_BYTES;
@@ -16,13 +16,13 @@ const SORTED_CHILD: f64 = 110e-9;
 const TRIED_JUMP: f64 = 1.1e-9;
 /// For each pattern of a bitmap and each jump of the board.
 const BITMAP_BIT: f64 = 3.5e-12;
-/// For each byte of its tables, and for each byte of memory that is touched for the first time.
+/// For each byte of the bitmap method's tables, and for each byte of memory that is touched for the first time.
 const TABLE_BYTE: f64 = 2e-9;
 const FRESH_BYTE: f64 = 5e-10;
 /// To sum the paths to a winning orbit in the bitmap's blocks, and by the hash method.
 const SUMMED_IN_BLOCKS: f64 = 90e-9;
 const SUMMED_BY_HASH: f64 = 250e-9;
-/// The same in the blocks for a reachable orbit, which has more parents.
+/// To sum the paths in the blocks to a reachable orbit, which has more parents than a winning one.
 const SUMMED_IF_REACHABLE: f64 = 130e-9;
 /// The bytes for each orbit of the widest level that is summed.
 const SUMMED_BYTES: f64 = 40.0;
@@ -59,7 +59,7 @@ pub(super) struct Costs {
 
 /// How a bitmap's winning set is used.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Use {
+pub(super) enum WinningSetUse {
     NotFound,
     Found,
     SummedInBlocks,
@@ -67,7 +67,8 @@ pub(super) enum Use {
 }
 
 impl Costs {
-    /// Those of the hash or the sort method, merging those symmetries.
+    /// The costs of the hash or the sort method, merging the symmetries in `group`. With `returns`, it also walks
+    /// back for the winning set.
     pub fn of_entries(
         problem: &Problem,
         forecast: &Forecast,
@@ -115,22 +116,22 @@ impl Costs {
         }
     }
 
-    /// Those of the bitmap method on so many of the levels, across so many ranks.
+    /// The costs of the bitmap method on the first `levels` levels, across `ranks` ranks.
     pub fn of_bitmap(
         problem: &Problem,
         (forecast, levels): (&Forecast, usize),
         cut: &Cut,
-        winning: Use,
+        winning: WinningSetUse,
         ranks: usize,
     ) -> Self {
         let (census, pegs) =
             (cut.census(cut.class_of(problem.start().bits() as u64)), problem.start().peg_count());
         let (symmetries, tables) = (cut.symmetries.len() as f64, cut.table_bytes(problem.board()));
         let (passes, summed) = match winning {
-            Use::NotFound => (1.0, 0.0),
-            Use::Found => (1.9, 0.0),
-            Use::SummedInBlocks => (2.1, SUMMED_IN_BLOCKS),
-            Use::SummedByHash => (2.1, SUMMED_BY_HASH),
+            WinningSetUse::NotFound => (1.0, 0.0),
+            WinningSetUse::Found => (1.9, 0.0),
+            WinningSetUse::SummedInBlocks => (2.1, SUMMED_IN_BLOCKS),
+            WinningSetUse::SummedByHash => (2.1, SUMMED_BY_HASH),
         };
         let mut costs = Self {
             bytes: Vec::new(),
@@ -142,7 +143,8 @@ impl Costs {
             pages: Vec::new(),
         };
         for (jumps, positions) in forecast.reachable.iter().enumerate().take(levels) {
-            let (full @ Full { blocks, bytes, .. }, orbits) = (census[pegs - jumps], positions / symmetries);
+            let (full @ FullLevel { blocks, bytes, .. }, orbits) =
+                (census[pegs - jumps], positions / symmetries);
             // A thin level has few blocks, but fills them thinly, and the step tries several for each that it keeps.
             let share = (orbits.powf(0.75) / blocks.max(1.0)).min(1.0);
             let tried = (6.0 * share).min(1.0) * growth::patterns(problem, jumps);
@@ -157,7 +159,7 @@ impl Costs {
         Self { least: costs.least + tables, ..costs }
     }
 
-    /// Adds to the bitmap method's those of summing the paths to every position in its blocks.
+    /// Adds to the bitmap method's costs those of summing the paths to every position in its blocks.
     pub fn add_sums(&mut self, forecast: &Forecast, symmetries: usize) {
         self.keeps = true;
         for (seconds, positions) in self.seconds.iter_mut().zip(&forecast.reachable) {

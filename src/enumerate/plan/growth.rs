@@ -7,9 +7,10 @@ use crate::board::{Lattice, Problem};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::direction::Direction;
 
-/// A first look lists this many orbits of a level, which takes about a millisecond. No look lists more than the second.
+/// The forecast lists levels until one has the first number of orbits, which takes about a millisecond. It lists no
+/// level with more than the second.
 const LOOK: (usize, usize) = (1_000, 100_000);
-/// Between those, it goes on until it has listed this share of the job's orbits, or of what a bitmap's patterns cost.
+/// Between those bounds, it lists up to this share of the job's orbits, or of what a bitmap's patterns would cost.
 const SHARE: f64 = 0.03;
 const PATTERNS_AN_ORBIT: f64 = 2000.0;
 
@@ -28,7 +29,7 @@ pub(in crate::enumerate) fn forecast(problem: &Problem, depth: usize) -> Forecas
         _ => look::<u128>(problem, depth),
     };
     let space: f64 = (0..reachable.len()).map(|jumps| patterns(problem, jumps)).sum();
-    // It falls with the share of its space that the game fills, and the faster the longer the game is.
+    // The winning share falls with the share of its space that the game fills, and faster in a longer game.
     let (fill, pegs) = (reachable.iter().sum::<f64>() / space, problem.start().peg_count() as f64);
     let winning_share = fill.max(0.2).powf(1.45 * (pegs / 32.0).powi(2)).min(0.6);
     reachable.truncate(depth.saturating_add(1));
@@ -66,9 +67,12 @@ fn look<W: Word>(problem: &Problem, depth: usize) -> Vec<f64> {
     extrapolate(problem, observed)
 }
 
-/// A level's growth times its number is about the independent jumps that a position has. That goes on with its slope,
-/// then bends to 2 at the last peg, while the levels near a share of their patterns that grows with the jumps a hole has.
-/// The constants were fitted to 64 tables of full, thin and scattered starts on all three lattices.
+/// Extends the sizes of the first levels to the last peg.
+///
+/// A level's growth times its number, its *pace*, is about the independent jumps that a position has. The pace
+/// keeps its slope at first, then bends to 2 at the last peg. Meanwhile the levels saturate at a share of their
+/// patterns that grows with the jumps a hole has. The constants were fitted to 64 tables of full, thin and
+/// scattered starts on all three lattices.
 fn extrapolate(problem: &Problem, mut sizes: Vec<f64>) -> Vec<f64> {
     let paces =
         Vec::from_iter(sizes.windows(2).zip(1..).map(|(pair, level)| pair[1] / pair[0] * f64::from(level)));

@@ -5,10 +5,10 @@ mod begun;
 mod costs;
 mod growth;
 
-use self::costs::{Costs, Demand, Use};
+use self::costs::{Costs, Demand, WinningSetUse};
 use self::growth::Forecast;
 use super::bitmap::Cut;
-use super::walk::enumerator::Duties;
+use super::walk::enumerator::Workload;
 use super::walk::session;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
@@ -32,8 +32,8 @@ pub(in crate::enumerate) struct Needs {
     pub depth: usize,
     /// The name of a wanted figure that only the hash method yields.
     pub hash_only: Option<&'static str>,
-    /// Whether the question is a table of levels. For one, the bitmap method can yield that figure after all, by
-    /// summing the paths in its blocks; and whether it may. That cannot spill.
+    /// `is_table` says that the question is a table of levels. The bitmap method can then yield the `hash_only`
+    /// figure after all, by summing the paths in its blocks. That sum cannot spill, so `in_blocks` must allow it.
     pub is_table: bool,
     pub in_blocks: bool,
     pub paths: bool,
@@ -49,14 +49,15 @@ pub(in crate::enumerate) struct Needs {
 }
 
 impl Needs {
-    /// The same, with a sum in the blocks allowed where it would serve. It is for one process, and writes no checkpoints.
+    /// These needs, with a sum in the blocks allowed where it would serve. That sum runs in one process, and writes
+    /// no checkpoints.
     pub fn allowing_blocks(self, context: &Context) -> Self {
         let is_alone = Team::current().size() == 1 && context.options.work_dir.is_none();
         Self { in_blocks: self.is_table && self.hash_only.is_some() && is_alone, ..self }
     }
 }
 
-/// The extra of the options that gives the size of the winning set, where it has been found for the sake of an estimate.
+/// The size of the winning set, attached to the options once it has been found for the sake of an estimate.
 pub(in crate::enumerate) struct WinningPositions(pub f64);
 
 /// How a job will be run, and about what it will take.
@@ -64,12 +65,12 @@ pub(in crate::enumerate) struct WinningPositions(pub f64);
 pub(crate) struct Plan {
     pub backend: Backend,
     pub method: Method,
-    /// What it was planned under.
+    /// The context that the job was planned under.
     pub context: Context,
     pub estimate: Demand,
     pub forecast: Forecast,
     needs: Needs,
-    pub(in crate::enumerate) duties: Duties,
+    pub(in crate::enumerate) workload: Workload,
     /// Whether it finds the winning set.
     pub(in crate::enumerate) finds_winning: bool,
     /// If the work folder has some of its levels, the share of its peak of disk that it still needs.
@@ -81,7 +82,7 @@ pub(crate) struct Plan {
     pub(in crate::enumerate) cut: Option<Cut>,
     /// The finishes in the start's position class; none if a quick proof rules them all out.
     pub(in crate::enumerate) finishes: Vec<u128>,
-    /// That proof.
+    /// The quick proof that no finish can be reached, if there is one.
     pub impossible: Option<Reason>,
     /// The relative work of each level.
     pub(in crate::enumerate) work: Vec<f64>,
@@ -121,7 +122,7 @@ impl Plan {
             let estimate =
                 costs.estimate(&forecast, context, team.size(), context.options.work_dir.is_some());
             let finds_winning = to_finish && (needs.winning || method == Method::Bitmap);
-            let duties = Duties {
+            let workload = Workload {
                 within: finds_winning,
                 orbits: needs.orbits || needs.winning_orbits,
                 fingerprint: needs.fingerprint,
@@ -138,7 +139,7 @@ impl Plan {
                 estimate,
                 forecast: forecast.clone(),
                 needs,
-                duties,
+                workload,
                 finds_winning,
                 least_memory: if context.options.force { costs.least } else { costs.least_room(team.size()) },
                 group,
@@ -150,9 +151,10 @@ impl Plan {
                 seconds_taken: 0.0,
             };
             let left = |step: usize| match costs.keeps {
-                true => costs.bytes.iter().skip(step).sum::<f64>() / duties.all_bytes.max(1.0),
+                true => costs.bytes.iter().skip(step).sum::<f64>() / workload.all_bytes.max(1.0),
                 false => {
-                    costs.bytes.iter().skip(step).copied().fold(0.0, f64::max) / duties.widest_bytes.max(1.0)
+                    costs.bytes.iter().skip(step).copied().fold(0.0, f64::max)
+                        / workload.widest_bytes.max(1.0)
                 }
             };
             Self { share_left: plan.furthest_step(problem, context).map(left), ..plan }
@@ -178,10 +180,10 @@ impl Plan {
             let levels =
                 reach(if is_complement(problem) { length.div_ceil(2) } else { length }).saturating_add(1);
             let winning = match (to_finish, needs.solutions) {
-                (false, _) => Use::NotFound,
-                (_, false) => Use::Found,
-                _ if team.size() == 1 && context.options.work_dir.is_none() => Use::SummedInBlocks,
-                _ => Use::SummedByHash,
+                (false, _) => WinningSetUse::NotFound,
+                (_, false) => WinningSetUse::Found,
+                _ if team.size() == 1 && context.options.work_dir.is_none() => WinningSetUse::SummedInBlocks,
+                _ => WinningSetUse::SummedByHash,
             };
             let levels = (&forecast, levels.min(forecast.reachable.len()));
             let mut costs = Costs::of_bitmap(problem, levels, &cut, winning, team.size());
@@ -209,7 +211,7 @@ impl Plan {
             }
             Method::Auto => {
                 let is_better = |bitmap: &Self| match [bitmap, &hash].map(|plan| plan.share_left.is_some()) {
-                    [own, other] if own != other => own,
+                    [bitmap_begun, hash_begun] if bitmap_begun != hash_begun => bitmap_begun,
                     _ => hash.estimate.seconds >= 0.01 && bitmap.beats(&hash),
                 };
                 bitmap().ok().filter(is_better).unwrap_or_else(|| hash.clone())
@@ -220,12 +222,12 @@ impl Plan {
         let route =
             (context.options.no_symmetry, context.options.double_check, context.options.work_dir.is_some());
         let ranks = team.gather((job, route, chosen.cut.is_some()))?;
-        if ranks.iter().any(|own| (&own.0, own.1) != (&ranks[0].0, ranks[0].1)) {
+        if ranks.iter().any(|rank| (&rank.0, rank.1) != (&ranks[0].0, ranks[0].1)) {
             return Err(Error::input(
                 "the ranks read different problems or options; give them all the same command and files",
             ));
         }
-        let chosen = if chosen.cut.is_none() || ranks.iter().all(|own| own.2) { chosen } else { hash };
+        let chosen = if chosen.cut.is_none() || ranks.iter().all(|rank| rank.2) { chosen } else { hash };
         if context.require(LEVEL_BYTES, "").is_err() {
             chosen.require_memory()?;
         }
@@ -253,7 +255,7 @@ impl Plan {
     fn beats(&self, hash: &Self) -> bool {
         match [self, hash].map(|plan| plan.require_memory().is_ok()) {
             [true, true] => self.work.iter().sum::<f64>() < hash.work.iter().sum(),
-            // The refusal is that of the method that needs less.
+            // If one does not fit, take the one that needs less, so that any refusal names the smaller figure.
             _ => self.least_memory.max(LEVEL_BYTES) < hash.least_memory,
         }
     }
@@ -275,7 +277,8 @@ impl Plan {
         self.context.admit(bytes, "for a GPU's driver and buffers")
     }
 
-    /// Adds work on the levels that it finds: seconds on one thread and on all, and bytes that can be spilled.
+    /// Adds a caller's work on the levels to the estimate: seconds on one thread and on all, and bytes that can be
+    /// spilled.
     pub fn add_work(&mut self, (serial, parallel): (f64, f64), bytes: f64) {
         let memory = self.estimate.memory + bytes;
         self.estimate.seconds += serial + parallel / self.context.threads as f64;
@@ -294,7 +297,7 @@ impl Plan {
         self.require_memory()
     }
 
-    /// What the work folder holds is part of the peak, or makes way for it.
+    /// What the work folder already holds counts as free: it is part of the peak, or will be deleted to make way.
     fn require_disk(&self, free: Option<u64>) -> Result<()> {
         let context = &self.context;
         let Demand { positions, disk, seconds, .. } = self.estimate;

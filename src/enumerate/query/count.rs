@@ -77,9 +77,14 @@ pub(crate) fn count(problem: &Problem, games: bool, context: &Context) -> Result
         context.note("only the bitmap method can find this winning set, so both runs use it; the first sums the paths in its blocks, and the second in hash tables");
     }
     let ways = if shares_set { [Summed::InBlocks, Summed::ByHash] } else { [Summed::Quickest; 2] };
-    let (first, own) = count_once(problem, games, (&plan, ways[0]), context)?;
-    let (second, others) = count_once(problem, games, (&other_plan, ways[1]), &other_plan.context)?;
-    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], false, context)?;
+    let (first, first_series) = count_once(problem, games, (&plan, ways[0]), context)?;
+    let (second, second_series) = count_once(problem, games, (&other_plan, ways[1]), &other_plan.context)?;
+    double_check::confirm(
+        problem,
+        [(&first.run, &first_series), (&second.run, &second_series)],
+        false,
+        context,
+    )?;
     Ok(Count { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 

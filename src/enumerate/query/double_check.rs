@@ -75,15 +75,15 @@ pub(super) fn confirm(
 
 /// Fails at the first level where a figure that both routes have differs. Unless `whole`, one may stop before the other.
 fn compare(problem: &Problem, routes: [(&str, &[Series]); 2], whole: bool) -> Result<()> {
-    let [(first, own), (second, others)] = routes;
-    let difference = |(name, own): &Series| {
-        let other = &others.iter().find(|other| other.0 == *name)?.1;
-        let levels = if whole { own.len().max(other.len()) } else { own.len().min(other.len()) };
+    let [(first, first_series), (second, second_series)] = routes;
+    let difference = |(name, values): &Series| {
+        let other = &second_series.iter().find(|other| other.0 == *name)?.1;
+        let levels = if whole { values.len().max(other.len()) } else { values.len().min(other.len()) };
         let figures =
-            |jumps: usize| [own, other].map(|series| series.get(jumps).cloned().unwrap_or_default());
+            |jumps: usize| [values, other].map(|series| series.get(jumps).cloned().unwrap_or_default());
         (0..levels).map(|jumps| (jumps, *name, figures(jumps))).find(|(_, _, [a, b])| a != b)
     };
-    match own.iter().filter_map(difference).min_by_key(|difference| difference.0) {
+    match first_series.iter().filter_map(difference).min_by_key(|difference| difference.0) {
         None => Ok(()),
         Some((jumps, name, [a, b])) => Err(Error::check(format!(
             "the double check failed at the level with {}, {} deep: {name} is {a} by {first}, but {b} by {second}; \
@@ -102,12 +102,13 @@ mod tests {
     fn the_first_level_that_differs_in_any_figure_is_named() {
         let problem = Problem::named("triangle:5").unwrap();
         let series = |name, figures: &[u8]| (name, figures.iter().map(|&figure| figure.into()).collect());
-        let own =
+        let first_series =
             [series("positions", &[1, 2, 8, 30]), series("paths", &[1, 2, 8, 40]), series("winning", &[9])];
         let outcome = |other: &[Series], whole| {
-            compare(&problem, [("this", &own), ("that", other)], whole).map_err(|error| error.to_string())
+            compare(&problem, [("this", &first_series), ("that", other)], whole)
+                .map_err(|error| error.to_string())
         };
-        assert_eq!(outcome(&own, true), Ok(()));
+        assert_eq!(outcome(&first_series, true), Ok(()));
         let wrong = outcome(&[series("paths", &[1, 2, 9, 40]), series("positions", &[1, 2, 8, 31])], true)
             .unwrap_err();
         assert!(wrong.contains("12 pegs, 2 jumps deep: paths is 8 by this, but 9 by that"), "{wrong}");

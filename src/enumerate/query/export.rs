@@ -211,9 +211,8 @@ impl<'a> Job<'a> {
                 _ => orbits.size(position),
             };
             match self.walk_of(column).map(|walk| &levels[walk]) {
-                Some(Some(level)) => {
-                    enumerator.paths(level, &Vec::from_iter(positions.iter().map(|own| own ^ self.flip)))
-                }
+                Some(Some(level)) => enumerator
+                    .paths(level, &Vec::from_iter(positions.iter().map(|position| position ^ self.flip))),
                 Some(None) => Ok(vec![BigUint::ZERO; positions.len()]),
                 None => Ok(positions.iter().map(|position| small(position).into()).collect()),
             }

@@ -166,11 +166,16 @@ pub(crate) fn levels(problem: &Problem, columns: &[Column], context: &Context) -
         }
         second => second?,
     };
-    let [own, others] = [&first, &second].map(|levels| -> Vec<Series> {
+    let [first_series, second_series] = [&first, &second].map(|levels| -> Vec<Series> {
         let series = |at: usize| levels.rows.iter().map(|row| row.figures[at].clone()).collect();
         (0..columns.len()).map(|at| (columns[at].name(), series(at))).collect()
     });
-    double_check::confirm(problem, [(&first.run, &own), (&second.run, &others)], true, context)?;
+    double_check::confirm(
+        problem,
+        [(&first.run, &first_series), (&second.run, &second_series)],
+        true,
+        context,
+    )?;
     Ok(Levels { confirmed_by: vec![first.run.clone(), second.run], ..first })
 }
 
@@ -201,11 +206,11 @@ pub(crate) fn finished_rows(
     let figure = |jumps: usize, column: Column| match column.is_winning() {
         true => winning
             .get(turn - if jumps > turn { length.checked_sub(jumps)? } else { jumps })
-            .map(|own| column.read(own, own)),
-        false => reachable.get(jumps).map(|own| column.read(own, own)),
+            .map(|row| column.read(row, row)),
+        false => reachable.get(jumps).map(|row| column.read(row, row)),
     };
     let rows = (0..reachable.len().max(length + 1))
-        .map(|jumps| (jumps, Vec::from_iter(columns.iter().map(|&own| figure(jumps, own)))));
+        .map(|jumps| (jumps, Vec::from_iter(columns.iter().map(|&column| figure(jumps, column)))));
     rows.filter(|(_, figures)| figures.iter().any(Option::is_some)).collect()
 }
 
@@ -240,7 +245,7 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, context: &Contex
     });
     let ((reachable, winning), run) = carry_out(problem, plan, context, |session, plan| match &plan.cut {
         Some(cut) if is_in_blocks(plan, needs) => {
-            let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.duties)?;
+            let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
             let winning = survey::survey(bitmap, problem, plan, Survey { depth: 0, ..survey })?.winning;
             Ok((bitmap.tabulate(problem, survey.reachable, survey.depth, &plan.work)?, winning))
         }

@@ -9,7 +9,7 @@ use crate::enumerate::plan::{Plan, WinningPositions};
 use crate::error::Result;
 use crate::runtime::{Context, Method, Options};
 
-/// The most processor seconds that it spends.
+/// The most processor seconds to spend on finding the winning set.
 const LONGEST: f64 = 3.0;
 
 /// What `plan` gives, but priced by the true size of the winning set if that matters and is quick to find.

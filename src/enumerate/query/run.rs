@@ -39,7 +39,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Of a walk through hash tables in memory that had no plan.
+    /// The record of a walk through hash tables in memory, which had no plan.
     pub(crate) fn hashed_since(began: Instant) -> Self {
         Self {
             backend: Backend::Cpu,
@@ -78,7 +78,7 @@ impl Run {
             Vec::from_iter(BTreeSet::from_iter(self.resumed_from.iter().chain(&other.resumed_from).cloned()));
         self.on_host =
             Vec::from_iter(BTreeSet::from_iter(self.on_host.iter().chain(&other.on_host).copied()));
-        self.profile.iter_mut().zip(&other.profile).for_each(|(own, other)| own.add(other));
+        self.profile.iter_mut().zip(&other.profile).for_each(|(profile, other)| profile.add(other));
     }
 }
 

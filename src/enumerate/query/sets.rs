@@ -1,4 +1,4 @@
-//! Lends all the levels of a problem to a caller that gives their positions values of its own.
+//! Finds all the levels of a problem, for a caller that gives their positions values of its own.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ use crate::enumerate::walk::stage::Stage;
 use crate::error::Result;
 use crate::runtime::Context;
 
-/// Which positions.
+/// Which positions the levels hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Reachable,
@@ -86,8 +86,8 @@ pub(crate) fn with_sets<T: Send>(
     let plan = plan_sets(problem, scope, context)?;
     carry_out(problem, &plan, context, |session, plan| match &plan.cut {
         Some(cut) => {
-            let mut enumerator = BitmapEnumerator::new(session, problem, cut, plan.duties)?;
-            find(&mut enumerator, problem, plan, scope)?.lend(
+            let mut enumerator = BitmapEnumerator::new(session, problem, cut, plan.workload)?;
+            find(&mut enumerator, problem, plan, scope)?.run_work(
                 session,
                 problem,
                 plan,
@@ -97,7 +97,7 @@ pub(crate) fn with_sets<T: Send>(
         }
         None => with_enumerator!(session, problem, plan, |enumerator| {
             let found = find(enumerator, problem, plan, scope)?;
-            found.lend(session, problem, plan, |level, sink| enumerator.visit(level, sink), &work)
+            found.run_work(session, problem, plan, |level, sink| enumerator.visit(level, sink), &work)
         }),
     })
 }
@@ -105,7 +105,7 @@ pub(crate) fn with_sets<T: Send>(
 struct Found<S> {
     sizes: Vec<u64>,
     orbit_count: u64,
-    /// By jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
+    /// The levels by their jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
     levels: Vec<S>,
 }
 
@@ -151,7 +151,7 @@ fn find<R: Enumerator>(
 }
 
 impl<S: Sync> Found<S> {
-    fn lend<T>(
+    fn run_work<T>(
         self,
         session: &Session,
         problem: &Problem,

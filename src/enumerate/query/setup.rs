@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::board::Problem;
 use crate::enumerate::Profiler;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::plan::backend::Card;
+use crate::enumerate::plan::backend::AdapterShare;
 use crate::enumerate::profile::DRIVER;
 use crate::enumerate::walk::session::{self, Shared};
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub(super) struct Device {
 impl Device {
     /// Opens an adapter for a plan. If it has failed a check in the work folder, it is not believed now either.
     pub fn for_plan(
-        card: Card,
+        card: AdapterShare,
         (problem, plan): (&Problem, &Plan),
         context: &Context,
         shared: &Shared,
@@ -67,7 +67,7 @@ macro_rules! with_enumerator {
     ($session:expr, $problem:expr, $plan:expr, |$enumerator:ident| $body:expr) => {{
         use $crate::enumerate::{bitmap::BitmapEnumerator, hash::HashEnumerator, sort::SortEnumerator};
         if let Some(cut) = &$plan.cut {
-            let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut, $plan.duties)?;
+            let $enumerator = &mut BitmapEnumerator::new($session, $problem, cut, $plan.workload)?;
             $body
         } else if $plan.method == $crate::runtime::Method::Sort {
             if $problem.board().hole_count() <= 64 {
@@ -79,11 +79,11 @@ macro_rules! with_enumerator {
             }
         } else if $problem.board().hole_count() <= 64 {
             let $enumerator =
-                &mut HashEnumerator::<u64>::new($session, ($problem, &$plan.group), $plan.duties, None)?;
+                &mut HashEnumerator::<u64>::new($session, ($problem, &$plan.group), $plan.workload, None)?;
             $body
         } else {
             let $enumerator =
-                &mut HashEnumerator::<u128>::new($session, ($problem, &$plan.group), $plan.duties, None)?;
+                &mut HashEnumerator::<u128>::new($session, ($problem, &$plan.group), $plan.workload, None)?;
             $body
         }
     }};

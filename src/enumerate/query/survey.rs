@@ -1,4 +1,4 @@
-//! The search for the winning set, written once for both methods.
+//! Walks the reachable levels and, if it is wanted, the winning set, by any method.
 
 use std::sync::Arc;
 
@@ -51,9 +51,9 @@ pub(super) fn survey<R: Enumerator>(
     let winning = survey.winning.filter(|_| !finishes.is_empty());
     let past_the_middle = matches!(survey.keep, Keep::Level(jumps) if 2 * jumps > length + 1);
     let halved = winning.is_some() && R::MEETS_IN_THE_MIDDLE && is_complement(problem) && !past_the_middle;
-    let turn = if halved { length.div_ceil(2) } else { length };
+    let turning_point = if halved { length.div_ceil(2) } else { length };
     let (steps, keep) = match (winning, survey.keep) {
-        (Some(_), _) => (survey.depth.max(turn), 0..turn + 1),
+        (Some(_), _) => (survey.depth.max(turning_point), 0..turning_point + 1),
         (None, Keep::Level(jumps)) if survey.winning.is_none() => (jumps, jumps..jumps + 1),
         (None, _) => (survey.depth, 0..0),
     };
@@ -64,28 +64,32 @@ pub(super) fn survey<R: Enumerator>(
     let Some(figures) = winning else { return Ok(surveyed) };
 
     let mut reached: Vec<Arc<R::Level>> = surveyed.kept.drain(..).map(Arc::new).collect();
-    if reached.len() <= turn {
+    if reached.len() <= turning_point {
         return Ok(surveyed);
     }
     let seed = match halved {
-        true => Seed::ComplementOf(reached[length - turn].clone(), problem.start().peg_count() - turn),
+        true => Seed::ComplementOf(
+            reached[length - turning_point].clone(),
+            problem.start().peg_count() - turning_point,
+        ),
         false => Seed::Positions(finishes),
     };
     let mut within = |steps: usize| {
-        reached.truncate(turn + 1 - steps);
+        reached.truncate(turning_point + 1 - steps);
         reached
             .pop()
             .map(R::Within::from)
             .ok_or_else(|| Error::check("a kept level is missing; please report this"))
     };
     let (steps, keep) = match survey.keep {
-        Keep::Nothing => (turn, 0..0),
-        Keep::Level(jumps) => {
-            (turn.saturating_sub(jumps), turn.saturating_sub(jumps)..(turn + 1).saturating_sub(jumps))
-        }
-        Keep::All => (turn, 0..turn + 1),
+        Keep::Nothing => (turning_point, 0..0),
+        Keep::Level(jumps) => (
+            turning_point.saturating_sub(jumps),
+            turning_point.saturating_sub(jumps)..(turning_point + 1).saturating_sub(jumps),
+        ),
+        Keep::All => (turning_point, 0..turning_point + 1),
     };
-    let work: Vec<f64> = plan.work.iter().copied().take(turn + 1).rev().collect();
+    let work: Vec<f64> = plan.work.iter().copied().take(turning_point + 1).rev().collect();
     let stage = if halved { Stage::WinningFromTheMiddle } else { Stage::Winning };
     let backward = enumerator.walk(
         Direction::Backward,
@@ -98,9 +102,10 @@ pub(super) fn survey<R: Enumerator>(
         return Err(Error::check("the winning set does not lead back to the start; please report this"));
     }
     surveyed.kept = backward.kept;
-    if steps == turn && !backward.rows.is_empty() {
-        let row =
-            |jumps: usize| backward.rows[turn - if jumps > turn { length - jumps } else { jumps }].clone();
+    if steps == turning_point && !backward.rows.is_empty() {
+        let row = |jumps: usize| {
+            backward.rows[turning_point - if jumps > turning_point { length - jumps } else { jumps }].clone()
+        };
         surveyed.winning = (0..=length).map(row).collect();
     }
     Ok(surveyed)

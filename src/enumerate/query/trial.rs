@@ -4,7 +4,7 @@ use super::setup::{Device, with_enumerator};
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
-use crate::enumerate::plan::backend::{Card, Choice};
+use crate::enumerate::plan::backend::{AdapterShare, Choice};
 use crate::enumerate::profile::DRIVER;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
@@ -20,7 +20,8 @@ pub(crate) fn choose_backend(problem: &Problem, plan: &Plan, context: &Context) 
     choose(problem, plan, context, &Shared::new(0.0)).map(|(choice, _)| choice)
 }
 
-/// The same, with the device if a trial has opened it. That has the board's tables, and its kernels are tested.
+/// As [`choose_backend`], and gives the device too if a trial has opened it. That device has the board's tables,
+/// and its kernels are tested.
 pub(super) fn choose(
     problem: &Problem,
     plan: &Plan,
@@ -30,7 +31,7 @@ pub(super) fn choose(
     let (unrecorded, mut opened) =
         (&context.changed(|options| (options.work_dir, options.progress) = (None, None)), None);
     shared.enter(DRIVER);
-    let time = |opened: &mut Option<Device>, card: Card, on_gpu: bool, steps: usize| {
+    let time = |opened: &mut Option<Device>, card: AdapterShare, on_gpu: bool, steps: usize| {
         let device = match opened.take() {
             Some(device) => opened.insert(device),
             None => opened.insert(Device::for_plan(card, (problem, plan), context, shared)?),
@@ -39,7 +40,7 @@ pub(super) fn choose(
             return Err(Error::gpu(format!("it has failed a check before ({failure})")));
         }
         // If the widest levels will have to stream, so must the trial's.
-        let streams = steps > 0 && (device.limits.resident as f64) < 2.0 * plan.duties.widest_bytes;
+        let streams = steps > 0 && (device.limits.resident as f64) < 2.0 * plan.workload.widest_bytes;
         let _room = streams.then(|| device.gpu.stream().leave_room(device.limits.transfer.min(8 << 20)));
         let gpu = on_gpu.then(|| device.gpu.clone());
         Session::run(problem, (unrecorded, shared), Team::alone(), gpu, |session| {

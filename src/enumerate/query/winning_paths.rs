@@ -12,7 +12,7 @@ use crate::enumerate::hash::{self, HashEnumerator, Layout, Within};
 use crate::enumerate::plan::Plan;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::enumerator::{Duties, Enumerator, Figures, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed, Workload};
 use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
@@ -34,7 +34,7 @@ pub(super) struct Paths {
     pub to_finishes: Vec<(usize, BigUint)>,
     /// The rows of as many reachable levels as it walked.
     pub reachable: Vec<Tally>,
-    /// Its other figures.
+    /// The other figures that a double check compares.
     pub series: Vec<Series>,
 }
 
@@ -52,7 +52,7 @@ pub(super) fn over_winning_set(
     summed: Summed,
 ) -> Result<Paths> {
     let finishes = &plan.finishes;
-    let mut bitmap = BitmapEnumerator::new(session, problem, cut, plan.duties)?;
+    let mut bitmap = BitmapEnumerator::new(session, problem, cut, plan.workload)?;
     let survey = Survey {
         depth: 0,
         reachable: Figures::default(),
@@ -69,8 +69,8 @@ pub(super) fn over_winning_set(
         ]
     };
     let new_hash = || {
-        let duties = Duties { within: true, ..Duties::default() };
-        HashEnumerator::<u64>::new(session, (problem, &plan.group), duties, bitmap.made_up()?.as_ref())
+        let workload = Workload { within: true, ..Workload::default() };
+        HashEnumerator::<u64>::new(session, (problem, &plan.group), workload, bitmap.test_level()?.as_ref())
     };
     // The quickest way is by the hash method on a card, then in the blocks, and then by the hash method with the host's help.
     let hash = (summed != Summed::InBlocks && session.gpu.is_some()).then(new_hash).transpose()?;

@@ -25,8 +25,8 @@ impl<W: Word> Bucket<W> {
     /// The paths into the orbit with that least position.
     pub fn paths(&self, position: W) -> BigUint {
         let from = &self.0[self.0.partition_point(|entry| entry.position < position)..];
-        let own = from.iter().take_while(|entry| entry.position == position);
-        own.map(|entry| BigUint::from(entry.value) << (64 * entry.limb)).sum()
+        let limbs = from.iter().take_while(|entry| entry.position == position);
+        limbs.map(|entry| BigUint::from(entry.value) << (64 * entry.limb)).sum()
     }
 
     pub fn has(&self, position: W) -> bool {

@@ -234,14 +234,6 @@ impl<W: Word> Engine for SortEngine<'_, W> {
         Ok((step.into.finish()?, tally))
     }
 
-    fn tally(row: &Tally) -> Option<&Tally> {
-        Some(row)
-    }
-
-    fn positions(row: &Tally) -> u64 {
-        row.positions
-    }
-
     fn pegs(&self, steps: usize) -> usize {
         self.direction.pegs_after(self.seeds.first().map_or(0, |seed| seed.count_ones() as usize), steps)
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{Index, Sheet, key_of, position_of};
+use super::page::{Index, ValuePage, key_of, position_of};
 use crate::board::Problem;
 use crate::board::orbits::MAX_IMAGES;
 use crate::board::rules::Rules;
@@ -26,11 +26,11 @@ const PAGE_BYTES: usize = 128 << 10;
 /// Positions whose neighbours are looked up together, so that their cache misses overlap.
 const BATCH: usize = 32;
 
-/// A kind of value. Each starts as zeros.
+/// A kind of value to give each position. A value is some 64-bit limbs, which start as zeros.
 pub(super) trait Measure<W>: Sync {
     /// Forward: from a position's parents. Backward: from its children.
     const DIRECTION: Direction;
-    /// Checkpoints store it as JSON, so its fields are part of the stored format.
+    /// What is known of a whole level. Checkpoints store it as JSON, so its fields are part of the stored format.
     type Summary: Clone + Default + Send + Serialize + DeserializeOwned;
 
     fn stage(&self) -> Stage;
@@ -56,7 +56,13 @@ pub(super) struct Row<S> {
     pub summary: S,
 }
 
-type Valued<W, S> = Walked<PageStore<Sheet<W>>, Row<S>>;
+impl<S> driver::Row for Row<S> {
+    fn positions(&self) -> u64 {
+        self.positions
+    }
+}
+
+type Valued<W, S> = Walked<PageStore<ValuePage<W>>, Row<S>>;
 
 /// Values every level of `sets`, and hands back those within `keep`, counted in the measure's direction.
 pub(super) fn measure<W: Word, M: Measure<W>>(
@@ -94,7 +100,7 @@ struct Valuer<'a, W, M> {
 }
 
 impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
-    type Level = PageStore<Sheet<W>>;
+    type Level = PageStore<ValuePage<W>>;
     type Within = ();
     type Row = Row<M::Summary>;
 
@@ -120,27 +126,27 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
         let key = |position| key_of(self.rules.orbits.canonical(W::narrow(position)));
         self.sets.in_order(jumps..jumps + 1, key, |run| {
             for keys in run.chunks(page_rows * (group_bytes as usize / PAGE_BYTES).max(1)) {
-                let mut sheets: Vec<Sheet<W>> =
-                    keys.par_chunks(page_rows).map(|keys| Sheet::blank(keys, width)).collect();
+                let mut new_pages: Vec<ValuePage<W>> =
+                    keys.par_chunks(page_rows).map(|keys| ValuePage::blank(keys, width)).collect();
                 let mut pull = |index: &Index<W>| {
-                    sheets
+                    new_pages
                         .par_iter_mut()
-                        .try_for_each(|sheet| session.deadline().check().map(|()| self.pull(sheet, index)))
+                        .try_for_each(|rows| session.deadline().check().map(|()| self.pull(rows, index)))
                 };
                 match (&whole, before) {
                     (Some(index), _) => pull(index)?,
                     (_, Some(level)) => windows.iter().try_for_each(|(pages, _)| {
                         Index::new(level, pages.clone()).and_then(|index| pull(&index))
                     })?,
-                    _ => sheets.iter_mut().for_each(|sheet| {
-                        (0..sheet.len()).for_each(|row| self.measure.seed(sheet.value_mut(row)))
+                    _ => new_pages.iter_mut().for_each(|rows| {
+                        (0..rows.len()).for_each(|row| self.measure.seed(rows.value_mut(row)))
                     }),
                 }
-                let shelve = |(page, mut sheet)| {
-                    let part = self.close(&mut sheet)?;
-                    step.into.put(pages + page as u64, sheet).map(|()| part)
+                let store = |(page, mut rows)| {
+                    let part = self.close(&mut rows)?;
+                    step.into.put(pages + page as u64, rows).map(|()| part)
                 };
-                for part in sheets.into_par_iter().enumerate().map(shelve).collect::<Result<Vec<_>>>()? {
+                for part in new_pages.into_par_iter().enumerate().map(store).collect::<Result<Vec<_>>>()? {
                     row.positions += part.positions;
                     M::merge(&mut row.summary, part.summary);
                     pages += 1;
@@ -155,10 +161,6 @@ impl<W: Word, M: Measure<W>> Engine for Valuer<'_, W, M> {
         Ok((step.into.finish()?, row))
     }
 
-    fn positions(row: &Self::Row) -> u64 {
-        row.positions
-    }
-
     fn pegs(&self, steps: usize) -> usize {
         self.problem.start().peg_count() - self.jumps(steps)
     }
@@ -170,26 +172,26 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
         if M::DIRECTION == Direction::Forward { steps } else { self.sets.sizes.len() - 1 - steps }
     }
 
-    fn pull(&self, sheet: &mut Sheet<W>, index: &Index<W>) {
+    fn pull(&self, rows: &mut ValuePage<W>, index: &Index<W>) {
         match self.rules.orbits.order() {
-            ..=2 => self.pull_among::<2>(sheet, index),
-            3..=4 => self.pull_among::<4>(sheet, index),
-            5..=8 => self.pull_among::<8>(sheet, index),
-            _ => self.pull_among::<MAX_IMAGES>(sheet, index),
+            ..=2 => self.pull_among::<2>(rows, index),
+            3..=4 => self.pull_among::<4>(rows, index),
+            5..=8 => self.pull_among::<8>(rows, index),
+            _ => self.pull_among::<MAX_IMAGES>(rows, index),
         }
     }
 
     /// Works in passes with no branch on what is loaded, so that the loads of a pass are all under way at once.
     #[inline(never)]
-    fn pull_among<const IMAGES: usize>(&self, sheet: &mut Sheet<W>, index: &Index<W>) {
+    fn pull_among<const IMAGES: usize>(&self, rows: &mut ValuePage<W>, index: &Index<W>) {
         // The jumps that led to a position are those that its complement allows.
         let all = low_bits(self.problem.board().hole_count());
         let flip = W::narrow(if M::DIRECTION == Direction::Forward { all } else { 0 });
         let mut queries: Vec<Query<W>> = Vec::new();
-        for first in (0..sheet.len()).step_by(BATCH) {
+        for first in (0..rows.len()).step_by(BATCH) {
             queries.clear();
-            for row in first..(first + BATCH).min(sheet.len()) {
-                let position = position_of(sheet.key(row));
+            for row in first..(first + BATCH).min(rows.len()) {
+                let position = position_of(rows.key(row));
                 let images = self.rules.orbits.images(position);
                 self.rules.each_jump(position ^ flip, |jump| {
                     let (neighbour, symmetry) = self.rules.least_after::<IMAGES>(&images, jump);
@@ -216,7 +218,7 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
             }
             for &Query { found, row, jump, symmetry, .. } in &queries[..hits] {
                 self.measure.absorb(
-                    sheet.value_mut(row as usize),
+                    rows.value_mut(row as usize),
                     index.rows.value(found),
                     jump.into(),
                     symmetry.into(),
@@ -225,10 +227,10 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
         }
     }
 
-    fn close(&self, sheet: &mut Sheet<W>) -> Result<Row<M::Summary>> {
+    fn close(&self, rows: &mut ValuePage<W>) -> Result<Row<M::Summary>> {
         let mut total = Row { positions: 0, summary: M::Summary::default() };
-        for row in 0..sheet.len() {
-            let (position, value) = (position_of(sheet.key(row)), sheet.value_mut(row));
+        for row in 0..rows.len() {
+            let (position, value) = (position_of(rows.key(row)), rows.value_mut(row));
             if value.iter().all(|limb| *limb == 0) {
                 return Err(mismatch("a position has no neighbour in the level before"));
             }
@@ -241,7 +243,7 @@ impl<W: Word, M: Measure<W>> Valuer<'_, W, M> {
 }
 
 /// Ranges of pages that can each be indexed in `room` bytes, with the bytes that they need.
-fn windows<W: Word>(level: &PageStore<Sheet<W>>, room: u64) -> Vec<(Range<usize>, u64)> {
+fn windows<W: Word>(level: &PageStore<ValuePage<W>>, room: u64) -> Vec<(Range<usize>, u64)> {
     // Rows are numbered in 32 bits, and none is shorter than 16 bytes.
     let room = room.min(16 << 32);
     let mut windows: Vec<(Range<usize>, u64)> = Vec::new();

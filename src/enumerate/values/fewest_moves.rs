@@ -31,7 +31,7 @@ pub(super) struct Moves<'a, W> {
     holes: usize,
     /// For each jump: where the walk leaves the moving peg, and where it finds it under each symmetry.
     jumps: Vec<(usize, [Hole; 12])>,
-    /// If the positions are to be tallied by moves: the symmetries under which.
+    /// The symmetries to count orbits under, if the positions are to be tallied by moves.
     tally: Option<&'a Rules<W>>,
     merged: usize,
 }

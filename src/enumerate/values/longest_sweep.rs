@@ -27,7 +27,7 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
     let (key, length) = (|position| rules.orbits.canonical(W::narrow(position)), sets.sizes.len());
     let mut from = vec![Vec::new(); board.hole_count()];
     board.jumps().iter().for_each(|&jump| from[jump.from.index()].push(jump));
-    // By the level in which they end.
+    // The sweeps that wait to be looked up, by the level in which they end.
     let mut waiting: Vec<(Vec<Sweep<W>>, Vec<_>)> = (0..length).map(|_| Default::default()).collect();
     let mut best = None;
     for level in 0..length {
@@ -73,8 +73,8 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
     let Some((end, before)) = best else { return Ok(None) };
     let mut play = None;
     rules.each_jump(before, |jump| {
-        each_sweep(&from, before.wide(), rules.jumps[jump], &mut |own, jumps: &[Jump]| {
-            if key(own) == end {
+        each_sweep(&from, before.wide(), rules.jumps[jump], &mut |after, jumps: &[Jump]| {
+            if key(after) == end {
                 play = Some(Play { start: before.wide(), jumps: jumps.to_vec() });
             }
         })

@@ -7,7 +7,7 @@ mod engine;
 mod fewest_moves;
 mod longest_sweep;
 mod odds;
-mod sheet;
+mod page;
 mod shortest_plays;
 #[cfg(test)]
 mod tests;

@@ -13,7 +13,7 @@ use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Measure, measure, mismatch};
-use super::sheet::{Sheet, key_of, look_up};
+use super::page::{ValuePage, key_of, look_up};
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
 use crate::board::{Jump, Problem};
@@ -43,7 +43,8 @@ struct Odds<'a, W> {
     with_chances: bool,
     /// The limbs of the solutions in the level being made, and in the one before it.
     limbs: (usize, usize),
-    /// By a child's legal jumps: what brings its sum over the new denominator as a mean.
+    /// For each number of legal jumps that a child can have: the factor that turns its sum into a mean over the new
+    /// denominator.
     factors: Vec<Vec<u64>>,
 }
 
@@ -136,7 +137,7 @@ pub(crate) struct Continuation {
 fn children<W: Word>(
     rules: &Rules<W>,
     position: W,
-    level: Option<(&PageStore<Sheet<W>>, &Summary)>,
+    level: Option<(&PageStore<ValuePage<W>>, &Summary)>,
 ) -> Result<Vec<Continuation>> {
     let (mut continuations, mut keys) = (Vec::new(), Vec::new());
     rules.each_jump(position, |jump| {
@@ -209,7 +210,7 @@ fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>
     Ok((jumps, total))
 }
 
-/// Uniform below `bound`, by drawing as many bits until they are.
+/// A uniform number below `bound`, by rejection sampling.
 fn below(bound: &BigUint, seed: u64) -> BigUint {
     let (mut random, limbs) = (fastrand::Rng::with_seed(seed), bound.bits().div_ceil(64));
     loop {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::engine::{measure, mismatch};
 use super::fewest_moves::{Moves, ends_in, fewest};
-use super::sheet::{Sheet, key_of, look_up};
+use super::page::{ValuePage, key_of, look_up};
 use crate::board::play::Layers;
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width, low_bits};
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::runtime::Context;
 use crate::store::PageStore;
 
-/// There are no layers if there is no solution.
+/// The positions of the shortest solutions after each number of moves. There are no layers if there is no solution.
 pub(crate) fn shortest_layers(problem: &Problem, context: &Context) -> Result<(Layers, Run)> {
     with_sets(problem, Scope::Winning, context, |sets: &Sets| match sets.sizes.len() {
         0 => Ok(Layers::new()),
@@ -25,7 +25,7 @@ pub(crate) fn shortest_layers(problem: &Problem, context: &Context) -> Result<(L
     })
 }
 
-/// The ends of solutions, by what matters to the play before them.
+/// The tail of a solution, reduced to what matters to the play before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Ending<W> {
     position: W,
@@ -70,7 +70,7 @@ pub(super) fn trace<W: Word>(problem: &Problem, sets: &Sets) -> Result<Layers> {
 /// For each ending that is winning: the fewest moves before it, and whether the last of them can run on into it.
 fn beginnings<W: Word>(
     endings: &BTreeSet<Ending<W>>,
-    level: &PageStore<Sheet<W>>,
+    level: &PageStore<ValuePage<W>>,
     sets: &Sets,
     rules: &Rules<W>,
 ) -> Result<Vec<Option<(usize, bool)>>> {

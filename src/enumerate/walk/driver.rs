@@ -23,13 +23,35 @@ pub(crate) fn failed_check(what: impl std::fmt::Display) -> Error {
         .or(Remedy::Change(Setting::Backend))
 }
 
+/// What the driver reads from a level's summary.
+pub(crate) trait Row {
+    /// How many positions the level has. The walk ends before the first level with none.
+    fn positions(&self) -> u64;
+
+    /// The row as figures of a table of levels, if it is that.
+    fn tally(&self) -> Option<&Tally> {
+        None
+    }
+}
+
+impl Row for Tally {
+    fn positions(&self) -> u64 {
+        self.positions
+    }
+
+    fn tally(&self) -> Option<&Tally> {
+        Some(self)
+    }
+}
+
 /// Makes one level from another. To the driver a level is opaque, and a row sums it up.
 pub(crate) trait Engine: Sized {
     type Level: Level;
-    /// What a new level can be kept within.
+    /// What a new level can be *kept within*: a set, such as a reachable level, outside which its positions are
+    /// dropped.
     type Within;
     /// A level's summary. Checkpoints store it as JSON, so its fields are part of the stored format.
-    type Row: Clone + Serialize + DeserializeOwned;
+    type Row: Row + Clone + Serialize + DeserializeOwned;
 
     /// Everything but the problem that the pages and rows depend on. It is part of a checkpoint's name, so
     /// it must never change.
@@ -37,14 +59,6 @@ pub(crate) trait Engine: Sized {
 
     /// Makes, checks and sums up a level: the first if `step.from` is `None`, otherwise the one after it.
     fn step(&mut self, step: Step<Self>) -> Result<(Self::Level, Self::Row)>;
-
-    /// How many positions the row's level has. The walk ends before the first level with none.
-    fn positions(row: &Self::Row) -> u64;
-
-    /// The row as figures of a table of levels, if it is that.
-    fn tally(_row: &Self::Row) -> Option<&Tally> {
-        None
-    }
 
     /// The rank that must hold a page, if the method has a rule for it.
     fn owner(&self, _page: u64) -> Option<usize> {
@@ -102,8 +116,9 @@ pub(crate) fn walk<E: Engine>(
     let (mut levels, mut last_step) =
         (Vec::from_iter(stored.into_iter().map(E::Level::from)), Duration::ZERO);
     let whole: f64 = walk.work.iter().take(walk.steps.saturating_add(1)).sum();
-    let keep_rows =
-        |rows: &[E::Row]| finished::keep_rows(&session.context, walk.stage, rows.iter().filter_map(E::tally));
+    let keep_rows = |rows: &[E::Row]| {
+        finished::keep_rows(&session.context, walk.stage, rows.iter().filter_map(Row::tally))
+    };
     keep_rows(&rows);
     while rows.len() <= walk.steps {
         let index = rows.len();
@@ -111,12 +126,13 @@ pub(crate) fn walk<E: Engine>(
         session.enter(label);
         make_room(session, &mut levels)?;
         let within = walk.within.as_mut().map(|within| within(index)).transpose()?;
-        let (stage, pegs, positions) = (label, engine.pegs(index), rows.iter().map(E::positions).sum());
+        let (stage, pegs, positions) = (label, engine.pegs(index), rows.iter().map(Row::positions).sum());
         let pegs = session.backward.map_or(pegs, |holes| holes - pegs);
-        let (before, own) = (walk.work.iter().take(index).sum::<f64>(), walk.work.get(index).unwrap_or(&0.0));
+        let (before, level_work) =
+            (walk.work.iter().take(index).sum::<f64>(), walk.work.get(index).unwrap_or(&0.0));
         let tick = |share: f64| {
             if let Some(progress) = &session.context.options.progress {
-                let done = ((before + own * share) / whole.max(1.0)).min(1.0);
+                let done = ((before + level_work * share) / whole.max(1.0)).min(1.0);
                 progress.status(&Status { stage, pegs, done, positions });
             }
         };
@@ -131,7 +147,7 @@ pub(crate) fn walk<E: Engine>(
         if consume {
             levels.pop();
         }
-        if E::positions(&row) == 0 {
+        if row.positions() == 0 {
             break;
         }
         rows.push(row);

@@ -1,4 +1,4 @@
-//! What both methods offer.
+//! What every method offers to the queries.
 
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ pub(crate) trait Enumerator {
 
 /// What a job will ask of a GPU. Only the kernels that it needs are tested, and only their failures count.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Duties {
+pub(crate) struct Workload {
     /// Whether a walk is kept within other levels, counts orbits, takes fingerprints, or is pruned by pagodas.
     pub within: bool,
     pub orbits: bool,
@@ -54,7 +54,7 @@ pub(crate) struct Duties {
     pub all_bytes: f64,
 }
 
-impl Duties {
+impl Workload {
     pub const ALL: Self = Self {
         within: true,
         orbits: true,

@@ -14,10 +14,10 @@ pub(crate) struct Rows {
     pub is_halved: bool,
 }
 
-/// The extra of the options that takes them.
+/// Attached to the options by a caller that wants the finished rows.
 pub(crate) type Finished = Arc<Mutex<Rows>>;
 
-/// Keeps the rows of a walk so far. Those of the first walk replace all.
+/// Records a walk's rows so far. The reachable walk comes first, so it discards any rows of an earlier try.
 pub(crate) fn keep_rows<'a>(context: &Context, stage: Stage, rows: impl IntoIterator<Item = &'a Tally>) {
     let Some(finished) = context.options.extra::<Finished>() else { return };
     let (finished, rows) = (&mut *lock(finished), rows.into_iter().cloned().collect());

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::store::{Page, PageStore, PageWriter};
 
-/// What the driver needs of an engine's levels. A checkpoint is taken up as a shelf of pages.
+/// What the driver needs of an engine's levels. A checkpoint is resumed as a [`PageStore`].
 pub(crate) trait Level: From<PageStore<Self::Page>> + Send + Sync {
     type Page: Page;
 
@@ -14,13 +14,13 @@ pub(crate) trait Level: From<PageStore<Self::Page>> + Send + Sync {
     /// All the pages. Those on the card are copied to the host, once.
     fn pages(&mut self) -> Result<&PageStore<Self::Page>>;
 
-    /// All the pages, and no more on the card.
+    /// All the pages, on the host. The card's memory is freed.
     fn into_pages(self) -> Result<PageStore<Self::Page>>;
 
     /// The bytes of all its pages, wherever they are.
     fn bytes(&self) -> u64;
 
-    /// Moves it to the host, unless the card has so many bytes free beside it.
+    /// Moves the level to the host, unless the card has `bytes` free beside it.
     fn make_room_on_card(&mut self, bytes: u64) -> Result<()>;
 }
 
@@ -56,7 +56,7 @@ pub(crate) trait OnCard: Send + Sync {
 
     fn bytes(&self) -> u64;
 
-    /// Puts a copy of each page on a shelf.
+    /// Copies each page to the host.
     fn download(&self, into: &PageWriter<Self::Page>) -> Result<()>;
 }
 
@@ -69,7 +69,7 @@ pub(crate) struct Split<C: OnCard> {
 }
 
 impl<C: OnCard> Split<C> {
-    /// No page is in both places.
+    /// A level whose two parts have no page in common.
     pub fn new(host: PageStore<C::Page>, card: Option<C>) -> Self {
         Self { host, card, is_copied: false }
     }

@@ -48,7 +48,7 @@ pub(crate) fn in_words<'a>(origins: impl IntoIterator<Item = &'a Origin>) -> Str
 /// What a checkpoint has beside its pages.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Summary<R> {
-    /// Those of every level that this one was made from or kept within, and its own.
+    /// The back ends of this level, and of every level that it was made from or kept within.
     pub made_on: BTreeSet<Origin>,
     /// The row of every level so far.
     pub rows: R,

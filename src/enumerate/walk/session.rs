@@ -19,19 +19,19 @@ use crate::units::counted;
 /// The most that the ranks send in a round. Small rounds stay in cache.
 const ROUND_BYTES: u64 = 64 << 20;
 
-/// What the sessions of one run share: those of its trials, and of each try.
+/// What the sessions of one run share. Each trial of a back end, and each try after a failure, is a session.
 pub(crate) struct Shared {
     /// The methods' tables on the host.
     pub tables: Memo,
     pub(in crate::enumerate) accounts: Mutex<Accounts>,
 }
 
-/// What those sessions have taken so far.
+/// The time that a run's sessions have taken so far.
 pub(in crate::enumerate) struct Accounts {
     pub clock: Clock,
     /// The processor time of their threads.
     pub seconds: f64,
-    /// The type of the tables of each build.
+    /// The type name of each set of tables that was built.
     pub builds: Vec<&'static str>,
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Session<'a> {
     pub(super) backward: Option<usize>,
     spill_folder: PathBuf,
     /// The back ends of all the ranks.
-    own_origins: BTreeSet<Origin>,
+    team_origins: BTreeSet<Origin>,
     /// The jumps at which the first resumed walk took up its work, and what made the levels of any.
     resumed: Mutex<(Option<usize>, BTreeSet<Origin>)>,
     /// The last level that was begun.
@@ -92,13 +92,13 @@ impl<'a> Session<'a> {
                 origin::set_aside(folder, &adapter, &failure, context)?;
             }
         }
-        // To gather these also keeps every rank out of the folder until the first has claimed it.
-        let own = gpu.as_ref().map_or(Origin::Cpu, |gpu| Origin::Gpu(gpu.adapter.info.name.clone()));
+        // The gather below also keeps every rank out of the folder until the first has claimed it.
+        let origin_here = gpu.as_ref().map_or(Origin::Cpu, |gpu| Origin::Gpu(gpu.adapter.info.name.clone()));
         let mut context = context.clone();
         context.for_gpu = gpu.as_ref().map_or(0, |gpu| gpu.host_bytes);
         let session = Self {
             shared,
-            own_origins: team.gather(own)?.into_iter().collect(),
+            team_origins: team.gather(origin_here)?.into_iter().collect(),
             context: context.clone(),
             budget: context.budget(0),
             team,
@@ -130,7 +130,8 @@ impl<'a> Session<'a> {
         Err(stopped(&context, level))
     }
 
-    /// Believes no adapter that the failed work depended on: its own, and any that made the levels that it resumed.
+    /// Distrusts every adapter that the failed work depended on: the session's, and any that made the levels it
+    /// resumed.
     fn blame(&self, failure: &str) -> Result<()> {
         self.origins().iter().filter_map(Origin::adapter).try_for_each(|adapter| {
             Tuning::of(&self.context).record().distrust(adapter, failure);
@@ -162,13 +163,13 @@ impl<'a> Session<'a> {
         self.deadline().check()
     }
 
-    /// Begins a level of work that is no walk, and tells the user.
+    /// Begins a level of work outside any walk, and tells the user.
     pub fn report(&self, level: Status) -> Result<()> {
         self.context.report(&level);
         self.begin_level(level)
     }
 
-    /// A level that is no checkpoint.
+    /// A writer for a level that is not saved as a checkpoint.
     pub fn writer<P: Page>(&self) -> PageWriter<P> {
         PageWriter::new(&self.budget, self.spill_folder.clone())
     }
@@ -181,7 +182,7 @@ impl<'a> Session<'a> {
     /// Sets scratch memory aside, spilling pages of `level` to make room. `purpose` completes "too little ...".
     pub fn reserve<P: Page>(&self, bytes: u64, level: &PageStore<P>, purpose: &str) -> Result<Lease> {
         self.context.require(bytes, purpose)?;
-        // What a spill frees is partly gaps, which only a second look shows.
+        // A spill leaves gaps in the heap, which show only when memory is measured again.
         for _ in 0..3 {
             self.budget.make_way(bytes);
             level.make_room(bytes)?;
@@ -202,7 +203,7 @@ impl<'a> Session<'a> {
 
     /// The back ends that a level made now may owe something to.
     pub(super) fn origins(&self) -> BTreeSet<Origin> {
-        &self.own_origins | &lock(&self.resumed).1
+        &self.team_origins | &lock(&self.resumed).1
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) type Sink<'a> = &'a (dyn Fn(&[u128]) + Sync);
 pub(crate) type Source<'a> = &'a (dyn Fn(Sink) -> Result<()> + Sync);
 
 const LEAST_BYTES: u64 = 2 << 20;
-/// These many keys are sorted in about half a second.
+/// This many keys are sorted in about half a second.
 const LONGEST_SORT: usize = 1 << 25;
 
 /// Calls `each` with runs of the distinct keys of the source's positions, in rising order.

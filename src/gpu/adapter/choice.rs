@@ -6,7 +6,7 @@ use super::grant::Card;
 use crate::error::{Error, Remedy, Result, Setting};
 
 /// What the choice needs to know of an adapter.
-pub(super) struct Listed<'a> {
+pub(super) struct Candidate<'a> {
     pub name: &'a str,
     pub kind: DeviceType,
     pub card: &'a Card,
@@ -19,7 +19,7 @@ pub(super) struct Listed<'a> {
 /// A rank cannot see what the others were granted, so it counts as if they all had its cards. That is exact
 /// if they do, and too many if some have other cards. Only grants that partly overlap can make it too few.
 pub(super) fn share_out(
-    listed: &[Listed],
+    listed: &[Candidate],
     wanted: Option<&str>,
     (place, ranks): (usize, usize),
 ) -> Result<(usize, usize)> {
@@ -41,7 +41,7 @@ pub(super) fn share_out(
 }
 
 /// The indices, at least one, that `wanted` allows.
-fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
+fn matching(listed: &[Candidate], wanted: &str) -> Result<Vec<usize>> {
     if listed.is_empty() {
         return Err(Error::gpu("no GPU adapter was found")
             .or("install a Vulkan, Metal or DirectX 12 driver")
@@ -69,7 +69,7 @@ fn matching(listed: &[Listed], wanted: &str) -> Result<Vec<usize>> {
     Ok(matching)
 }
 
-fn refusal(listed: &[Listed], at: usize) -> Error {
+fn refusal(listed: &[Candidate], at: usize) -> Error {
     let (name, setting) = (listed[at].name, listed[at].withheld.unwrap_or_default());
     let remedy = if listed.iter().any(|one| one.withheld.is_none() && one.kind != DeviceType::Cpu) {
         Remedy::give(Setting::Device, "one that is not withheld")
@@ -100,7 +100,7 @@ mod tests {
     /// The choice on `MACHINE`, with the adapters in `withheld` kept from the rank.
     fn dealt(withheld: &[usize], wanted: Option<&str>, ranks: (usize, usize)) -> Result<(usize, usize)> {
         let cards = [0, 1, 2, 3].map(|bus| card(0, bus));
-        let listed = [0, 1, 2, 3].map(|at| Listed {
+        let listed = [0, 1, 2, 3].map(|at| Candidate {
             name: MACHINE[at].0,
             kind: MACHINE[at].1,
             card: &cards[at],
@@ -147,14 +147,14 @@ mod tests {
         let message = dealt(&[0, 1, 2], None, (0, 1)).unwrap_err().to_string();
         assert!(message.contains("VARIABLE=\"7\"; ask the scheduler"), "{message}");
         assert_eq!(dealt(&[0, 1, 2], Some("llvm"), (0, 1)).unwrap(), (3, 1));
-        let alone = Listed { name: "llvmpipe", kind: Cpu, card: &card(0, 0), withheld: None };
+        let alone = Candidate { name: "llvmpipe", kind: Cpu, card: &card(0, 0), withheld: None };
         assert_eq!(share_out(&[alone], None, (0, 1)).unwrap(), (0, 1));
     }
 
     #[test]
     fn a_job_with_a_mig_instance_is_told_why_it_has_no_card() {
         let withheld = Some("CUDA_VISIBLE_DEVICES=\"MIG-1\"");
-        let listed = Listed { name: "A100", kind: DiscreteGpu, card: &card(0, 0), withheld };
+        let listed = Candidate { name: "A100", kind: DiscreteGpu, card: &card(0, 0), withheld };
         assert!(share_out(&[listed], None, (0, 1)).unwrap_err().to_string().contains("a whole card"));
     }
 
@@ -162,7 +162,7 @@ mod tests {
     fn a_card_listed_thrice_is_dealt_once() {
         let cards = [card(0, 1), card(0, 1), Card { interface: wgpu::Backend::Dx12, ..card(0, 1) }];
         let listed =
-            cards.each_ref().map(|card| Listed { name: "RX", kind: DiscreteGpu, card, withheld: None });
+            cards.each_ref().map(|card| Candidate { name: "RX", kind: DiscreteGpu, card, withheld: None });
         assert_eq!(share_out(&listed, None, (1, 2)).unwrap(), (0, 2));
     }
 }

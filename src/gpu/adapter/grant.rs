@@ -69,12 +69,12 @@ fn restricts_nothing(name: &str, value: &str) -> bool {
 /// A vendor's cards, once each, in the order of their indices. Cards that a cgroup hides take no index, either
 /// here or in the variables that Slurm sets inside it.
 fn numbered(cards: &[Card], vendor: u32, discrete_first: bool) -> Vec<&Card> {
-    let mut own: Vec<&Card> = cards.iter().filter(|card| card.vendor == vendor).collect();
-    let first = own.iter().map(|card| card.interface as u8).min();
-    own.retain(|card| Some(card.interface as u8) == first);
-    own.sort_by_key(|&card| (discrete_first && !card.discrete, &card.bus));
-    own.dedup_by(|one, other| one.is(other));
-    own
+    let mut of_vendor: Vec<&Card> = cards.iter().filter(|card| card.vendor == vendor).collect();
+    let first = of_vendor.iter().map(|card| card.interface as u8).min();
+    of_vendor.retain(|card| Some(card.interface as u8) == first);
+    of_vendor.sort_by_key(|&card| (discrete_first && !card.discrete, &card.bus));
+    of_vendor.dedup_by(|one, other| one.is(other));
+    of_vendor
 }
 
 /// Indices, and UUIDs or their unique beginnings, up to the first entry that names no card. `-1` and

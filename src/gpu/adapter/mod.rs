@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 use wgpu::DeviceType;
 
-use self::choice::Listed;
+use self::choice::Candidate;
 use self::grant::Card;
 use crate::error::Result;
 
@@ -73,8 +73,8 @@ impl Adapter {
         if self.is_software() { memory::SOFTWARE_SHARE } else { memory::share(ask_memory(&self.raw)) }
     }
 
-    fn listed(&self) -> Listed<'_> {
-        Listed {
+    fn listed(&self) -> Candidate<'_> {
+        Candidate {
             name: &self.info.name,
             kind: self.info.device_type,
             card: &self.card,
@@ -102,7 +102,7 @@ fn identify(raw: &wgpu::Adapter) -> Card {
 /// index does not depend on the job. The first call loads the drivers.
 pub(crate) fn adapters() -> &'static [Adapter] {
     static ADAPTERS: OnceLock<Vec<Adapter>> = OnceLock::new();
-    // wgpu is built without a back end there.
+    // On WebAssembly, wgpu is built without a back end.
     if cfg!(target_family = "wasm") {
         return &[];
     }

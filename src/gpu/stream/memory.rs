@@ -41,7 +41,7 @@ impl Stream {
         .or(Remedy::set(Setting::Backend, "cpu")))
     }
 
-    /// Takes all but so many bytes of that room away, until the lease is dropped.
+    /// Takes all but `bytes` of [`Self::room`] away, until the lease is dropped.
     pub fn leave_room(&self, bytes: u64) -> Lease {
         self.resident.lease(self.resident.free().saturating_sub(bytes))
     }
@@ -50,8 +50,8 @@ impl Stream {
         (self.limits.piece / 64 / 256 * 256).clamp(SMALL_BYTES.0, SMALL_BYTES.1)
     }
 
-    /// Has so many buffers of so many words allocated on another thread, if they are not small. If they are all that
-    /// the run will need, a spare one also stands in for a small buffer to work in.
+    /// Starts to allocate `count` buffers of `words` words on another thread, unless they are small. `is_all` says
+    /// that the run will need no others; a spare one may then stand in for a small working buffer.
     pub fn order(&mut self, words: usize, count: usize, is_all: bool) {
         if 4 * words as u64 > self.small_bytes() {
             let bytes = self.rounded(words).min(self.limits.piece);
@@ -80,7 +80,7 @@ impl Stream {
         self.allocate(bytes)
     }
 
-    /// A new buffer, for which spare ones give way.
+    /// A new buffer. Spare ones are freed if the limit or the driver requires it.
     fn allocate(&mut self, bytes: u64) -> Result<Option<wgpu::Buffer>> {
         let has_spare = |stream: &Self| stream.pool.has_spare(0..=u64::MAX);
         if self.pool.bytes + bytes > self.limits.device() && has_spare(self) {
@@ -101,10 +101,10 @@ impl Stream {
         loop {
             let words = wanted.min(self.piece()).max(least);
             if let Some(raw) = self.pool.reuse(4 * words as u64..=self.stand_in) {
-                return Ok(self.pool.lend(raw, None));
+                return Ok(self.pool.wrap(raw, None));
             }
             if let Some(raw) = self.obtain(words, self.limits.piece.max(4 * words as u64))? {
-                return Ok(self.pool.lend(raw, None));
+                return Ok(self.pool.wrap(raw, None));
             }
             self.give_way();
             if words <= least {
@@ -136,7 +136,7 @@ impl Stream {
             return Ok(None);
         };
         let lease = self.resident.lease(raw.size());
-        Ok(Some(self.pool.lend(raw, Some(lease))))
+        Ok(Some(self.pool.wrap(raw, Some(lease))))
     }
 
     /// After a refusal, leaves later levels three quarters of what is kept now.
@@ -158,7 +158,7 @@ impl Stream {
         let bytes = 4 * parts.iter().map(|part| part.len() as u64).sum::<u64>().max(1);
         let raw = self.pool.reuse(bytes..=bytes).map_or_else(|| self.allocate(bytes), |raw| Ok(Some(raw)))?;
         let raw = raw.ok_or_else(|| self.queue.link.refusal(bytes))?;
-        let buffer = self.pool.lend(raw, Some(self.resident.lease(bytes)));
+        let buffer = self.pool.wrap(raw, Some(self.resident.lease(bytes)));
         self.write(&buffer, 0, parts.iter().copied()).map(|()| buffer)
     }
 

@@ -47,6 +47,7 @@ pub(crate) struct Settings {
     pub progress: Option<Arc<dyn Progress>>,
 }
 
+/// One run's ordered queue of work on a device, and the memory that it may use there.
 pub(crate) struct Stream {
     /// What a method has set up on the device. A trial leaves it here for the run.
     pub set_up: Memo,
@@ -56,7 +57,7 @@ pub(crate) struct Stream {
     limits: Limits,
     progress: Option<Arc<dyn Progress>>,
     resident: Budget,
-    /// The part of that which the driver has turned out not to have.
+    /// The part of `resident` that the driver has turned out not to have.
     given_up: Option<(u64, Lease)>,
     /// The most bytes of a spare buffer that may serve for any smaller one to work in.
     stand_in: u64,
@@ -77,7 +78,7 @@ impl Stream {
         let mut pool = Pool::new(link.clone());
         let mut fixed = |bytes: u64, usage: wgpu::BufferUsages| {
             let raw = pool.allocate(bytes, usage).ok_or_else(|| link.refusal(bytes))?;
-            Result::<_>::Ok(pool.lend(raw, None))
+            Result::<_>::Ok(pool.wrap(raw, None))
         };
         let status = match timed {
             true => fixed(stopwatch::STATUS_BYTES, pool::USAGE | wgpu::BufferUsages::QUERY_RESOLVE)?,
@@ -88,7 +89,7 @@ impl Stream {
         Ok(Self {
             set_up: Memo::default(),
             tuning,
-            queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.mishap, deadline),
+            queue: Queue::new(link, buffers, limits.transfer, timed, tuning.faults.device_fault, deadline),
             pool,
             limits,
             progress,
@@ -181,7 +182,7 @@ impl Stream {
             (kernel.name, pipeline),
             args,
             buffers,
-            (&jobs.records, jobs.splits(kernel.grain)),
+            (&jobs.records, jobs.splits(kernel.elements_per_workgroup)),
         )
     }
 }

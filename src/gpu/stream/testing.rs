@@ -7,17 +7,17 @@ use crate::gpu::Kernel;
 use crate::gpu::twin::{Failure, Verdict, same_lists};
 
 impl Stream {
-    /// Whether a kernel passes a test. `duty` tells apart the uses of a kernel that can fail by themselves.
+    /// Whether a kernel passes a test. `role` tells apart the uses of a kernel that can fail by themselves.
     ///
     /// A test that has failed on this adapter is not given again. Nor is one in which the device was lost twice.
     pub fn passes(
         &mut self,
         kernel: &'static Kernel,
-        duty: &'static str,
+        role: &'static str,
         test: impl FnOnce(&mut Self) -> Verdict,
     ) -> Result<bool> {
         let (record, adapter) = (self.tuning.record(), &self.queue.link.adapter.info.name);
-        let subject = (adapter.clone(), kernel.name, duty);
+        let subject = (adapter.clone(), kernel.name, role);
         if let Some(difference) = record.failure(&subject) {
             self.queue.usage.failed.entry(kernel.name).or_insert(difference);
             return Ok(false);
@@ -48,7 +48,7 @@ impl Stream {
     pub fn checksum_passes(&mut self) -> Result<bool> {
         self.passes(&CHECKSUM, "", |stream| {
             let mut random = fastrand::Rng::with_seed(0);
-            let words = Vec::from_iter((0..CHECKSUM.grain + 99).map(|_| random.u32(..)));
+            let words = Vec::from_iter((0..CHECKSUM.elements_per_workgroup + 99).map(|_| random.u32(..)));
             let buffer = stream.upload(&words)?;
             let pending = stream.read(&buffer, 3..words.len())?;
             match stream.receive(pending, |found| Ok(same_lists("words", found, &words[3..]))) {
@@ -85,7 +85,7 @@ impl Stream {
         self.queue.link.failure().is_some()
     }
 
-    /// Whether that happened in a kernel's test.
+    /// Whether the device was lost during a kernel's test.
     pub fn is_lost_in_test(&self) -> bool {
         self.is_lost() && self.is_testing
     }

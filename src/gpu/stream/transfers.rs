@@ -14,7 +14,7 @@ pub(crate) const CHECKSUM: Kernel = Kernel {
     name: "checksum",
     text: wgsl!("checksum.wgsl"),
     buffers: &[Access::Read],
-    grain: 16 << 10,
+    elements_per_workgroup: 16 << 10,
     lanes: LANES,
     fault: "MISCOUNT",
 };
@@ -43,10 +43,10 @@ impl Stream {
             while words < most
                 && let Some(part) = if rest.is_empty() { parts.next() } else { Some(rest) }
             {
-                let own;
-                (own, rest) = part.split_at(part.len().min(most - words));
-                words += own.len();
-                together.push(own);
+                let fitting;
+                (fitting, rest) = part.split_at(part.len().min(most - words));
+                words += fitting.len();
+                together.push(fitting);
             }
             if words == 0 {
                 return Ok(());
@@ -93,7 +93,7 @@ impl Stream {
         Ok(Pending { staging, words, submission, launched: self.queue.launched })
     }
 
-    /// Waits for a read, and lends its words to `consume` where they lie.
+    /// Waits for a read, and passes its words to `consume` without a copy.
     pub fn receive<T>(&mut self, pending: Pending, consume: impl FnOnce(&[u32]) -> Result<T>) -> Result<T> {
         let Pending { staging, words, submission, launched } = pending;
         self.queue.wait(submission)?;

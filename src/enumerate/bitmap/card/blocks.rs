@@ -1,4 +1,4 @@
-//! The blocks of a level that are on the card, and the way there for those that are not.
+//! The blocks of a level that are on the card, and the upload of those that are on the host.
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ impl Placed {
         Self { id, segment: 0, first: 0, rows: rows as u16, columns: columns as u16, count: 0 }
     }
 
-    /// The same from that cell on.
+    /// This block, moved to start at the cell `first`.
     pub fn at(self, first: u32) -> Self {
         Self { first, ..self }
     }
@@ -49,7 +49,7 @@ impl Placed {
         2 * self.first as usize..2 * (self.first as usize + self.cells())
     }
 
-    /// The block, from its words.
+    /// Copies the block out of the words that were read back.
     pub fn block(&self, words: &[u32]) -> Words {
         let mut block = Words::used(self.cells());
         bytemuck::cast_slice_mut(&mut block).copy_from_slice(words);
@@ -57,6 +57,7 @@ impl Placed {
     }
 }
 
+/// One buffer of blocks on the card. It begins with their index.
 pub(crate) struct Segment {
     pub buffer: Buffer,
     /// `Segment` in shaders/bitmap/locate.wgsl.
@@ -80,8 +81,8 @@ impl Blocks {
         Self { gpu: gpu.clone(), tables: tables.clone(), segments, placed, samples, _listed: None }
     }
 
-    /// Gives a segment to as many of the first blocks as fit it, in order of key, and says how many.
-    /// `allocate` takes the words, which are at most `most`.
+    /// Puts as many of `blocks`, which are in order of key, as fit `most` words into a new segment, and says how
+    /// many. `allocate` makes a buffer of a given number of words.
     pub(crate) fn add_segment(
         &mut self,
         stream: &mut Stream,
@@ -175,7 +176,7 @@ pub(crate) enum Place {
 }
 
 impl Place {
-    pub fn of(level: Listed, id: u64, size: (usize, usize)) -> Option<Self> {
+    pub fn of(level: IndexedLevel, id: u64, size: (usize, usize)) -> Option<Self> {
         let on_card = level.card.and_then(|card| card.find(id));
         let on_host = || level.host.find(id).map(|index| Self::Host(index as u32, cells(size) as u32));
         on_card.map(|block| Self::Card(block.segment, block.first)).or_else(on_host)
@@ -198,7 +199,7 @@ impl Place {
 /// the host. It gets the items that a buffer serves, each with its block's first cell.
 pub(crate) fn with_blocks<T: Copy + Sync>(
     stream: &mut Stream,
-    level: Listed,
+    level: IndexedLevel,
     items: impl Iterator<Item = (Place, T)>,
     mut each: impl FnMut(&mut Stream, &Buffer, &[(u32, T)]) -> Result<()>,
 ) -> Result<()> {
@@ -233,12 +234,12 @@ pub(crate) fn with_blocks<T: Copy + Sync>(
 
 /// A level whose blocks can be found, wherever they are.
 #[derive(Clone, Copy)]
-pub(crate) struct Listed<'a> {
+pub(crate) struct IndexedLevel<'a> {
     pub host: OnHost<'a>,
     pub card: Option<&'a Blocks>,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> IndexedLevel<'a> {
     pub fn new(level: &'a Split<Blocks>, directory: &'a Directory) -> Self {
         Self { host: OnHost { pages: &level.host, directory }, card: level.card.as_ref() }
     }

@@ -7,8 +7,8 @@ pub(crate) const JUMP: Kernel = Kernel {
     name: "bitmap_jump",
     text: wgsl!("bitmap/space.wgsl", "bitmap/jump.wgsl"),
     buffers: &[Read, Read, Read, Write],
-    grain: 512,
-    // On an H100 this takes a fifth less time than 64 do.
+    elements_per_workgroup: 512,
+    // On an H100 this takes a fifth less time than workgroups of 64 do.
     lanes: 256,
     fault: "LOSE_SOME",
 };
@@ -17,8 +17,8 @@ pub(crate) const TRANSPOSE: Kernel = Kernel {
     name: "bitmap_transpose",
     text: wgsl!("bitmap/space.wgsl", "bitmap/transpose.wgsl"),
     buffers: &[Read, Read, Write],
-    grain: 128,
-    // With a tile for each, this takes a fifth less time on an H100 than 64 with two.
+    elements_per_workgroup: 128,
+    // With one tile for each invocation, this takes a fifth less time on an H100 than 64 invocations with two.
     lanes: 128,
     fault: "LOSE_SOME",
 };
@@ -27,21 +27,21 @@ pub(crate) const COPY: Kernel = Kernel {
     name: "bitmap_copy",
     text: wgsl!("bitmap/copy.wgsl"),
     buffers: &[Read, Write],
-    grain: 4096,
+    elements_per_workgroup: 4096,
     lanes: LANES,
     fault: "LOSE_SOME",
 };
 
 pub(crate) const MASK: Kernel = Kernel { name: "bitmap_mask", fault: "OVERLOOK", ..COPY };
 
-/// The constants that make it differ from the copy.
+/// The constants that turn the copy kernel into [`MASK`].
 pub(crate) const MASKING: &[(&str, u32)] = &[("MASK", 1)];
 
 pub(crate) const COUNT: Kernel = Kernel {
     name: "bitmap_count",
     text: wgsl!("bitmap/space.wgsl", "bitmap/count.wgsl"),
     buffers: &[Read, Read, Write],
-    grain: 8192,
+    elements_per_workgroup: 8192,
     lanes: LANES,
     fault: "MISCOUNT",
 };
@@ -50,7 +50,7 @@ pub(crate) const SAMPLE: Kernel = Kernel {
     name: "bitmap_sample",
     text: wgsl!("bitmap/sample.wgsl"),
     buffers: &[Read, Write],
-    grain: 2048,
+    elements_per_workgroup: 2048,
     lanes: LANES,
     fault: "MISCOUNT",
 };
@@ -59,7 +59,7 @@ pub(crate) const LOOK_UP: Kernel = Kernel {
     name: "bitmap_look_up",
     text: wgsl!("bitmap/space.wgsl", "bitmap/locate.wgsl", "bitmap/look_up.wgsl"),
     buffers: &[Read, Read, Read, Write],
-    grain: 64,
+    elements_per_workgroup: 64,
     lanes: LANES,
     fault: "OVERLOOK",
 };
@@ -68,7 +68,7 @@ pub(crate) const BURNSIDE: Kernel = Kernel {
     name: "bitmap_burnside",
     text: wgsl!("helpers/wide.wgsl", "bitmap/space.wgsl", "bitmap/locate.wgsl", "bitmap/burnside.wgsl"),
     buffers: &[Read, Read, Read, Write],
-    grain: 512,
+    elements_per_workgroup: 512,
     lanes: LANES,
     fault: "MISCOUNT",
 };
@@ -83,7 +83,7 @@ pub(crate) const FINGERPRINT: Kernel = Kernel {
         "bitmap/fingerprint.wgsl"
     ),
     buffers: &[Read, Read, Read, Write],
-    grain: 128,
+    elements_per_workgroup: 128,
     lanes: LANES,
     fault: "MISCOUNT",
 };

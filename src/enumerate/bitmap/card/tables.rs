@@ -18,13 +18,13 @@ pub(crate) struct Tables {
     jumps: [[u32; 3]; 2],
     /// The rank of each middle.
     pub ranks: Vec<u32>,
-    /// The bit of each hole in a packed position, and that as a map.
+    /// The bit of each hole in a packed position, and the permutation that moves every hole to its bit.
     packed_bits: Vec<usize>,
     packing: Permutation<u64>,
 }
 
 impl Tables {
-    /// The ordinals and the members, which are most of the tables, go up straight from where the host has them.
+    /// The ordinals and the members, which are most of the tables, are uploaded straight from the host's copies.
     pub fn new(stream: &mut Stream, space: &Space) -> Result<Self> {
         let (groups, mut end) = (space.groups(), space.ordinals.words.len());
         let mut members = vec![0; 2 * groups];
@@ -66,7 +66,7 @@ impl Tables {
         ];
         let jumps = [Direction::Forward, Direction::Backward].map(|direction| {
             let sides =
-                [0, 1].map(|side| space.sides[side].own_jumps(&space.board, &space.middle, direction));
+                [0, 1].map(|side| space.sides[side].local_jumps(&space.board, &space.middle, direction));
             let sets = sides[0].len().max(sides[1].len()).div_ceil(32);
             let [first, second] =
                 sides.map(|jumps| append(&Vec::from_iter((0..sets).flat_map(|set| jump_set(&jumps, set)))));
@@ -103,7 +103,7 @@ impl Tables {
         self.args(&[pegs as u32, sets, first, second])
     }
 
-    /// The number of the reorder that leaves the same group as it is.
+    /// The number of the identity's reorder for the same side and group as `reorder`.
     pub fn unmoved(&self, reorder: u16) -> u32 {
         u32::from(reorder) % (2 * self.space[0])
     }

@@ -12,22 +12,22 @@ use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::driver::failed_check;
 use crate::error::Result;
 
-/// Places in [`Burnside::unions`], by their pegs, their class, and how many unions each stands for.
-type Filed = BTreeMap<(usize, usize, u64), Range<usize>>;
+/// Ranges of [`Burnside::unions`], keyed by their pegs, their class, and how many unions each stands for.
+type Bins = BTreeMap<(usize, usize, u64), Range<usize>>;
 
 /// The positions that one symmetry keeps are the unions of its cycles. Each is a union from `low` with one from
 /// `high`. Both are filed by pegs and class, so only those of the right level and class are ever formed.
 /// The symmetries that commute with this one map its positions among themselves, so `low` has one of each orbit.
-struct Kept {
+struct FixedPositions {
     /// How many symmetries are conjugate to this one; they all keep as many positions.
     conjugates: u64,
-    low: Filed,
-    high: Filed,
+    low: Bins,
+    high: Bins,
 }
 
 pub(crate) struct Burnside {
     order: u64,
-    kept: Vec<Kept>,
+    kept: Vec<FixedPositions>,
     pub unions: Vec<u64>,
 }
 
@@ -41,7 +41,7 @@ impl Burnside {
         let firsts =
             (1..group.len()).filter(|&at| !group[..at].iter().any(|earlier| conjugate(earlier, &group[at])));
         let mut unions = Vec::new();
-        let mut file = |cycles: &[u64], merged: &[&Symmetry]| -> Filed {
+        let mut file = |cycles: &[u64], merged: &[&Symmetry]| -> Bins {
             let mut lists: BTreeMap<_, Vec<u64>> = BTreeMap::new();
             let images = Vec::from_iter(merged.iter().map(|symmetry| {
                 Permutation::<u64>::new(cycles.len(), |cycle| symmetry.bits(cycles[cycle].into()))
@@ -83,7 +83,7 @@ impl Burnside {
             let (low, high) =
                 cycles.split_at(cycles.iter().take_while(|cycle| Some(orbit(cycle)) != half).count());
             let conjugates = group.iter().filter(|other| conjugate(other, &group[at])).count() as u64;
-            Kept { conjugates, low: file(low, &commuting), high: file(high, &[&group[0]]) }
+            FixedPositions { conjugates, low: file(low, &commuting), high: file(high, &[&group[0]]) }
         });
         Self { order: group.len() as u64, kept: kept.collect(), unions }
     }
@@ -96,14 +96,15 @@ impl Burnside {
     ) -> impl Iterator<Item = (u64, Range<usize>, Range<usize>)> {
         let start_class = space.start_class;
         self.kept.iter().flat_map(move |kept| {
-            kept.low.iter().filter_map(move |(&(own, class, orbit), low)| {
-                let high = kept.high.get(&(pegs.checked_sub(own)?, class ^ start_class, 1))?;
+            kept.low.iter().filter_map(move |(&(low_pegs, class, orbit), low)| {
+                let high = kept.high.get(&(pegs.checked_sub(low_pegs)?, class ^ start_class, 1))?;
                 Some((kept.conjugates * orbit, low.clone(), high.clone()))
             })
         })
     }
 
-    /// The positions on a shelf that each symmetry but the identity keeps, summed. `batch` are looked up at once.
+    /// Sums, over the symmetries but the identity, the positions on the host that each keeps. `batch` positions are
+    /// looked up at once.
     pub fn fixed(&self, space: &Space, level: OnHost, pegs: usize, batch: usize) -> Result<u64> {
         let rows = self.pairs(space, pegs).flat_map(|(weight, low, high)| {
             self.unions[low].iter().map(move |&low| (weight, low, &self.unions[high.clone()]))
@@ -125,7 +126,7 @@ impl Burnside {
         Ok(sum)
     }
 
-    /// The orbits of a level with so many pegs, from its positions and its fixed ones.
+    /// The orbits of a level with `pegs` pegs, from its number of positions and the sum that [`Self::fixed`] gives.
     pub fn orbits(&self, pegs: usize, positions: u64, fixed: u64) -> Result<u64> {
         let sum = positions + fixed;
         if !sum.is_multiple_of(self.order) {

@@ -8,7 +8,7 @@ use crate::enumerate::bitmap::directory::OnHost;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::error::Result;
 
-/// So many bits are found before any is read, so that their cache misses overlap.
+/// This many bits are located before any is read, so that their cache misses overlap.
 const BATCH: usize = 512;
 
 /// Where a position's bit is, and the position's place in the list.

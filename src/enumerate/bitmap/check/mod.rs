@@ -10,14 +10,14 @@ use super::block::Shape;
 use super::geometry::space::Space;
 use crate::enumerate::walk::fingerprint;
 
-/// What is found in some of a level's blocks. Those on the host, on the card and on each rank add up.
+/// What the checks find in some of a level's blocks. The findings of the host, the card and each rank add up.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Findings {
     pub positions: u64,
     pub fingerprint: u64,
     /// The positions that each symmetry but the identity keeps, summed.
     pub fixed: u64,
-    /// Which positions of each of a move check's lists are there.
+    /// For each of [`spot_check::SpotCheck::lists`], which of its positions are present.
     pub found: [Vec<bool>; 3],
 }
 
@@ -26,8 +26,8 @@ impl AddAssign for Findings {
         self.positions += other.positions;
         self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
         self.fixed += other.fixed;
-        for (own, more) in self.found.iter_mut().zip(other.found) {
-            own.iter_mut().zip(more).for_each(|(own, more)| *own |= more);
+        for (list, more) in self.found.iter_mut().zip(other.found) {
+            list.iter_mut().zip(more).for_each(|(found, more)| *found |= more);
         }
     }
 }

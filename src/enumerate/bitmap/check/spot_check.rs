@@ -5,7 +5,7 @@
 
 use crate::cluster::Team;
 use crate::enumerate::bitmap::block::Shape;
-use crate::enumerate::bitmap::card::blocks::Listed;
+use crate::enumerate::bitmap::card::blocks::IndexedLevel;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::failed_check;
@@ -23,7 +23,11 @@ pub(crate) struct SpotCheck {
 }
 
 /// Some positions of a level, from every rank's share.
-fn samples(space: &Space, (level, team): (Listed, &Team), mut random: fastrand::Rng) -> Result<Vec<u64>> {
+fn samples(
+    space: &Space,
+    (level, team): (IndexedLevel, &Team),
+    mut random: fastrand::Rng,
+) -> Result<Vec<u64>> {
     let mut samples = level.card.map_or(Vec::new(), |card| card.samples.clone());
     for _ in 0..SAMPLES.min(level.host.len()) {
         let index = random.usize(..level.host.len());
@@ -38,8 +42,13 @@ fn samples(space: &Space, (level, team): (Listed, &Team), mut random: fastrand::
 }
 
 impl SpotCheck {
-    /// For the level after `from`.
-    pub fn of_step(space: &Space, direction: Direction, from: (Listed, &Team), seed: u64) -> Result<Self> {
+    /// The check for the level one jump after `from`.
+    pub fn of_step(
+        space: &Space,
+        direction: Direction,
+        from: (IndexedLevel, &Team),
+        seed: u64,
+    ) -> Result<Self> {
         let after = |position: u64, direction: Direction| -> Vec<u64> {
             let legal = space
                 .board
@@ -54,18 +63,18 @@ impl SpotCheck {
             // A child of a position that is there, a cousin of that child, and a child of any pattern at all.
             let child = random.choice(after(sample, direction));
             let uncle = child.and_then(|child| random.choice(after(child, direction.reversed())));
-            let parents = [uncle, Some(stranger(space, sample, &mut random))].into_iter().flatten();
+            let parents = [uncle, Some(random_in_block(space, sample, &mut random))].into_iter().flatten();
             positions.extend(child);
             positions.extend(parents.filter_map(|parent| random.choice(after(parent, direction))));
         }
         Ok(Self::new(samples, positions, |position| after(position, direction.reversed())))
     }
 
-    /// For a first level, whose positions are those of `from` with the holes in `flip` reversed.
-    pub fn of_seed(space: &Space, from: (Listed, &Team), flip: u64) -> Result<Self> {
+    /// The check for a first level, whose positions are those of `from` with the holes in `flip` reversed.
+    pub fn of_seed(space: &Space, from: (IndexedLevel, &Team), flip: u64) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(flip);
         let samples = samples(space, from, random.fork())?;
-        let pair = |&sample: &u64| [sample ^ flip, stranger(space, sample, &mut random) ^ flip];
+        let pair = |&sample: &u64| [sample ^ flip, random_in_block(space, sample, &mut random) ^ flip];
         let positions = samples.iter().flat_map(pair).collect();
         Ok(Self::new(samples, positions, |position| vec![position ^ flip]))
     }
@@ -85,7 +94,7 @@ impl SpotCheck {
         [&self.parents, &self.positions, &self.positions]
     }
 
-    /// Takes which of the lists' positions were found.
+    /// Compares the look-ups of [`Self::lists`] with what the rules predict.
     pub fn verify(&self, [old, allowed, new]: &[Vec<bool>; 3], pegs: usize) -> Result<()> {
         let (samples, mut parents) = old.split_at(self.samples);
         let expected = self.parent_counts.iter().zip(allowed).map(|(&count, &allowed)| {
@@ -100,8 +109,8 @@ impl SpotCheck {
     }
 }
 
-/// Any pattern of the block that a position is stored in.
-fn stranger(space: &Space, position: u64, random: &mut fastrand::Rng) -> u64 {
+/// A random pattern, reachable or not, of the block that `position` is stored in.
+fn random_in_block(space: &Space, position: u64, random: &mut fastrand::Rng) -> u64 {
     let shape = Shape::from_id(space.locate(position).id);
     let (rows, columns) = space.size(shape, 0);
     space.position(shape, random.usize(..rows), random.usize(..columns))

@@ -1,4 +1,5 @@
-//! How a half waits for its block. Halves are nearly half of a step's memory, and many of their rows are empty.
+//! Packs a half while it waits for the rest of its block. Halves are nearly half of a step's memory, and many of
+//! their rows are empty.
 //!
 //! So where rows are wide, one empty row stands for them all. After the rows comes the list that the transpose will
 //! read them by.
@@ -10,7 +11,7 @@ use crate::enumerate::bitmap::kernels::transpose::transpose;
 /// Narrower rows are left as they are.
 const PACKED_WIDTH: usize = 5;
 
-/// The rows of the half that `turn` takes, the words in each, and those of its list.
+/// For the half that `turn` applies to: its rows, the words in a row, and the words of its list of rows.
 fn size(turn: Turn) -> (usize, usize, usize) {
     let (rows, width) = (turn.size().0, turn.size().1.div_ceil(64));
     (rows, width, if width < PACKED_WIDTH { 0 } else { rows.div_ceil(4) })

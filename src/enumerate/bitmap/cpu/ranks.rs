@@ -11,14 +11,14 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::views::{Held, Received};
+use super::views::{Received, ViewBacking};
 use super::work::{HALVES, Work};
 use super::{PRIVATE_BYTES, has_room};
 use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
-use crate::enumerate::bitmap::intake::Intake;
 use crate::enumerate::bitmap::kernels::rows::warm;
+use crate::enumerate::bitmap::writer::BlockWriter;
 use crate::error::{Error, Result};
 use crate::runtime::{Words, lock};
 
@@ -28,7 +28,7 @@ const ROUND_BYTES: u64 = 1 << 20;
 const MESSAGE_WORDS: usize = 16 << 10;
 
 /// Makes this rank's share of the level after `job.from`.
-pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<()> {
+pub(super) fn advance(job: &Advance, slabs: &[Slab], writer: &BlockWriter) -> Result<()> {
     let (Advance { session, from, .. }, team) = (*job, &job.session.team);
     let shares = team.gather(Vec::from_iter(slabs.iter().map(|slab| slab.bytes)))?;
     let bytes: Vec<u64> = (0..slabs.len()).map(|at| shares.iter().map(|share| share[at]).sum()).collect();
@@ -44,9 +44,9 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
     let largest_page = (0..from.host.pages.len()).map(|page| from.host.pages.bytes(page)).max().unwrap_or(0);
     let _scratch = job.reserve(3 * (enough + largest) + 6 * largest_page * threads, from.host.len())?;
 
-    let work = Work::new(job, intake, !private, has_room(job));
+    let work = Work::new(job, writer, !private, has_room(job));
     let owner = |at: usize| job.owners.of_slab(slabs[at].rows, slabs[at].column_group);
-    let (mut rooms, total) = (Vec::new(), bytes.iter().sum::<u64>().max(1));
+    let (mut buffers, total) = (Vec::new(), bytes.iter().sum::<u64>().max(1));
     // Whether any rank may have halves to send.
     let mut is_owing = false;
     for round in rounds(&bytes, owner, team.size(), enough) {
@@ -55,7 +55,7 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
         let leaves = |at: usize| bytes[at] > 0 && (slabs[at].rows == 1 || job.space.symmetries.len() > 1);
         let (sends, leaves) = (round.clone().any(is_foreign), round.clone().any(leaves));
         let joins = slabs[round.clone()].iter().any(|slab| slab.rows == 0);
-        let (own, others): (Vec<usize>, Vec<usize>) = round.partition(|&at| owner(at) == team.rank());
+        let (local, others): (Vec<usize>, Vec<usize>) = round.partition(|&at| owner(at) == team.rank());
         let lists = others.iter().flat_map(|&at| in_messages(&slabs[at].sources).map(move |list| (at, list)));
         let outgoing = Mutex::new(work.outgoing());
         lists.collect::<Vec<_>>().into_par_iter().try_for_each(|(at, sources)| {
@@ -67,11 +67,11 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], intake: &Intake) -> Result<
             incoming.into_iter().partition(|message| message.label[0] == HALVES);
         work.receive(halves)?;
 
-        rooms.resize_with(own.len(), || Words::used(0));
-        let mut held: Vec<Held> = own.iter().map(|_| Held::default()).collect();
-        let begun = own.par_iter().zip(rooms.par_iter_mut().zip(&mut held)).map(|(&at, room)| {
+        buffers.resize_with(local.len(), || Words::used(0));
+        let mut held: Vec<ViewBacking> = local.iter().map(|_| ViewBacking::default()).collect();
+        let begun = local.par_iter().zip(buffers.par_iter_mut().zip(&mut held)).map(|(&at, buffer)| {
             let messages = incoming.iter().filter(|message| message.label[0] == at as u64);
-            work.begin((&slabs[at], &Vec::from_iter(messages.flat_map(received))), room, wanted)
+            work.begin((&slabs[at], &Vec::from_iter(messages.flat_map(received))), buffer, wanted)
         });
         let begun = begun.collect::<Result<Vec<_>>>()?;
         is_owing = leaves && !joins;
@@ -113,7 +113,8 @@ fn in_messages(mut sources: &[Source]) -> impl Iterator<Item = &[Source]> {
     })
 }
 
-/// Sources as their slab needs them. The label has the slab's place in the list, then each one's middle and words.
+/// A message with sources turned as their slab needs them. Its label has the slab's index, then each source's
+/// middle and length in words.
 fn turned(job: &Advance, (slab, rank): (usize, usize), sources: &[Source]) -> Result<Message> {
     let mut words = Words::used(sources.iter().map(|source| source.turn.image_words()).sum());
     let (mut label, mut rest, mut page, between) = (vec![slab as u64], &mut words[..], None, &mut Vec::new());

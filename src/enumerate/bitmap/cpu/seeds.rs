@@ -9,7 +9,7 @@ use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::bitmap::geometry::space::Space;
-use crate::enumerate::bitmap::intake::Intake;
+use crate::enumerate::bitmap::writer::BlockWriter;
 use crate::error::Result;
 use crate::runtime::{Words, lock};
 
@@ -25,12 +25,16 @@ pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Bloc
 }
 
 /// Makes `job.from` itself, or the complements of its positions.
-pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake: &Intake) -> Result<()> {
+pub(in crate::enumerate::bitmap) fn seed(
+    job: &Advance,
+    complement: bool,
+    writer: &BlockWriter,
+) -> Result<()> {
     let (space, from, team) = (job.space, job.from.host.pages, &job.session.team);
     let (complement, outgoing) = (complement.then_some(&space.complement), Mutex::new(Vec::new()));
     let page = |across: &mut Vec<u64>, page: usize| {
         from.get(page)?.blocks(from.ids()[page]).try_for_each(|(id, block)| {
-            let Some(complement) = complement else { return intake.take(id, Words::copy_of(block)) };
+            let Some(complement) = complement else { return writer.take(id, Words::copy_of(block)) };
             let (shape, opposite) = (Shape::from_id(id), complement.shape(Shape::from_id(id)));
             let (stored, symmetry) = space.stored(opposite);
             let (there, back) = (complement.turn(shape, 0, 1), symmetry.turn(opposite, 1, 0));
@@ -39,7 +43,7 @@ pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake
             there.write(&space.ordinals, across, block, &mut Vec::new());
             back.write(&space.ordinals, &mut words, across, &mut Vec::new());
             match job.owners.of_block(stored.id()) {
-                rank if rank == team.rank() => intake.take(stored.id(), words)?,
+                rank if rank == team.rank() => writer.take(stored.id(), words)?,
                 rank => lock(&outgoing).push(Message { rank, label: vec![stored.id()], words }),
             }
             Ok(())
@@ -51,7 +55,7 @@ pub(in crate::enumerate::bitmap) fn seed(job: &Advance, complement: bool, intake
     for round in 0..rounds {
         (round..from.len()).into_par_iter().step_by(rounds).try_for_each_init(Vec::new, page)?;
         let incoming = team.deliver(std::mem::take(&mut lock(&outgoing)))?;
-        incoming.into_par_iter().try_for_each(|message| intake.take(message.label[0], message.words))?;
+        incoming.into_par_iter().try_for_each(|message| writer.take(message.label[0], message.words))?;
     }
     Ok(())
 }

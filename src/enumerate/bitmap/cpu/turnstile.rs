@@ -9,10 +9,11 @@ use crate::runtime::lock;
 /// Most waits are shorter than it takes to sleep and be woken, so a task first looks this many times.
 const SPINS: usize = 4000;
 
+/// An ordered barrier: a task waits only for the tasks before it, not for all.
 pub(super) struct Turnstile {
-    /// Which tasks have passed, and how many sleep.
+    /// Which tasks have passed, and how many are asleep.
     state: Mutex<(Vec<bool>, usize)>,
-    /// The first that has not passed. It changes only under the lock.
+    /// The first task that has not passed. It changes only under the lock.
     first: AtomicUsize,
     moved: Condvar,
 }
@@ -25,7 +26,7 @@ impl Turnstile {
         Self { state: Mutex::new((vec![false; tasks], 0)), first: 0.into(), moved: Condvar::new() }
     }
 
-    /// The tasks with lower numbers must have been begun.
+    /// A task's ticket. All tasks with lower numbers must have been started, or waiting would never end.
     pub fn ticket(&self, task: usize) -> Ticket<'_> {
         Ticket(self, task)
     }

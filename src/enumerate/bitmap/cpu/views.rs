@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::crew::Crew;
+use super::slab_threads::SlabThreads;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::directory::OnHost;
@@ -21,9 +21,9 @@ pub(super) struct Views<'a> {
     by_middle: Vec<(&'a [u64], &'a [bool])>,
 }
 
-/// What views refer to, beside the turned sources.
+/// The pages and row marks that [`Views`] borrow, beside the buffer of turned sources.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct ViewBacking {
     /// For each run of sources that share a page, that page if one of them is used as it lies.
     pages: Vec<Option<Arc<Bundle>>>,
     marks: Vec<bool>,
@@ -46,13 +46,13 @@ fn needed<'b>(space: &Space, slab: &'b Slab, halves: &[Half]) -> Vec<&'b Source>
 }
 
 impl<'a> Views<'a> {
-    /// Turns the sources of the halves into `room`.
+    /// Turns the sources that `halves` read into `buffer`.
     pub fn new(
-        (space, from, crew): (&Space, OnHost, Crew),
+        (space, from, slab_threads): (&Space, OnHost, SlabThreads),
         (slab, received): (&'a Slab<'a>, &[Received<'a>]),
         halves: &[Half],
-        room: &'a mut Words,
-        Held { pages, marks }: &'a mut Held,
+        buffer: &'a mut Words,
+        ViewBacking { pages, marks }: &'a mut ViewBacking,
     ) -> Result<Self> {
         let (sources, width) =
             (needed(space, slab, halves), space.sides[slab.rows ^ 1].size(slab.column_group).div_ceil(64));
@@ -60,30 +60,30 @@ impl<'a> Views<'a> {
             |source: &&Source| if source.turn.changes_nothing { 0 } else { source.turn.image_words() };
         let marked = |source: &&Source| if width < MARKED_WIDTH { 0 } else { source.turn.image_size().0 };
         let words: usize = sources.iter().map(turned).sum();
-        if room.len() < words {
-            *room = Words::used(0);
-            *room = Words::used(words.next_power_of_two());
+        if buffer.len() < words {
+            *buffer = Words::used(0);
+            *buffer = Words::used(words.next_power_of_two());
         }
         let runs: Vec<_> = sources
             .chunk_by(|a, b| from.place(a.index as usize).0 == from.place(b.index as usize).0)
             .collect();
         pages.resize(runs.len(), None);
         let rows = |words: &[u64]| if width < MARKED_WIDTH { 0 } else { words.len() / width };
-        let own_marks: usize = sources.iter().map(marked).sum();
-        marks.resize(own_marks + received.iter().map(|source| rows(source.1)).sum::<usize>(), false);
+        let local_marks: usize = sources.iter().map(marked).sum();
+        marks.resize(local_marks + received.iter().map(|source| rows(source.1)).sum::<usize>(), false);
 
-        let (mut words_left, mut marks_left) = (&mut room[..], &mut marks[..]);
+        let (mut words_left, mut marks_left) = (&mut buffer[..], &mut marks[..]);
         let tasks = runs.iter().zip(pages.iter_mut()).map(|(run, held)| {
-            let room = words_left.split_off_mut(..run.iter().map(turned).sum()).unwrap_or_default();
-            (run, held, room, marks_left.split_off_mut(..run.iter().map(marked).sum()).unwrap_or_default())
+            let buffer = words_left.split_off_mut(..run.iter().map(turned).sum()).unwrap_or_default();
+            (run, held, buffer, marks_left.split_off_mut(..run.iter().map(marked).sum()).unwrap_or_default())
         });
-        crew.each(tasks.collect(), |(run, held, mut room, mut marks)| {
+        slab_threads.each(tasks.collect(), |(run, held, mut buffer, mut marks)| {
             let (page, between) = (from.pages.get(from.place(run[0].index as usize).0)?, &mut Vec::new());
             let stored = |source: &Source| &page.words[from.place(source.index as usize).1];
             warm(stored(run[0]));
             for (at, source) in run.iter().enumerate() {
                 run.get(at + 1).inspect(|coming| warm(stored(coming)));
-                let view = match room.split_off_mut(..turned(source)) {
+                let view = match buffer.split_off_mut(..turned(source)) {
                     Some([]) | None => {
                         held.get_or_insert_with(|| page.clone());
                         stored(source)
@@ -98,19 +98,19 @@ impl<'a> Views<'a> {
             Ok(())
         })?;
         let tasks = received.iter().map(|source| (source.1, marks_left.split_off_mut(..rows(source.1))));
-        crew.each(tasks.collect(), |(words, marks)| {
+        slab_threads.each(tasks.collect(), |(words, marks)| {
             mark_rows(marks.unwrap_or_default(), words, width);
             Ok(())
         })?;
 
-        let (mut by_middle, mut room, mut marks) =
-            (vec![Default::default(); space.middle.patterns()], &room[..], &marks[..]);
+        let (mut by_middle, mut buffer, mut marks) =
+            (vec![Default::default(); space.middle.patterns()], &buffer[..], &marks[..]);
         for (source, page) in
             runs.iter().zip(&*pages).flat_map(|(run, page)| run.iter().map(move |source| (source, page)))
         {
             let words = match (turned(source), page) {
                 (0, Some(page)) => &page.words[from.place(source.index as usize).1],
-                (words, _) => room.split_off(..words).unwrap_or_default(),
+                (words, _) => buffer.split_off(..words).unwrap_or_default(),
             };
             by_middle[source.middle as usize] =
                 (words, marks.split_off(..marked(source)).unwrap_or_default());

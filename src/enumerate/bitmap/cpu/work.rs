@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use super::crew::Crew;
 use super::packing;
-use super::views::{Held, Received, Views};
+use super::slab_threads::SlabThreads;
+use super::views::{Received, ViewBacking, Views};
 use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Shape, words_of};
@@ -13,8 +13,8 @@ use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::transform::Turn;
-use crate::enumerate::bitmap::intake::Intake;
 use crate::enumerate::bitmap::kernels::rows::warm;
+use crate::enumerate::bitmap::writer::BlockWriter;
 use crate::error::Result;
 use crate::runtime::{Words, lock};
 use crate::store::{PageWriter, Parked};
@@ -28,10 +28,11 @@ const SPILLING_WORDS: usize = 1 << 10;
 /// Tells a message of halves from one of sources.
 pub(super) const HALVES: u64 = u64::MAX;
 
+/// The state that all the slabs of one step share.
 pub(super) struct Work<'a> {
     job: &'a Advance<'a>,
-    intake: &'a Intake<'a>,
-    crew: Crew<'a>,
+    writer: &'a BlockWriter<'a>,
+    slab_threads: SlabThreads<'a>,
     has_room: bool,
     parking: PageWriter<Bundle>,
     /// For each column group, the halves that have been left for it.
@@ -46,19 +47,20 @@ pub(super) struct Begun<'b> {
     staying: Vec<u64>,
 }
 
-/// A page of halves.
-struct Left {
+/// A page of halves that a slab has left for other column groups.
+struct HalvesPage {
     page: Parked<Bundle>,
-    halves: Vec<Made>,
+    halves: Vec<HalfEntry>,
 }
 
 /// The id of a half's block, its words in the page, and how to turn it.
-type Made = (u64, Range<usize>, Turn);
+type HalfEntry = (u64, Range<usize>, Turn);
 
-/// Some of them.
-type Waiting = (Arc<Left>, Range<u32>);
+/// The halves in a page that belong to one column group.
+type Waiting = (Arc<HalvesPage>, Range<u32>);
 
-/// A block to be made in place, with the half that waits for it: the place of its page in a list, and its own there.
+/// A block to be made in place. `other` is the half that waits for it: its page's index in the column group's list,
+/// and its index in that page.
 #[derive(Clone, Copy)]
 struct Joined {
     id: u64,
@@ -66,13 +68,13 @@ struct Joined {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(job: &'a Advance<'a>, intake: &'a Intake<'a>, is_shared: bool, has_room: bool) -> Self {
+    pub fn new(job: &'a Advance<'a>, writer: &'a BlockWriter<'a>, is_shared: bool, has_room: bool) -> Self {
         let waiting = job.space.sides[1].members.iter().map(|_| Mutex::default()).collect();
-        let crew = Crew { is_shared, deadline: job.session.deadline() };
+        let slab_threads = SlabThreads { is_shared, deadline: job.session.deadline() };
         Self {
             job,
-            intake,
-            crew,
+            writer,
+            slab_threads,
             has_room,
             parking: job.session.writer(),
             waiting,
@@ -80,11 +82,11 @@ impl<'a> Work<'a> {
         }
     }
 
-    /// Makes the halves that a slab leaves. `room` takes the turned sources.
+    /// Makes the halves that a slab leaves for other column groups. `buffer` takes the turned sources.
     pub fn begin<'b>(
         &self,
         (slab, received): (&'b Slab<'a>, &[Received<'b>]),
-        (room, held): (&'b mut Words, &'b mut Held),
+        (buffer, held): (&'b mut Words, &'b mut ViewBacking),
         wanted: impl Fn(u64) -> bool,
     ) -> Result<Begun<'b>> {
         let Advance { space, owners, from, pegs, .. } = *self.job;
@@ -92,12 +94,13 @@ impl<'a> Work<'a> {
             slab.sources.iter().map(|source| source.middle).chain(received.iter().map(|source| source.0));
         let mut halves = Halves::of(space, slab, sources, pegs, wanted).to_vec();
         halves.sort_unstable_by_key(|half| (half.turn.is_none(), owners.of_block(half.block), half.block));
-        let views = Views::new((space, from.host, self.crew), (slab, received), &halves, room, held)?;
+        let views =
+            Views::new((space, from.host, self.slab_threads), (slab, received), &halves, buffer, held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
         let size = |half: &Half| (half.block, half.turn.map_or(0, packing::most_words));
         let by_rank = leaving.chunk_by(|a, b| owners.of_block(a.block) == owners.of_block(b.block));
         let pages = by_rank.flat_map(|halves| self.pages(halves, size, 48));
-        self.crew.each(pages.collect(), |(halves, words)| self.leave(&views, halves, words))?;
+        self.slab_threads.each(pages.collect(), |(halves, words)| self.leave(&views, halves, words))?;
         Ok(Begun { views, staying: staying.iter().map(|half| half.block).collect() })
     }
 
@@ -109,7 +112,7 @@ impl<'a> Work<'a> {
     /// Takes the halves that other ranks have made for this one.
     pub fn receive(&self, messages: Vec<Message>) -> Result<()> {
         let space = self.job.space;
-        self.crew.each(messages, |Message { label, words, .. }| {
+        self.slab_threads.each(messages, |Message { label, words, .. }| {
             let half = |&[id, first, end, rows, columns]: &[u64; 5]| {
                 (
                     id,
@@ -128,20 +131,20 @@ impl<'a> Work<'a> {
             return Ok(());
         }
         let waiting = std::mem::take(&mut *lock(&self.waiting[usize::from(slab.column_group)]));
-        let others = (0..).zip(&waiting).flat_map(|(page, (left, own))| {
-            own.clone().map(move |at| Joined { id: left.halves[at as usize].0, other: Some((page, at)) })
+        let others = (0..).zip(&waiting).flat_map(|(page, (left, range))| {
+            range.clone().map(move |at| Joined { id: left.halves[at as usize].0, other: Some((page, at)) })
         });
         let mut blocks: Vec<Joined> =
             others.chain(staying.iter().map(|&id| Joined { id, other: None })).collect();
         blocks.sort_unstable_by_key(|block| block.id << 1 | u64::from(block.other.is_none()));
         blocks.dedup_by_key(|block| block.id);
         let size = |block: &Joined| (block.id, words_of(space.size(Shape::from_id(block.id), 0)));
-        self.crew.each(self.pages(&blocks, size, 32), |(blocks, words)| {
+        self.slab_threads.each(self.pages(&blocks, size, 32), |(blocks, words)| {
             self.join(&views, &waiting, blocks, words)
         })?;
-        let own = from.host.group(slab.column_group);
-        if self.job.consume && !own.is_empty() {
-            let [first, last] = [own.start, own.end - 1].map(|index| from.host.place(index).0);
+        let used_up = from.host.group(slab.column_group);
+        if self.job.consume && !used_up.is_empty() {
+            let [first, last] = [used_up.start, used_up.end - 1].map(|index| from.host.place(index).0);
             (first..=last).for_each(|page| from.host.pages.release(page));
         }
         Ok(())
@@ -183,7 +186,7 @@ impl<'a> Work<'a> {
         }
         let Some(rank) = made.first().map(|half| self.job.owners.of_block(half.0)) else { return Ok(()) };
         if rank == self.job.session.team.rank() {
-            // To cut each page short would leave gaps that nothing fits.
+            // A short page is copied, since to truncate each would leave gaps in the heap that nothing fits.
             return self.park(if end < words.len() { Words::copy_of(&words[..end]) } else { words }, made);
         }
         words.truncate(end);
@@ -198,8 +201,8 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
-    fn park(&self, words: Words, halves: Vec<Made>) -> Result<()> {
-        let left = Arc::new(Left { page: self.parking.park(Bundle::single(words, 0))?, halves });
+    fn park(&self, words: Words, halves: Vec<HalfEntry>) -> Result<()> {
+        let left = Arc::new(HalvesPage { page: self.parking.park(Bundle::single(words, 0))?, halves });
         let mut first = 0;
         for halves in left.halves.chunk_by(|a, b| a.0 >> 48 == b.0 >> 48) {
             let end = first + halves.len() as u32;
@@ -223,10 +226,10 @@ impl<'a> Work<'a> {
             Some((&opened.iter().find(|known| known.0 == page)?.1.words[words.clone()], *turn))
         };
         let mut coming = other(&blocks[0]).inspect(|(half, _)| warm(half));
-        self.intake.fill(Words::used(words), blocks.iter().map(|block| block.id), |at, block| {
-            let own = std::mem::replace(&mut coming, blocks.get(at + 1).and_then(other));
+        self.writer.fill(Words::used(words), blocks.iter().map(|block| block.id), |at, block| {
+            let current = std::mem::replace(&mut coming, blocks.get(at + 1).and_then(other));
             coming.inspect(|(half, _)| warm(half));
-            match own {
+            match current {
                 Some((half, turn)) => packing::unpack(block, half, (turn, &self.job.space.ordinals)),
                 None => block.fill(0),
             }

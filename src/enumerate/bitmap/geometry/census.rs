@@ -4,15 +4,15 @@ use super::cut::{Cut, groups};
 
 /// The sizes of a level that has every block of its class.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Full {
-    /// Those of its stored blocks.
+pub(crate) struct FullLevel {
+    /// The number of its stored blocks, and their bytes.
     pub blocks: f64,
     pub bytes: f64,
     /// The bytes of its largest slab.
     pub slab: f64,
 }
 
-impl Full {
+impl FullLevel {
     /// The memory that a step from this level cannot spill: a slab, on many ranks also in messages, and lists of blocks.
     pub fn least_memory(self, ranks: usize) -> u64 {
         (self.slab * if ranks > 1 { 3.0 } else { 1.0 } + LISTED_BYTES as f64 * self.blocks / ranks as f64)
@@ -26,11 +26,11 @@ pub(crate) const LISTED_BYTES: u64 = 320;
 
 impl Cut {
     /// For each number of pegs, the full level of a position class.
-    pub fn census(&self, class: usize) -> Vec<Full> {
+    pub fn census(&self, class: usize) -> Vec<FullLevel> {
         let bits = self.class_bits;
         let of = |holes: u64| groups(holes, |hole| self.classes[hole], bits);
         let sum = |a: usize, b: usize| ((a >> bits) + (b >> bits)) << bits | (a ^ b) & ((1 << bits) - 1);
-        let mut levels = vec![Full::default(); self.classes.len() + 1];
+        let mut levels = vec![FullLevel::default(); self.classes.len() + 1];
         for side in 0..2 {
             // A slab has a row for each pattern of the other holes, and a block for each middle that has any.
             let (rows, middles) = (of(self.sides[side] | self.middle), of(self.middle));
@@ -80,7 +80,7 @@ mod tests {
             let in_class = patterns.filter(|&pattern| space.cut.class_of(pattern) == space.start_class);
             let ids = BTreeSet::from_iter(in_class.map(|pattern| space.locate(pattern).id));
             let words: usize = ids.iter().map(|&id| words_of(space.size(Shape::from_id(id), 0))).sum();
-            let Full { blocks, bytes, .. } = levels[pegs as usize];
+            let FullLevel { blocks, bytes, .. } = levels[pegs as usize];
             assert_eq!((blocks, bytes), (ids.len() as f64, 8.0 * words as f64), "{pegs}");
         }
     }

@@ -8,7 +8,7 @@ use crate::invariant::class::Classes;
 use crate::runtime::Context;
 
 const MAX_HOLES: usize = 50;
-/// There is a table entry for each pattern of the middle, and of a side.
+/// The middle is kept this small because tables have an entry for each of its patterns.
 const MAX_MIDDLE: u32 = 16;
 /// With more classes than this, the method does without them.
 const MAX_CLASS_BITS: u32 = 6;
@@ -20,7 +20,7 @@ pub(crate) struct Cut {
     pub middle: u64,
     /// The symmetries that map sides to sides, the identity first. Only one image under them is stored.
     pub symmetries: Vec<Symmetry>,
-    /// The position class of each hole, in so many bits.
+    /// The position class of each hole, and the bits that a class takes.
     pub classes: Vec<u8>,
     pub class_bits: u32,
 }
@@ -31,7 +31,7 @@ impl Cut {
         Self::with_sides(problem, group, None)
     }
 
-    /// The same, unless the work folder has a cut on record.
+    /// As [`Self::find`], but a cut that the work folder has on record is taken instead.
     pub fn for_run(problem: &Problem, group: &[Symmetry], context: &Context) -> Result<Self, String> {
         Self::with_sides(
             problem,
@@ -40,7 +40,7 @@ impl Cut {
         )
     }
 
-    /// What a work folder records of it.
+    /// The name and the value under which a work folder records this cut.
     pub fn choice(&self, problem: &Problem, group: &[Symmetry]) -> (String, Vec<u64>) {
         (choices::name("cut", problem, group), self.sides.to_vec())
     }

@@ -10,7 +10,7 @@ use crate::enumerate::bitmap::block::Shape;
 
 /// The children that one slab gives one block of the new level.
 pub(crate) struct Half {
-    /// Its name as it lies in the slab.
+    /// The block's shape as it lies in the slab.
     pub shape: Shape,
     /// How to transpose it into the stored block, unless it is made in place.
     pub turn: Option<Turn>,
@@ -18,7 +18,7 @@ pub(crate) struct Half {
     pub block: u64,
 }
 
-/// Halves that differ in their middles alone.
+/// Halves that differ only in their middles, and so share a size and a turn.
 pub(crate) struct Alike {
     /// Their groups in the slab, and those of their stored blocks.
     pub groups: [u16; 2],
@@ -77,7 +77,8 @@ impl Halves {
             if reached.is_empty() {
                 continue;
             }
-            // The symmetries whose images have the least groups. Which of them gives the stored block, the middle decides.
+            // The symmetries whose images have the least groups. The middle decides which of them gives the stored
+            // block.
             let least =
                 space.symmetries.iter().map(|symmetry| symmetry.id(first) >> 32).fold(u64::MAX, u64::min);
             storing.clear();
@@ -90,17 +91,19 @@ impl Halves {
                 let before = this.middles.len();
                 for &middle in &reached {
                     let image = |symmetry: &Transform| symmetry.middle[middle as usize];
-                    let own = image(symmetry);
-                    let is_least = || storing.iter().all(|other| image(other) >= own);
+                    let stored_middle = image(symmetry);
+                    let is_least = || storing.iter().all(|other| image(other) >= stored_middle);
                     // Of a block's images in this slab the first makes the half, by the first symmetry that can.
                     let is_first = || {
                         keeping.iter().all(|other| image(other) >= middle)
-                            && storing[..at].iter().all(|other| !transposes(other) || image(other) != own)
+                            && storing[..at]
+                                .iter()
+                                .all(|other| !transposes(other) || image(other) != stored_middle)
                     };
                     let is_made = (storing.len() == 1 && keeping.is_empty())
                         || (is_least() && (!transposes(symmetry) || is_first()));
-                    if is_made && wanted(least << 32 | u64::from(own)) {
-                        this.middles.push([middle as u16, own as u16]);
+                    if is_made && wanted(least << 32 | u64::from(stored_middle)) {
+                        this.middles.push([middle as u16, stored_middle as u16]);
                     }
                 }
                 if let count @ 1.. = (this.middles.len() - before) as u32 {
@@ -131,8 +134,8 @@ impl Halves {
     pub fn to_vec(&self) -> Vec<Half> {
         let mut halves = Vec::with_capacity(self.middles.len());
         for (&Alike { groups, stored, turn, .. }, middles) in self.lists() {
-            halves.extend(middles.iter().map(|&[own, image]| Half {
-                shape: Shape { middle: own.into(), groups },
+            halves.extend(middles.iter().map(|&[middle, image]| Half {
+                shape: Shape { middle: middle.into(), groups },
                 turn,
                 block: Shape { middle: image.into(), groups: stored }.id(),
             }));

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::side::OwnJump;
+use super::side::LocalJump;
 use super::space::Space;
 use crate::enumerate::bitmap::kernels::rows::{BAND_ROWS, PairLists, Pairs};
 use crate::enumerate::walk::direction::Direction;
@@ -28,10 +28,11 @@ impl Jumps {
 /// Jumps that do the same to the middle read the same block. They are one *kind*, and share a list of rows.
 pub(crate) struct RowJumps {
     side: usize,
-    /// By kind. Those from `first_of_middle` on lie wholly in the middle.
-    jumps: Vec<Vec<OwnJump>>,
+    /// The jumps, by kind. The kinds from `first_of_middle` on lie wholly in the middle.
+    jumps: Vec<Vec<LocalJump>>,
     first_of_middle: u16,
-    /// For each middle in turn, each kind that can leave it so with the middle before; and where each middle's start.
+    /// For each middle in turn, the [kind, earlier middle] pairs that lead to it. `starts` says where each middle's
+    /// pairs begin.
     ways: Vec<[u16; 2]>,
     starts: Vec<u32>,
     /// For each group, each kind's pairs of rows. They are most of the method's tables, and a GPU needs none.
@@ -40,7 +41,7 @@ pub(crate) struct RowJumps {
 
 impl RowJumps {
     fn new(space: &Space, side: usize, direction: Direction) -> Self {
-        let mut jumps = space.sides[side].own_jumps(&space.board, &space.middle, direction);
+        let mut jumps = space.sides[side].local_jumps(&space.board, &space.middle, direction);
         jumps.sort_by_key(|&[(mask, _), middle]| (mask == 0, middle));
         let jumps = Vec::from_iter(jumps.chunk_by(|a, b| a[1] == b[1]).map(<[_]>::to_vec));
         let (mut ways, mut starts) = (Vec::new(), vec![0]);
@@ -56,7 +57,7 @@ impl RowJumps {
     /// Lists the rows that the jumps pair, unless that is done. [`Self::inputs`] needs them.
     pub fn pair_rows(&self, space: &Space) {
         let side = &space.sides[self.side];
-        let pairs = |members: &[u32], kind: &[OwnJump]| {
+        let pairs = |members: &[u32], kind: &[LocalJump]| {
             let mut pairs = Vec::new();
             for (band, patterns) in members.chunks(BAND_ROWS).enumerate() {
                 for &[(mask, after), _] in kind {

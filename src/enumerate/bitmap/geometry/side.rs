@@ -61,7 +61,7 @@ pub(crate) struct Side {
 }
 
 /// A jump's holes and the pegs that it leaves there: in a side, and in the middle.
-pub(crate) type OwnJump = [(u32, u32); 2];
+pub(crate) type LocalJump = [(u32, u32); 2];
 
 impl Side {
     pub fn new(cut: &Cut, holes: u64) -> Self {
@@ -82,19 +82,19 @@ impl Side {
         self.members.get(usize::from(group)).map_or(0, Vec::len)
     }
 
-    /// The groups of the larger side.
+    /// The number of groups of the side that has more.
     pub fn most_groups(sides: &[Self; 2]) -> usize {
         sides[0].members.len().max(sides[1].members.len())
     }
 
     /// The jumps that stay within this side and the middle.
-    pub fn own_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<OwnJump> {
-        let own =
+    pub fn local_jumps(&self, board: &Board, middle: &Part, direction: Direction) -> Vec<LocalJump> {
+        let local =
             board.jumps().iter().filter(|jump| jump.mask() as u64 & !(self.part.holes | middle.holes) == 0);
         let packed = |&jump: &Jump| {
             let (holes, after) = (jump.mask() as u64, direction.reversed().needs(jump) as u64);
             [&self.part, middle].map(|part| (part.pattern(holes) as u32, part.pattern(after) as u32))
         };
-        own.map(packed).collect()
+        local.map(packed).collect()
     }
 }

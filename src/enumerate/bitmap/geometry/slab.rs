@@ -17,7 +17,8 @@ pub(crate) struct Slab<'a> {
     pub column_group: u16,
     /// Its blocks of the old level. Where a symmetry keeps the slab, two batches may give it the same one.
     pub batches: Vec<Batch<'a>>,
-    /// The same once each, in order of index, and their memory as they lie in the slab. Only [`slabs`] lists them.
+    /// The blocks of `batches` once each, in order of index, and their bytes as they lie in the slab. Only
+    /// [`slabs`] fills these in.
     pub sources: Vec<Source>,
     pub bytes: u64,
     pub jumps: &'a RowJumps,
@@ -61,7 +62,7 @@ pub(crate) fn slabs<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: u
     slabs
 }
 
-/// The same with batches in place of sources, which takes a fraction of the time.
+/// As [`slabs`], but with `batches` in place of `sources`, which takes a fraction of the time.
 pub(crate) fn in_batches<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pegs: usize) -> Vec<Slab<'a>> {
     // For each side and group of a stored block: the slabs that take an image with that as its column group.
     let (mut slabs, mut numbers, mut end) = (Vec::<Slab>::new(), vec![None; 2 * space.groups()], 0);
@@ -69,7 +70,7 @@ pub(crate) fn in_batches<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pe
     for ids in ids.chunk_by(|&a, &b| Shape::have_same_groups(a, b)) {
         let (stored, indices) = (Shape::from_id(ids[0]), end..end + ids.len());
         end = indices.end;
-        // A block that its own slab takes as it is stored is offered so first.
+        // Side 1 goes first, so that a block which its own slab can take as it is stored is offered that way first.
         for side in [1, 0] {
             let group = stored.groups[side];
             let taker = |symmetry: &'a Transform| {
@@ -95,11 +96,11 @@ pub(crate) fn in_batches<'a>(space: &'a Space, jumps: &'a Jumps, ids: &[u64], pe
     }
     // A side with more than its share of the pegs goes with one that has less, by about as much.
     let imbalance = |slab: &Slab| {
-        let (own, holes) = (
+        let (side_pegs, holes) = (
             usize::from(slab.column_group >> space.cut.class_bits),
             space.cut.sides[slab.rows ^ 1].count_ones() as usize,
         );
-        (own * space.board.hole_count()).abs_diff(pegs * holes)
+        (side_pegs * space.board.hole_count()).abs_diff(pegs * holes)
     };
     slabs.sort_unstable_by_key(|slab| (imbalance(slab), slab.column_group, slab.rows));
     slabs
@@ -112,7 +113,7 @@ pub(crate) fn is_worked(space: &Space, rows: usize, column_group: u16) -> bool {
 }
 
 impl<'a> Slab<'a> {
-    /// It has no sources yet.
+    /// A slab with no sources yet.
     pub fn new(space: &Space, jumps: &'a Jumps, rows: usize, column_group: u16) -> Self {
         let (batches, sources) = Default::default();
         Self { rows, column_group, batches, sources, bytes: 0, jumps: jumps.of(space, rows) }

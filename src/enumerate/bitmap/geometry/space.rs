@@ -75,7 +75,7 @@ impl Space {
         }
     }
 
-    /// The groups of the larger side.
+    /// The number of groups of the side that has more.
     pub fn groups(&self) -> usize {
         Side::most_groups(&self.sides)
     }
@@ -140,8 +140,8 @@ impl Space {
         };
         let (stored, symmetry) = self.stored(shape);
         let ordinal = |side: usize| {
-            let own = self.sides[side].ordinal[patterns[side]];
-            self.ordinals.to(symmetry.reorder(side, shape.groups[side]).number)[usize::from(own)]
+            let unturned = self.sides[side].ordinal[patterns[side]];
+            self.ordinals.to(symmetry.reorder(side, shape.groups[side]).number)[usize::from(unturned)]
         };
         Spot { id: stored.id(), row: ordinal(symmetry.swap), column: ordinal(symmetry.swap ^ 1) }
     }

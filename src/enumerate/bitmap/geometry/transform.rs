@@ -108,7 +108,7 @@ pub(crate) fn transforms(sides: &[Side; 2], middle: &Part, maps: &[Map]) -> (Vec
 }
 
 impl Transform {
-    /// Writes its lists to `words`. `number` tells it from the others.
+    /// Writes the transform's lists of ordinals to `words`. `number` is its index among the transforms.
     fn new(number: usize, sides: &[Side; 2], middle: &Part, map: Map, mut words: &mut [u32]) -> Self {
         let moved = |side: usize| map(sides[side].part.holes) ^ map(0);
         let swap = usize::from(moved(0) != sides[0].part.holes);
@@ -122,8 +122,8 @@ impl Transform {
             let image =
                 |pattern: u32| (low[pattern as usize % 1024] ^ high[pattern as usize / 1024 % 1024]) as usize;
             let reorder = |(group, members): (usize, &Vec<u32>)| {
-                let own = words.split_off_mut(..list_words(members.len())).unwrap_or_default();
-                let list: &mut [u16] = &mut bytemuck::cast_slice_mut(own)[..members.len()];
+                let list_room = words.split_off_mut(..list_words(members.len())).unwrap_or_default();
+                let list: &mut [u16] = &mut bytemuck::cast_slice_mut(list_room)[..members.len()];
                 list.iter_mut()
                     .zip(members)
                     .for_each(|(ordinal, &pattern)| *ordinal = to.ordinal[image(pattern)]);
@@ -170,16 +170,16 @@ impl Transform {
     /// `image_rows` as its rows.
     #[inline]
     pub fn turn(&self, shape: Shape, rows: usize, image_rows: usize) -> Turn {
-        let (own, columns) =
+        let (of_rows, of_columns) =
             (self.reorder(rows, shape.groups[rows]), self.reorder(rows ^ 1, shape.groups[rows ^ 1]));
         let transposed = rows ^ self.swap != image_rows;
         Turn {
-            rows: own.number,
-            columns: columns.number,
-            size: [own.size, columns.size],
+            rows: of_rows.number,
+            columns: of_columns.number,
+            size: [of_rows.size, of_columns.size],
             transposed,
-            keeps_columns: columns.is_identity && !transposed,
-            changes_nothing: own.is_identity && columns.is_identity && !transposed,
+            keeps_columns: of_columns.is_identity && !transposed,
+            changes_nothing: of_rows.is_identity && of_columns.is_identity && !transposed,
         }
     }
 }

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::numbering::Numbering;
-use super::round::{Round, Shares};
+use super::round::{Round, RoundHalves};
 use super::turns::Turns;
 use crate::enumerate::bitmap::advance::Emit;
 use crate::enumerate::bitmap::bundle::Bundle;
-use crate::enumerate::bitmap::card::blocks::{Blocks, Listed, Place, Placed, with_blocks};
+use crate::enumerate::bitmap::card::blocks::{Blocks, IndexedLevel, Place, Placed, with_blocks};
 use crate::enumerate::bitmap::card::kernels::{JUMP, MASK, MASKING, MERGE, cells};
 use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::kernels::rows::or_all;
@@ -29,20 +29,21 @@ struct Writes {
     from_views: Turns,
 }
 
+/// Builds one level on the card, round by round.
 pub(super) struct Builder<'a> {
     stream: &'a mut Stream,
     /// The new level's first blocks, which stay on the card.
     kept: Blocks,
-    /// The segment of each, and its first cell, with `MERGE` once it has been written to.
+    /// For each kept block, its segment and its first cell, with `MERGE` once it has been written to.
     homes: Vec<[u32; 2]>,
-    /// Its other blocks, each with the halves still to come.
+    /// The new level's other blocks, which go to the host, each with the number of halves still to come.
     leaving: Vec<(Placed, u8)>,
-    within: Option<Listed<'a>>,
+    within: Option<IndexedLevel<'a>>,
     views: Buffer,
     parts: Buffer,
-    /// For each segment, and then for the outbox.
+    /// The pending jobs for each segment, and then for the outbox: the buffer of what leaves the card.
     writes: Vec<Writes>,
-    /// The jumps that write to the parts.
+    /// The jumps that write to `parts`, the buffer of halves that have yet to be transposed.
     across: Jobs<2>,
     downloads: Downloads<Leaving>,
     arrivals: Arrivals<'a>,
@@ -66,7 +67,7 @@ impl<'a> Builder<'a> {
     pub fn new(
         stream: &'a mut Stream,
         (kept, leaving): (Blocks, Vec<(Placed, u8)>),
-        within: Option<Listed<'a>>,
+        within: Option<IndexedLevel<'a>>,
         [views, parts]: [Buffer; 2],
         arrivals: Arrivals<'a>,
     ) -> Self {
@@ -77,7 +78,7 @@ impl<'a> Builder<'a> {
     }
 
     /// An empty round from that level that fits the buffers.
-    pub fn round<'b>(&self, tables: &'b Tables, from: Listed) -> Round<'b> {
+    pub fn round<'b>(&self, tables: &'b Tables, from: IndexedLevel) -> Round<'b> {
         let (segments, words) =
             (from.card.map_or(0, |card| card.segments.len()), self.views.words().min(self.parts.words()));
         Round::new(tables, segments, words / 2, self.stream.transfer() / 2)
@@ -105,11 +106,11 @@ impl<'a> Builder<'a> {
     /// Adds the jobs of a round's halves, in the order in which the kernels run: the first to reach a block overwrites it.
     fn add_halves(&mut self, round: &Round, numbering: &Numbering, outgoing: &mut Outgoing) {
         let (tables, mut part, mut placed) = (&*self.kept.tables.clone(), 0, Vec::new());
-        for &Shares { alike, middles, slab, is_last } in round.in_place.iter().chain(&round.turned) {
+        for &RoundHalves { alike, middles, slab, is_last } in round.in_place.iter().chain(&round.turned) {
             placed.clear();
-            placed.extend(middles.iter().map(|&[own, stored]| {
+            placed.extend(middles.iter().map(|&[middle, stored]| {
                 let (home, to) = self.place(numbering.of(alike.stored[1], stored), is_last, outgoing);
-                (home, to, slab << 16 | u32::from(own))
+                (home, to, slab << 16 | u32::from(middle))
             }));
             for together in placed.chunk_by(|a, b| a.0 == b.0) {
                 let writes = &mut self.writes[together[0].0];
@@ -140,7 +141,7 @@ impl<'a> Builder<'a> {
     pub fn carry_out(
         &mut self,
         round: &mut Round,
-        from: Listed,
+        from: IndexedLevel,
         jumps: Option<(&Numbering, &[u32])>,
     ) -> Result<()> {
         let (tables, views, parts) = (&*self.kept.tables.clone(), &self.views.clone(), &self.parts.clone());
@@ -199,7 +200,7 @@ impl<'a> Builder<'a> {
 /// Keeps of some blocks of a buffer only what `within` has too: on the card, or with `uploading` anywhere.
 fn mask<'a>(
     stream: &mut Stream,
-    within: Option<Listed>,
+    within: Option<IndexedLevel>,
     buffer: &Buffer,
     blocks: impl Iterator<Item = &'a Placed>,
     uploading: bool,

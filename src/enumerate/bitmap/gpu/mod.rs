@@ -4,10 +4,10 @@
 //! counted and checked where it lies. docs/kernels.md gives the reasoning.
 
 mod builder;
-mod examiner;
-mod made_up;
+mod checker;
 mod numbering;
 mod round;
+mod test_level;
 mod turns;
 pub(super) mod twins;
 
@@ -15,10 +15,10 @@ use std::sync::Arc;
 
 use self::builder::{Arrivals, Builder};
 use self::numbering::Numbering;
-use self::round::Open;
+use self::round::OpenSlab;
 use super::advance::{Advance, Emit};
 use super::block::Shape;
-use super::card::blocks::{Listed, Place, Placed};
+use super::card::blocks::{IndexedLevel, Place, Placed};
 use super::card::kernels::{cells, footprint};
 use super::card::tables::Tables;
 use super::check::Findings;
@@ -27,60 +27,67 @@ use super::geometry::halves::Halves;
 use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::geometry::space::Space;
-use crate::enumerate::walk::enumerator::Duties;
+use crate::enumerate::walk::enumerator::Workload;
 use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
 
 use super::card::blocks::Blocks;
-pub(super) use examiner::Examiner;
-pub(crate) use made_up::MadeUp;
+pub(super) use checker::Checker;
+pub(crate) use test_level::TestLevel;
 
 /// What the method has set up on a device.
 pub(super) struct SetUp {
     tables: Arc<Tables>,
-    /// Whether the kernels that make a level have passed their tests, and those that examine one. Without the second,
-    /// every level goes to the host to be examined.
+    /// Whether the kernels that make a level have passed their tests, and those that check one. Without the second,
+    /// every level goes to the host to be checked.
     makes: bool,
-    examines: bool,
+    checks: bool,
     /// The words of a working buffer, and whether every segment gets as many, so that any buffer can serve as any other.
     buffer_words: usize,
     is_uniform: bool,
 }
 
 impl SetUp {
-    /// Orders the buffers, and uploads the tables. No kernel has passed yet.
-    pub fn new(stream: &mut Stream, space: &Space, duties: Duties) -> Result<Self> {
+    /// Starts to allocate the buffers, and uploads the tables. No kernel has passed its test yet.
+    pub fn new(stream: &mut Stream, space: &Space, workload: Workload) -> Result<Self> {
         let least = 2 * footprint(space.largest_groups());
         stream.require(least)?;
-        let widest = duties.widest_bytes as usize / 4;
+        let widest = workload.widest_bytes as usize / 4;
         let buffer_words = widest.max(least + 2).min(stream.piece());
         // Where levels are dropped, two are there at a time.
         let segments =
-            if duties.keeps_levels { duties.all_bytes as usize / 4 } else { 2 * widest } / buffer_words;
-        let is_uniform = !duties.keeps_levels && (segments + 2) * buffer_words <= stream.room();
+            if workload.keeps_levels { workload.all_bytes as usize / 4 } else { 2 * widest } / buffer_words;
+        let is_uniform = !workload.keeps_levels && (segments + 2) * buffer_words <= stream.room();
         let segments = if is_uniform { segments } else { segments.min(stream.room() / buffer_words / 2) };
         stream.order(buffer_words, 2 + segments, is_uniform);
         let tables = Arc::new(Tables::new(stream, space)?);
-        Ok(Self { tables, makes: false, examines: false, buffer_words, is_uniform })
+        Ok(Self { tables, makes: false, checks: false, buffer_words, is_uniform })
     }
 
-    pub fn tested(self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space, duties: Duties) -> Result<Self> {
-        let level = self.made_up(gpu, stream, space)?;
-        twins::test(stream, space, &level, duties).map(|(makes, examines)| Self { makes, examines, ..self })
+    pub fn tested(
+        self,
+        gpu: &Arc<Gpu>,
+        stream: &mut Stream,
+        space: &Space,
+        workload: Workload,
+    ) -> Result<Self> {
+        let level = self.test_level(gpu, stream, space)?;
+        twins::test(stream, space, &level, workload).map(|(makes, checks)| Self { makes, checks, ..self })
     }
 
-    pub fn made_up(&self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space) -> Result<MadeUp> {
-        MadeUp::new(stream, space, Blocks::new(gpu, &self.tables))
+    pub fn test_level(&self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space) -> Result<TestLevel> {
+        TestLevel::new(stream, space, Blocks::new(gpu, &self.tables))
     }
 }
 
+/// A GPU on which the kernels that make a level have passed their tests.
 pub(super) struct Card {
     gpu: Arc<Gpu>,
     set_up: Arc<SetUp>,
 }
 
 /// The ids of a level's blocks, and where each is.
-fn list(space: &Space, level: Listed) -> (Vec<u64>, Vec<Place>) {
+fn list(space: &Space, level: IndexedLevel) -> (Vec<u64>, Vec<Place>) {
     let on_card = level.card.map_or(&[][..], |card| &card.placed);
     let mut ids = Vec::from_iter(on_card.iter().map(|block| block.id));
     let mut places = Vec::from_iter(on_card.iter().map(|block| Place::Card(block.segment, block.first)));
@@ -93,10 +100,10 @@ fn list(space: &Space, level: Listed) -> (Vec<u64>, Vec<Place>) {
     (ids, places)
 }
 
-/// For each of so many blocks on the host, the last slab that needs it and its index; the latest first.
-fn last_uses(slabs: &[Slab], old: &[Place], shelved: usize) -> Vec<(usize, usize)> {
-    let mut uses: Vec<(usize, usize)> = (0..shelved).map(|index| (0, index)).collect();
-    for (number, slab) in slabs.iter().enumerate().filter(|_| shelved > 0) {
+/// For each block on the host, the last slab that needs it and the block's index; the latest first.
+fn last_uses(slabs: &[Slab], old: &[Place], on_host: usize) -> Vec<(usize, usize)> {
+    let mut uses: Vec<(usize, usize)> = (0..on_host).map(|index| (0, index)).collect();
+    for (number, slab) in slabs.iter().enumerate().filter(|_| on_host > 0) {
         for place in slab.batches.iter().flat_map(|batch| &old[batch.indices.clone()]) {
             if let Place::Host(index, _) = *place {
                 uses[index as usize].0 = number;
@@ -116,21 +123,21 @@ impl Card {
         }
     }
 
-    /// Gets ready to examine a walk's levels, unless the host must.
-    pub fn examiner<'a>(
+    /// Gets ready to check a walk's levels, unless the host must.
+    pub fn checker<'a>(
         &self,
         space: &'a Space,
         fingerprint: bool,
         burnside: Option<&'a Burnside>,
-    ) -> Result<Option<Examiner<'a>>> {
+    ) -> Result<Option<Checker<'a>>> {
         let new =
-            || Examiner::new(&mut self.gpu.stream(), (space, &self.set_up.tables), fingerprint, burnside);
-        self.set_up.examines.then(new).transpose()
+            || Checker::new(&mut self.gpu.stream(), (space, &self.set_up.tables), fingerprint, burnside);
+        self.set_up.checks.then(new).transpose()
     }
 
     /// A level of random positions, to test another method's kernel with.
-    pub fn made_up(&self, space: &Space) -> Result<MadeUp> {
-        self.set_up.made_up(&self.gpu, &mut self.gpu.stream(), space)
+    pub fn test_level(&self, space: &Space) -> Result<TestLevel> {
+        self.set_up.test_level(&self.gpu, &mut self.gpu.stream(), space)
     }
 
     /// Makes the level after `job.from`. It emits the blocks that have no room on the card, and gives the rest.
@@ -160,7 +167,7 @@ impl Card {
         };
         for (number, (slab, halves)) in slabs.iter().zip(&halves).enumerate() {
             let (sources, may_leave, mut inputs) = (Default::default(), builder.has_leaving(), 0);
-            let open = Open { space, slab, number, sources, ids: &ids, old: &old, may_leave };
+            let open = OpenSlab { space, slab, number, sources, ids: &ids, old: &old, may_leave };
             for (alike, mut middles) in halves.lists() {
                 while !middles.is_empty() {
                     let taken = round.take(&open, alike, middles, &mut inputs);
@@ -214,13 +221,13 @@ impl Card {
         halves: impl Iterator<Item = usize>,
         emit: Emit<'a>,
     ) -> Result<Builder<'a>> {
-        let SetUp { ref tables, examines, buffer_words, is_uniform, .. } = *self.set_up;
+        let SetUp { ref tables, checks, buffer_words, is_uniform, .. } = *self.set_up;
         // Buffers grow only for a level that is far beyond its forecast.
         let usual = buffer_words.max(all.iter().map(Placed::cells).sum::<usize>() / 2).min(stream.piece());
         let least = 2 * footprint(job.space.largest_groups());
         let working = [stream.working(usual, least)?, stream.working(usual, least)?];
         let mut kept = Blocks::new(&self.gpu, tables);
-        while examines && kept.placed.len() < all.len() {
+        while checks && kept.placed.len() < all.len() {
             let (is_uniform, rest) = (is_uniform && usual <= stream.room(), &all[kept.placed.len()..]);
             let (most, least) =
                 if is_uniform { (usual, usual) } else { (stream.piece().min(stream.room()), 0) };
@@ -238,17 +245,17 @@ impl Card {
     }
 
     /// Counts and checks the blocks that a step left on the card, and looks up the lists of a move check.
-    pub fn examine(
+    pub fn check(
         &self,
-        examiner: &Examiner,
+        checker: &Checker,
         job: &Advance,
         level: &mut Blocks,
         asked: [&[u64]; 3],
     ) -> Result<Findings> {
         let stream = &mut *self.gpu.stream();
         let others = [Some(job.from), job.within].map(|level| level.and_then(|level| level.card));
-        let findings = examiner.examine(stream, (level, job.pegs), others, asked)?;
-        examiner.sample(stream, level, job.pegs)?;
+        let findings = checker.check(stream, (level, job.pegs), others, asked)?;
+        checker.sample(stream, level, job.pegs)?;
         level._listed = Some(job.session.budget.lease(size_of_val(&level.placed[..]) as u64));
         Ok(findings)
     }

@@ -17,7 +17,7 @@ pub(super) const NO_VIEW: u32 = u32::MAX;
 
 /// Halves that a round makes.
 #[derive(Clone, Copy)]
-pub(super) struct Shares<'a> {
+pub(super) struct RoundHalves<'a> {
     pub alike: &'a Alike,
     pub middles: &'a [[u16; 2]],
     /// Their slab's place among those of the round.
@@ -30,17 +30,17 @@ pub(super) struct Round<'a> {
     tables: &'a Tables,
     /// The turns that make the views, from each segment of the old level.
     pub views: Vec<Turns>,
-    /// The same for its blocks on the host, each with its first cell among the views.
+    /// The turns that make views from blocks on the host, each with its first cell among the views.
     pub views_from_host: Vec<(Place, (Turn, u32))>,
     /// The halves that are made in place, and those that are then turned.
-    pub in_place: Vec<Shares<'a>>,
-    pub turned: Vec<Shares<'a>>,
+    pub in_place: Vec<RoundHalves<'a>>,
+    pub turned: Vec<RoundHalves<'a>>,
     /// In a first level: each block's number, the first cell of its view, and how to turn that.
     pub seeds: Vec<(usize, u32, Turn)>,
     /// `slabs` in shaders/bitmap/jump.wgsl, and how many it lists.
     pub slabs: Vec<u32>,
     listed: u32,
-    /// The last slab to be listed there, where its views are, and whether it has them all.
+    /// The last slab in `slabs`: its number, where its list of views starts, and whether the round has all its views.
     open: Option<(usize, usize, bool)>,
     /// The footprints of the views, of the halves to be transposed, and of the blocks that may leave the card.
     taken: [usize; 3],
@@ -50,11 +50,11 @@ pub(super) struct Round<'a> {
 }
 
 /// A slab whose halves are being dealt out.
-pub(super) struct Open<'a> {
+pub(super) struct OpenSlab<'a> {
     pub space: &'a Space,
     pub slab: &'a Slab<'a>,
     pub number: usize,
-    /// Its source for each middle, should it have to be divided.
+    /// The slab's source for each middle. It is listed only if the slab must be divided among rounds.
     pub sources: OnceCell<Vec<Option<Source>>>,
     /// The id of each block of the old level, and where it is.
     pub ids: &'a [u64],
@@ -64,7 +64,7 @@ pub(super) struct Open<'a> {
 }
 
 impl<'a> Round<'a> {
-    /// The old level has so many segments on the card.
+    /// An empty round. `segments` is how many the old level has on the card.
     pub fn new(tables: &'a Tables, segments: usize, capacity: usize, most_listed: usize) -> Self {
         let (views_from_host, in_place, turned, seeds, slabs) = Default::default();
         Self {
@@ -83,7 +83,7 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Its views have been made.
+    /// Empties the round. `views` needs no clearing, since to run a `Turns` empties it.
     pub fn clear(&mut self) {
         self.views_from_host.clear();
         self.in_place.clear();
@@ -125,7 +125,7 @@ impl<'a> Round<'a> {
     }
 
     /// Lists a slab, with all its views if a round can hold those. Gives their place in the list, and whether it can.
-    fn list(&mut self, &Open { space, slab, number, ids, old, .. }: &Open) -> Option<(usize, bool)> {
+    fn list(&mut self, &OpenSlab { space, slab, number, ids, old, .. }: &OpenSlab) -> Option<(usize, bool)> {
         let whole: usize =
             slab.batches.iter().map(|batch| batch.indices.len() * footprint(batch.turn.size())).sum();
         let has_all = whole <= self.capacity;
@@ -151,7 +151,7 @@ impl<'a> Round<'a> {
     }
 
     /// Adds the views that lead to a middle, from the input `done` on, and says whether they all fit.
-    fn add_inputs(&mut self, open: &Open, list: usize, middle: u32, done: &mut usize) -> bool {
+    fn add_inputs(&mut self, open: &OpenSlab, list: usize, middle: u32, done: &mut usize) -> bool {
         let sources = open.sources.get_or_init(|| {
             let mut sources = vec![None; open.space.middle.patterns()];
             open.slab
@@ -178,7 +178,7 @@ impl<'a> Round<'a> {
     #[inline]
     pub fn take(
         &mut self,
-        open: &Open,
+        open: &OpenSlab,
         alike: &'a Alike,
         middles: &'a [[u16; 2]],
         done: &mut usize,
@@ -200,7 +200,7 @@ impl<'a> Round<'a> {
         let (before, count) = (*done, if has_all { count } else { 1 });
         let is_last = has_all || self.add_inputs(open, list, middles[0][0].into(), done);
         if is_last || *done > before {
-            let shares = Shares { alike, middles: &middles[..count], slab: self.listed - 1, is_last };
+            let shares = RoundHalves { alike, middles: &middles[..count], slab: self.listed - 1, is_last };
             if alike.turn.is_some() { &mut self.turned } else { &mut self.in_place }.push(shares);
             (self.taken[1], self.taken[2]) =
                 (self.taken[1] + count * more[1], self.taken[2] + count * more[2]);

@@ -23,20 +23,20 @@ impl Turns {
     pub fn add(&mut self, tables: &Tables, turn: Turn, blocks: impl Iterator<Item = [u32; 2]>) {
         let ((rows, columns), numbers) = (turn.size(), u32::from(turn.rows) << 16 | u32::from(turn.columns));
         let tiles = |rows: usize, columns: usize| rows.div_ceil(64) * columns.div_ceil(32);
-        let (own, across) = (cells((rows, columns)), cells((columns, rows)));
+        let (upright, across) = (cells((rows, columns)), cells((columns, rows)));
         if turn.transposed {
             self.transposed.extend(
                 blocks.map(|[from, to]| [from, to, numbers]),
                 tiles(rows, columns),
-                2 * (own + across),
+                2 * (upright + across),
             );
         } else if turn.changes_nothing {
-            self.copied.extend(blocks.map(|[from, to]| [from, to, own as u32]), own, 4 * own);
+            self.copied.extend(blocks.map(|[from, to]| [from, to, upright as u32]), upright, 4 * upright);
         } else {
             let unmoved = tables.unmoved(turn.columns) << 16 | tables.unmoved(turn.rows);
             for [from, to] in blocks {
-                self.there.push([from, self.between, numbers], tiles(rows, columns), 2 * (own + across));
-                self.back.push([self.between, to, unmoved], tiles(columns, rows), 2 * (own + across));
+                self.there.push([from, self.between, numbers], tiles(rows, columns), 2 * (upright + across));
+                self.back.push([self.between, to, unmoved], tiles(columns, rows), 2 * (upright + across));
                 self.between += across as u32;
             }
         }

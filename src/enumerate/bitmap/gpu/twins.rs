@@ -8,9 +8,9 @@ use std::iter::once;
 use fastrand::Rng;
 
 use super::builder::add_jumps;
-use super::examiner::{SUMS, sums};
-use super::made_up::MadeUp;
+use super::checker::{SUMS, sums};
 use super::round::NO_VIEW;
+use super::test_level::TestLevel;
 use super::turns::Turns;
 use crate::enumerate::bitmap::card::kernels::{
     BURNSIDE, COPY, COUNT, FINGERPRINT, JUMP, LOOK_UP, MASK, MASKING, MERGE, SAMPLE, TRANSPOSE, cells,
@@ -20,37 +20,37 @@ use crate::enumerate::bitmap::check;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::kernels::rows;
 use crate::enumerate::walk::direction::Direction;
-use crate::enumerate::walk::enumerator::Duties;
+use crate::enumerate::walk::enumerator::Workload;
 use crate::error::Result;
 use crate::gpu::twin::{Verdict, same, same_lists};
 use crate::gpu::{Buffer, Call, Constants, Jobs, Kernel, Stream};
 
-type Test = fn(&mut Stream, &Space, &MadeUp) -> Verdict;
+type Test = fn(&mut Stream, &Space, &TestLevel) -> Verdict;
 
-/// The kernels that make a level, and then those that examine one and that the duties call for.
-fn tests(duties: Duties) -> [Vec<(&'static Kernel, Test)>; 2] {
-    let mut examining: Vec<(&Kernel, Test)> = vec![(&COUNT, count), (&SAMPLE, sample), (&LOOK_UP, look_up)];
-    examining.extend(duties.within.then_some((&MASK, mask as Test)));
-    examining.extend(duties.orbits.then_some((&BURNSIDE, burnside as Test)));
-    examining.extend(duties.fingerprint.then_some((&FINGERPRINT, fingerprint as Test)));
-    [vec![(&JUMP, jump), (&TRANSPOSE, transpose), (&COPY, copy)], examining]
+/// The kernels that make a level, and then those that check one and that the workload calls for.
+fn tests(workload: Workload) -> [Vec<(&'static Kernel, Test)>; 2] {
+    let mut checking: Vec<(&Kernel, Test)> = vec![(&COUNT, count), (&SAMPLE, sample), (&LOOK_UP, look_up)];
+    checking.extend(workload.within.then_some((&MASK, mask as Test)));
+    checking.extend(workload.orbits.then_some((&BURNSIDE, burnside as Test)));
+    checking.extend(workload.fingerprint.then_some((&FINGERPRINT, fingerprint as Test)));
+    [vec![(&JUMP, jump), (&TRANSPOSE, transpose), (&COPY, copy)], checking]
 }
 
 /// What [`test`] will need compiled.
-pub(in crate::enumerate::bitmap) fn kernels(duties: Duties) -> Vec<(&'static Kernel, Constants)> {
+pub(in crate::enumerate::bitmap) fn kernels(workload: Workload) -> Vec<(&'static Kernel, Constants)> {
     let constants = |kernel: &Kernel| if kernel.name == MASK.name { MASKING.to_vec() } else { Vec::new() };
-    tests(duties).into_iter().flatten().map(|(kernel, _)| (kernel, constants(kernel))).collect()
+    tests(workload).into_iter().flatten().map(|(kernel, _)| (kernel, constants(kernel))).collect()
 }
 
-/// Whether all the kernels that make a level pass, and all that examine one.
+/// Whether all the kernels that make a level pass, and all that check one.
 pub(super) fn test(
     stream: &mut Stream,
     space: &Space,
-    level: &MadeUp,
-    duties: Duties,
+    level: &TestLevel,
+    workload: Workload,
 ) -> Result<(bool, bool)> {
     let mut passed = [true; 2];
-    for (all_pass, tests) in passed.iter_mut().zip(tests(duties)) {
+    for (all_pass, tests) in passed.iter_mut().zip(tests(workload)) {
         for (kernel, test) in tests {
             *all_pass &= stream.passes(kernel, "", |stream| test(stream, space, level))?;
         }
@@ -91,15 +91,15 @@ fn copy_or_mask(
     has_cells(stream, &to, &expected)
 }
 
-fn copy(stream: &mut Stream, _: &Space, _: &MadeUp) -> Verdict {
+fn copy(stream: &mut Stream, _: &Space, _: &TestLevel) -> Verdict {
     copy_or_mask(stream, &COPY, &[], |source, _| source)
 }
 
-fn mask(stream: &mut Stream, _: &Space, _: &MadeUp) -> Verdict {
+fn mask(stream: &mut Stream, _: &Space, _: &TestLevel) -> Verdict {
     copy_or_mask(stream, &MASK, MASKING, |source, target| source & target)
 }
 
-fn transpose(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
+fn transpose(stream: &mut Stream, space: &Space, level: &TestLevel) -> Verdict {
     let (tables, mut random) = (&*level.on_card.tables, Rng::with_seed(0));
     let (mut turns, mut source, mut before, mut expected) =
         (Turns::default(), Vec::new(), Vec::new(), Vec::new());
@@ -132,7 +132,7 @@ fn transpose(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
 }
 
 /// The twin is the plain move rule, row by row.
-fn jump(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
+fn jump(stream: &mut Stream, space: &Space, level: &TestLevel) -> Verdict {
     let (tables, random) = (&*level.on_card.tables, &mut Rng::with_seed(0));
     for direction in [Direction::Forward, Direction::Backward] {
         let old_pegs = direction.reversed().pegs_after(level.pegs, 1);
@@ -147,7 +147,7 @@ fn jump(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
             let old = sparse(random, cells(size));
             let mut new = if merges { old.clone() } else { vec![0; old.len()] };
             for [(holes, after), (in_middle, after_in_middle)] in
-                side.own_jumps(&space.board, &space.middle, direction)
+                side.local_jumps(&space.board, &space.middle, direction)
             {
                 let middle = shape.middle ^ in_middle;
                 // Some sources are absent. The others overlap, each from a cell of its own, which saves making many.
@@ -192,7 +192,7 @@ fn ledger(
     stream.fetch(&ledger, SUMS + words)
 }
 
-fn count(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
+fn count(stream: &mut Stream, _: &Space, level: &TestLevel) -> Verdict {
     let expected = Vec::from_iter(level.blocks.iter().map(|(_, block)| rows::count(&block.words) as u32));
     let found = ledger(stream, expected.len(), |stream, ledger| {
         level.on_card.count(stream, level.pegs, ledger, SUMS)
@@ -200,7 +200,7 @@ fn count(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
     same_lists("counts", &found[SUMS..], &expected)
 }
 
-fn sample(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
+fn sample(stream: &mut Stream, _: &Space, level: &TestLevel) -> Verdict {
     let mut random = Rng::with_seed(0);
     let drawn = Vec::from_iter(
         level.on_card.placed.iter().map(|&block| (block, random.usize(..block.words().len()))),
@@ -215,7 +215,7 @@ fn sample(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
     Ok(())
 }
 
-fn look_up(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
+fn look_up(stream: &mut Stream, _: &Space, level: &TestLevel) -> Verdict {
     let (positions, expected): (Vec<u64>, Vec<u32>) =
         level.asked.iter().map(|&(position, is_there)| (position, u32::from(is_there))).unzip();
     let found = ledger(stream, expected.len(), |stream, ledger| {
@@ -224,7 +224,7 @@ fn look_up(stream: &mut Stream, _: &Space, level: &MadeUp) -> Verdict {
     same_lists("found", &found[SUMS..], &expected)
 }
 
-fn burnside(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
+fn burnside(stream: &mut Stream, space: &Space, level: &TestLevel) -> Verdict {
     let (mut unions, mut pairs, mut expected) = (Vec::new(), Vec::new(), 0);
     // The lists are the first rows and the first columns of a block, so their unions are one of its corners.
     for (weight, (shape, block)) in (1..).zip(&level.blocks) {
@@ -244,7 +244,7 @@ fn burnside(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
     same("fixed", sums(&found)[1], expected)
 }
 
-fn fingerprint(stream: &mut Stream, space: &Space, level: &MadeUp) -> Verdict {
+fn fingerprint(stream: &mut Stream, space: &Space, level: &TestLevel) -> Verdict {
     let images = stream.upload(&level.on_card.tables.images(space))?;
     let found =
         ledger(stream, 0, |stream, ledger| level.on_card.fingerprint(stream, level.pegs, &images, ledger))?;

@@ -34,7 +34,7 @@ pub struct PairLists {
     lists: Vec<([u32; 2], [u32; 2])>,
 }
 
-/// One of those lists.
+/// One list of a [`PairLists`].
 #[derive(Clone, Copy)]
 pub struct Pairs<'a> {
     list: &'a [Pair],
@@ -75,7 +75,7 @@ fn prefetch(words: &[u64]) {
     (0..words.len() / 8 + 1).for_each(|line| machine::prefetch(words.as_ptr().wrapping_add(8 * line)));
 }
 
-/// The same for a small block that will be read next.
+/// Prefetches a block that will be read next, if it is small.
 #[inline(always)]
 pub(crate) fn warm(block: &[u64]) {
     if block.len() <= SMALL_WORDS {
@@ -87,7 +87,7 @@ const SMALL_WORDS: usize = 1 << 10;
 
 /// Brings a larger block into cache by reading it in order, which is faster than any hint.
 #[inline(always)]
-pub(super) fn sweep(block: &[u64]) {
+pub(super) fn read_through(block: &[u64]) {
     if block.len() > SMALL_WORDS {
         std::hint::black_box(
             block.as_chunks::<8>().0.iter().fold(0u64, |sum, line| sum.rotate_left(1) ^ line[0]),
@@ -140,7 +140,7 @@ fn or_short_rows<const N: usize>(target: &mut [u64], inputs: &[Input]) {
     for &Input { words, pairs: Pairs { list, rows }, .. } in inputs {
         // The jumps that leave the middle alone read all of their source, in no useful order.
         if list.len() * N > words.len() {
-            sweep(words);
+            read_through(words);
         }
         let source = words.as_chunks::<N>().0;
         assert!(rows[0] as usize <= target.len() && rows[1] as usize <= source.len());
@@ -170,7 +170,7 @@ fn or_marked_rows(target: &mut [u64], width: usize, inputs: &[Input]) {
         if pairs.list.len() > marks.len()
             && 3 * marks.iter().map(|&mark| usize::from(mark)).sum::<usize>() > marks.len()
         {
-            sweep(words);
+            read_through(words);
         }
     }
     let (mut inputs, mut kept) = (inputs.to_vec(), [[0; 2]; 256]);
@@ -200,8 +200,8 @@ fn or_marked_rows(target: &mut [u64], width: usize, inputs: &[Input]) {
 /// The last eight words overlap the ones before.
 #[inline(always)]
 fn or_long_row(to: &mut [u64], from: &[u64]) {
-    let (Some(own_end), Some(end)) = (to.last_chunk::<8>(), from.last_chunk()) else { return };
-    let (end, width) = (or(own_end, end), to.len());
+    let (Some(to_end), Some(end)) = (to.last_chunk::<8>(), from.last_chunk()) else { return };
+    let (end, width) = (or(to_end, end), to.len());
     for (to, from) in to[..width - 1].as_chunks_mut::<8>().0.iter_mut().zip(from.as_chunks().0) {
         *to = or(to, from);
     }

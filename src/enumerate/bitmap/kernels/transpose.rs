@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use super::rows::sweep;
+use super::rows::read_through;
 use super::tile::{self, Tile};
 
 /// Overwrites `target` with the transpose: bit `c` of the source's row `rows[i]` becomes bit `i` of row `columns[c]`.
@@ -17,7 +17,7 @@ pub(crate) fn transpose(target: &mut [u64], source: &[u64], rows: &[u16], column
     FASTEST(target, source, rows, columns);
 }
 
-/// All that it can run, with their names, the fastest first.
+/// Every [`Transpose`] that this processor can run, with its name, the fastest first.
 pub fn transposes() -> Vec<(&'static str, Transpose)> {
     let mut all: Vec<(_, Transpose)> = Vec::new();
     #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
@@ -47,7 +47,7 @@ pub fn transposes() -> Vec<(&'static str, Transpose)> {
     all
 }
 
-/// A line longer than a tile, so that the same row of many tiles does not fall in one set of the cache.
+/// A tile padded by one cache line, so that the same row of many tiles does not fall in one set of the cache.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Padded(Tile, [u64; 8]);
@@ -85,7 +85,7 @@ fn by_squares(
     transpose_tile: impl Fn(&mut Tile),
 ) {
     // Memory is three times as fast in order as it is in the order of the rows.
-    sweep(source);
+    read_through(source);
     target.fill(0);
     let (source_width, target_width) = (columns.len().div_ceil(64), rows.len().div_ceil(64));
     for (band, rows) in rows.chunks(512).enumerate() {

@@ -8,7 +8,7 @@ use crate::board::Jump;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::space::Space;
 
-/// How many there are, their images included, and the paths to them.
+/// The number of dead ends, their images included, and the paths to them.
 pub(super) fn of(space: &Space, level: &Counted) -> (u64, BigUint) {
     let (of_rows, of_columns): (Vec<Jump>, Vec<Jump>) =
         space.board.jumps().iter().partition(|jump| jump.mask() as u64 & space.sides[1].part.holes == 0);

@@ -19,10 +19,11 @@ pub(super) const DIGIT: u64 = (1 << DIGIT_BITS) - 1;
 /// A position's row and column in its block.
 pub(super) type Cell = [u16; 2];
 
-/// The pages are those of the bitmap, and a block's place in one is counted in cells.
+/// A level with a count of paths for each position. Its pages match the bitmap's, but a block's place in a page is
+/// counted in cells.
 pub(super) struct Counted {
     pub directory: Directory,
-    /// Each block's in order.
+    /// For each page, its blocks' cells in order, and their counts of `digits` words each.
     pub cells: Vec<Words>,
     pub counts: Vec<Words>,
     pub digits: usize,
@@ -120,7 +121,7 @@ pub(super) fn value(digits: &[u64]) -> BigUint {
 /// Lists a block's set bits, and says how many there are. Its rows are `width` words long.
 fn list_cells(block: &[u64], width: usize, cells: &mut [Cell]) -> usize {
     let mut found = 0;
-    // Most words are zero, and which is past predicting, so they are sifted 64 at a time.
+    // Most words are zero, unpredictably, so the others are found 64 at a time without a branch.
     for (first, words) in (0..).step_by(64).zip(block.chunks(64)) {
         let mut used = words.iter().rev().fold(0u64, |used, &word| used << 1 | u64::from(word != 0));
         while used != 0 {

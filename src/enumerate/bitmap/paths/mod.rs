@@ -193,11 +193,11 @@ fn join(space: &Space, session: &Session, near: &Counted, far: &Counted) -> Resu
             return Err(unmatched());
         }
         // A product of digits has 96 bits, and a block has fewer than 2^32 cells.
-        let (own, theirs, mut sum) = (near.counts(block), far.counts(other), BigUint::ZERO);
+        let (near_counts, far_counts, mut sum) = (near.counts(block), far.counts(other), BigUint::ZERO);
         for (a, b) in (0..near.digits).flat_map(|a| (0..far.digits).map(move |b| (a, b))) {
             let product = |(at, &key): (usize, &u64)| {
-                u128::from(own[key as u32 as usize * near.digits + a])
-                    * u128::from(theirs[at * far.digits + b])
+                u128::from(near_counts[key as u32 as usize * near.digits + a])
+                    * u128::from(far_counts[at * far.digits + b])
             };
             sum += BigUint::from(turned.iter().enumerate().map(product).sum::<u128>())
                 << (DIGIT_BITS as usize * (a + b));

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::level::{Cell, Counted, DIGIT, DIGIT_BITS};
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
-use crate::enumerate::bitmap::geometry::side::{OwnJump, Side};
+use crate::enumerate::bitmap::geometry::side::{LocalJump, Side};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
@@ -32,8 +32,8 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn all(space: &Space, side: &Side) -> Vec<Self> {
-        let rules = |jumps: &[OwnJump]| {
-            let bits = |has: &dyn Fn(&OwnJump) -> bool| {
+        let rules = |jumps: &[LocalJump]| {
+            let bits = |has: &dyn Fn(&LocalJump) -> bool| {
                 jumps.iter().rev().fold(0u64, |bits, jump| bits << 1 | u64::from(has(jump)))
             };
             let leaving = |part: usize, holes: u64| {
@@ -53,7 +53,7 @@ impl Rules {
                 leaving: [leaving(0, side.part.holes), leaving(1, space.middle.holes)],
             }
         };
-        side.own_jumps(&space.board, &space.middle, Direction::Forward).chunks(64).map(rules).collect()
+        side.local_jumps(&space.board, &space.middle, Direction::Forward).chunks(64).map(rules).collect()
     }
 }
 
@@ -63,7 +63,7 @@ pub(super) struct Step<'a> {
     pub rules: &'a [Vec<Rules>; 2],
     pub deadline: &'a Deadline,
     pub from: &'a Counted,
-    /// The digits that its counts use.
+    /// The digits that the counts of `from` use.
     pub digits: usize,
     /// The new level, its pegs, and its pages of counts.
     pub to: &'a Counted,
@@ -80,10 +80,11 @@ pub(super) struct Scratch {
     starts: Vec<u32>,
     /// The sources' digits, row by row, each with its column above it.
     parents: Vec<u64>,
-    /// The same for the block in hand: its rows, and each cell's place in the stored block and column.
-    own_starts: Vec<u32>,
-    own: Vec<(u32, u16)>,
-    /// The rows of it that have a cell.
+    /// For the block being summed: where each row starts in `targets`, and each cell's index in the stored block
+    /// and its column.
+    target_starts: Vec<u32>,
+    targets: Vec<(u32, u16)>,
+    /// The rows of that block that have a cell.
     used: Vec<u16>,
     /// One row's parents, and the sums by column.
     gathered: Vec<u64>,
@@ -135,7 +136,7 @@ impl Step<'_> {
         for half in Halves::of(self.space, slab, sources, self.pegs, |_| true).to_vec() {
             if let Some(block) = self.to.directory.find(half.block) {
                 self.deadline.check()?;
-                self.sort_own(slab, &half, self.to.cells(block), scratch);
+                self.sort_targets(slab, &half, self.to.cells(block), scratch);
                 let (page, cells) = self.to.directory.place(block);
                 let sums = &mut lock(&self.sums[page])[cells.start * self.to.digits..];
                 for rules in &self.rules[slab.rows] {
@@ -191,25 +192,25 @@ impl Step<'_> {
     }
 
     /// Lists a stored block's cells as the half has them.
-    fn sort_own(&self, slab: &Slab, half: &Half, cells: &[Cell], scratch: &mut Scratch) {
-        let Scratch { own_starts, own, used, .. } = scratch;
+    fn sort_targets(&self, slab: &Slab, half: &Half, cells: &[Cell], scratch: &mut Scratch) {
+        let Scratch { target_starts, targets, used, .. } = scratch;
         let rows = self.space.size(half.shape, slab.rows).0;
-        own_starts.clear();
-        own.resize(own.len().max(cells.len()), (0, 0));
-        let put = |place: usize, at: usize, column: u16| own[place] = (at as u32, column);
+        target_starts.clear();
+        targets.resize(targets.len().max(cells.len()), (0, 0));
+        let put = |place: usize, at: usize, column: u16| targets[place] = (at as u32, column);
         match half
             .turn
             .map(|turn| (self.space.ordinals.from(turn.rows), self.space.ordinals.from(turn.columns)))
         {
-            Some((own_rows, columns)) => {
-                let turned = |[r, c]: Cell| [own_rows[usize::from(c)], columns[usize::from(r)]];
-                sort_by_row(cells, turned, (rows, 0), own_starts, put);
+            Some((half_rows, columns)) => {
+                let turned = |[r, c]: Cell| [half_rows[usize::from(c)], columns[usize::from(r)]];
+                sort_by_row(cells, turned, (rows, 0), target_starts, put);
             }
-            None => sort_by_row(cells, |cell| cell, (rows, 0), own_starts, put),
+            None => sort_by_row(cells, |cell| cell, (rows, 0), target_starts, put),
         }
         used.resize(rows, 0);
         let mut count = 0;
-        for (row, ends) in own_starts.windows(2).enumerate() {
+        for (row, ends) in target_starts.windows(2).enumerate() {
             used[count] = row as u16;
             count += usize::from(ends[0] < ends[1]);
         }
@@ -226,7 +227,7 @@ impl Step<'_> {
         scratch: &mut Scratch,
         digits: usize,
     ) {
-        let Scratch { sources, starts, parents, own_starts, own, used, gathered, by_column } = scratch;
+        let Scratch { sources, starts, parents, target_starts, targets, used, gathered, by_column } = scratch;
         let (side, Shape { middle, groups }) = (&self.space.sides[slab.rows], half.shape);
         // The jumps within the middle are counted by the half that is made in place.
         let mut possible =
@@ -257,13 +258,15 @@ impl Step<'_> {
                 (count, jumps) = (count + len, jumps & (jumps - 1));
             }
             // The other columns keep what earlier rows left there, and may wrap.
-            let own = &own[own_starts[row] as usize..own_starts[row + 1] as usize];
-            own.iter().for_each(|&(_, column)| by_column[usize::from(column) * digits..][..digits].fill(0));
+            let targets = &targets[target_starts[row] as usize..target_starts[row + 1] as usize];
+            targets
+                .iter()
+                .for_each(|&(_, column)| by_column[usize::from(column) * digits..][..digits].fill(0));
             for parent in gathered[..count].chunks_exact(digits) {
                 let sum = &mut by_column[(parent[0] >> DIGIT_BITS) as usize * digits..][..digits];
                 sum.iter_mut().zip(parent).for_each(|(sum, digit)| *sum = sum.wrapping_add(digit & DIGIT));
             }
-            for &(at, column) in own {
+            for &(at, column) in targets {
                 let (sum, more) = (
                     &mut sums[at as usize * self.to.digits..][..digits],
                     &by_column[usize::from(column) * digits..],

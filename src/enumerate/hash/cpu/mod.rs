@@ -17,14 +17,14 @@ use super::slices;
 use crate::board::word::Word;
 use crate::error::Result;
 
-/// A probed shard may outgrow its largest source, and its tables take at most about so many times that one's bytes.
+/// A probed shard may outgrow its largest source. Its tables take at most about this many times that source's bytes.
 const GROWTH: u64 = 24;
-/// The same with a perfect table, which with a source read back and the new shard written out is several copies.
+/// As [`GROWTH`], for a perfect table. It allows for a source being read back and the new shard being written out.
 const PERFECT_GROWTH: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct CpuExpander {
-    /// For the last job's length of suffix.
+    /// The perfect hash for the last job's length of suffix, kept in case the next job has the same.
     hash: Option<PerfectHash>,
 }
 
@@ -33,7 +33,7 @@ impl<W: Word> Expander<W> for CpuExpander {
         let (from, session) = (job.from, job.session);
         let most = slices::most_entries::<W>(session, job.count_bits);
         let bytes = (0..from.len()).map(|index| from.bytes(index)).max().unwrap_or(0);
-        // A perfect table makes whole shards, which a level in slices has found too large.
+        // A perfect table makes only whole shards, and a level that is in slices has shards too large for that.
         let fits = !slices::is_sliced(from)
             && PerfectHash::BYTES.min(from.total_bytes()) + PERFECT_GROWTH * bytes <= session.budget.limit();
         self.hash = self

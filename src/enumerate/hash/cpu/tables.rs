@@ -86,7 +86,7 @@ impl<'a, W: Word> Tables<'a, W> {
         inflow.each(job, |source, feed, batch, places| {
             let is_sliced = floor > W::ZERO || ceiling.is_some();
             let is_wanted = |low: W, high: W| high >= floor && ceiling.is_none_or(|ceiling| low < ceiling);
-            // Such a feed adds the same number to every key.
+            // A feed with no symmetry adds the same number to every key, so a batch's two ends bound its children.
             if is_sliced && feed.symmetry == 0 && inflow.stabilizer.is_empty() {
                 let rule = job.layout.rules(job.direction)[feed.jump];
                 let [low, high] = [batch, (batch + BATCH).min(source.keys.len()) - 1]

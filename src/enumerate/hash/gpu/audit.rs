@@ -2,8 +2,8 @@
 
 use super::filter::{Allowed, Filter};
 use super::kernels::{AUDIT, TILE};
-use super::passes::{Making, Pass, Region};
-use super::table::{AUDITED_TILES, Filled, REPORT_WORDS, Sifted};
+use super::passes::{Pass, Region, Transition};
+use super::table::{AUDITED_TILES, FilledTable, REPORT_WORDS, Sifted};
 use crate::board::word::Word;
 use crate::enumerate::walk::driver::failed_check;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::gpu::{Buffer, Call, Jobs, Stream};
 pub(super) const STAYS: u32 = 2;
 pub(super) const FOUND: u32 = 4;
 
-/// The sampled tiles, each after its region. Each may take a scan of a whole shard, so they are few.
+/// The sampled tiles, each with its region. A sample may take a scan of a whole shard, so they are few.
 pub(super) fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
     let mut random = fastrand::Rng::with_seed(pass.words as u64);
     let tiles = (0..AUDITED_TILES).map(move |_| random.usize(..pass.tiles));
@@ -21,13 +21,14 @@ pub(super) fn tiles(pass: &Pass) -> impl Iterator<Item = (&Region, usize)> {
 }
 
 impl<W: Word> Filter<'_, W> {
-    /// A level of the bitmap method's is checked whole instead: the new level must have as many positions.
+    /// Whether there is a filter to sample. Keeping within a bitmap level is checked in full instead: the new level
+    /// must have as many positions as the bitmap.
     fn is_audited(&self) -> bool {
         matches!(self.within, Some(Allowed::Shards(..))) || !self.filters().is_empty()
     }
 
     /// Has the samples of a sifted table reported in its ledger.
-    pub fn sample(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
+    pub fn sample(&self, stream: &mut Stream, job: &Transition<W>, filled: &FilledTable) -> Result<()> {
         if !self.is_audited() {
             return Ok(());
         }
@@ -58,7 +59,7 @@ impl<W: Word> Filter<'_, W> {
     }
 
     /// Decides the reported slots again.
-    pub fn audit(&self, job: &Making<W>, pass: &Pass, sifted: &Sifted) -> Result<()> {
+    pub fn audit(&self, job: &Transition<W>, pass: &Pass, sifted: &Sifted) -> Result<()> {
         let is_right = |((region, tile), reports): ((&Region, usize), &[u32])| {
             let agrees = |&[a, b, c, d, flags]: &[u32; 5]| {
                 let position = job.layout.position(job.tables.format.key(region.shard.prefix, [a, b, c, d]));

@@ -3,7 +3,7 @@
 
 use super::fill::Fill;
 use super::filter::Filter;
-use super::passes::Making;
+use super::passes::Transition;
 use super::shards::Inbound;
 use super::sources::Sources;
 use super::tables::Change;
@@ -16,7 +16,8 @@ use crate::error::Result;
 
 pub(in crate::enumerate::hash) struct GpuExpander<W> {
     card: Card<W>,
-    /// Across ranks a level is expanded in several calls, which share its parents: those for this direction and pegs.
+    /// The level being expanded, with the direction and pegs that identify it. Across ranks one level takes several
+    /// calls, which share these parents.
     parents: Option<((Direction, usize), Sources)>,
 }
 
@@ -39,7 +40,7 @@ impl<W: Word> Expander<W> for GpuExpander<W> {
             }
         };
         let limbs = limbs(layout, job.count_bits, job.total);
-        let making = Making {
+        let transition = Transition {
             layout,
             tables,
             from: &from,
@@ -47,7 +48,7 @@ impl<W: Word> Expander<W> for GpuExpander<W> {
             pegs: job.pegs,
             limbs,
         };
-        let mut sweep = Fill::new(making, job.from, job.targets, Filter::NONE, yields);
+        let mut fill = Fill::new(transition, job.from, job.targets, Filter::NONE, yields);
         // Conservation does not see a key that has lost or gained a peg.
         let checked = |prefix: u64, shard: Shard<W>| match shard
             .keys
@@ -58,13 +59,13 @@ impl<W: Word> Expander<W> for GpuExpander<W> {
             false => Err(not_unique(job.pegs)),
         };
         let mut inbound = Inbound::new(layout, tables.format, &checked);
-        while sweep.launch(stream)? {
+        while fill.launch(stream)? {
             inbound.deliver(stream)?;
-            for filled in sweep.collect(stream)? {
-                let packed = filled.pack(stream, &making, true, false)?;
+            for filled in fill.collect(stream)? {
+                let packed = filled.pack(stream, &transition, true, false)?;
                 inbound.start(stream, &packed.segment, packed.runs.iter().map(|(run, _)| *run))?;
             }
-            (job.tick)(sweep.done());
+            (job.tick)(fill.done());
         }
         self.parents = Some((serves, from));
         inbound.finish(stream)

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::filter::Filter;
 use super::kernels::TILE;
-use super::passes::{LEAST_SLOTS, Making, Pass, Passes, Region, Yields};
-use super::table::{Filled, Sifted};
+use super::passes::{LEAST_SLOTS, Pass, Passes, Region, Transition, Yields};
+use super::table::{FilledTable, Sifted};
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
 use crate::enumerate::walk::driver::failed_check;
@@ -13,25 +13,26 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Pending, Stream};
 use crate::store::PageStore;
 
-/// The tables that the limits set aside. Any more take their room from the levels.
+/// The memory limits set room aside for this many tables. Any more take their room from the levels.
 const WORKING_TABLES: usize = 2;
 
 pub(super) struct Fill<'a, W: Word> {
-    job: Making<'a, W>,
+    job: Transition<'a, W>,
     host: &'a PageStore<Shard<W>>,
     filter: Filter<'a, W>,
     passes: Passes<'a, W>,
-    launched: Vec<(Filled, Pending)>,
-    /// The sum of all children's counts so far and of those that stay, and how many distinct keys all had.
+    launched: Vec<(FilledTable, Pending)>,
+    /// So far: the sum of all children's counts, the sum of those that the filter keeps, and the distinct keys
+    /// before filtering.
     pub received: BigUint,
     pub staying: BigUint,
     pub distinct: u64,
 }
 
 impl<'a, W: Word> Fill<'a, W> {
-    /// Makes the shards `targets`. `host` is the shelf of `job.from`.
+    /// Makes the shards `targets`. `host` is the page store of `job.from`.
     pub fn new(
-        job: Making<'a, W>,
+        job: Transition<'a, W>,
         host: &'a PageStore<Shard<W>>,
         targets: &'a [u64],
         filter: Filter<'a, W>,
@@ -87,7 +88,7 @@ impl<'a, W: Word> Fill<'a, W> {
     }
 
     fn fill(&mut self, stream: &mut Stream, pass: Pass, table: Buffer) -> Result<()> {
-        let filled = Filled::new(stream, pass, table, self.job.limbs)?;
+        let filled = FilledTable::new(stream, pass, table, self.job.limbs)?;
         filled.expand(stream, &self.job, self.host)?;
         self.filter.sift(stream, &self.job, &filled)?;
         self.filter.sample(stream, &self.job, &filled)?;
@@ -97,10 +98,10 @@ impl<'a, W: Word> Fill<'a, W> {
     }
 
     /// Waits for the passes that were launched. Regions that overflowed are left to later ones.
-    pub fn collect(&mut self, stream: &mut Stream) -> Result<Vec<Filled>> {
+    pub fn collect(&mut self, stream: &mut Stream) -> Result<Vec<FilledTable>> {
         stream.settle()?;
         let launched = std::mem::take(&mut self.launched);
-        let read = |(mut filled, pending): (Filled, Pending)| {
+        let read = |(mut filled, pending): (FilledTable, Pending)| {
             let sifted = filled.receive(stream, pending)?;
             self.filter.audit(&self.job, &filled.pass, &sifted)?;
             let Sifted { received, kept, overflowed, limbs, taken, staying, .. } = sifted;

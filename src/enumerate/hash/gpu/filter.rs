@@ -1,11 +1,11 @@
 //! What drops children on the card: a level to keep within, and pagodas.
 
-use super::examiner::Examiner;
+use super::checker::Checker;
 use super::kernels::{MARK, MARK_IN_BITMAP};
 use super::maps::Maps;
-use super::passes::Making;
+use super::passes::Transition;
 use super::sources::Sources;
-use super::table::Filled;
+use super::table::FilledTable;
 use super::tables::Tables;
 use crate::board::word::Word;
 use crate::enumerate::bitmap::Blocks;
@@ -17,13 +17,14 @@ use crate::store::PageStore;
 
 pub(super) struct Filter<'a, W: Word> {
     pub within: Option<Allowed<'a, W>>,
-    /// Has the pagodas.
-    pub examiner: Option<&'a Examiner<W>>,
+    /// Holds the pagoda filters and their tables on the card.
+    pub checker: Option<&'a Checker<W>>,
 }
 
+/// The level that a new one is kept within.
 pub(super) enum Allowed<'a, W: Word> {
     Shards(Sources, &'a PageStore<Shard<W>>),
-    /// With the map from keys to packed positions.
+    /// A level of the bitmap method's, with the map from keys to its packed positions.
     Bits(&'a Blocks, Buffer),
 }
 
@@ -40,22 +41,22 @@ impl<'a, W: Word> Allowed<'a, W> {
 }
 
 impl<W: Word> Filter<'_, W> {
-    pub const NONE: Self = Self { within: None, examiner: None };
+    pub const NONE: Self = Self { within: None, checker: None };
 
     pub fn filters(&self) -> &[PagodaFilter] {
-        self.examiner.map_or(&[], |examiner| &examiner.filters)
+        self.checker.map_or(&[], |checker| &checker.filters)
     }
 
     /// Decides which slots of a table stay, and sums them.
-    pub fn sift(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
+    pub fn sift(&self, stream: &mut Stream, job: &Transition<W>, filled: &FilledTable) -> Result<()> {
         self.mark(stream, job, filled)?;
-        let pagodas = self.examiner.map(|examiner| (&examiner.maps, examiner.pagoda_maps.clone()));
+        let pagodas = self.checker.map(|checker| (&checker.maps, checker.pagoda_maps.clone()));
         filled.sift(stream, job, self.within.is_some(), pagodas)
     }
 
     /// Marks the slots that are allowed, unless all are.
-    pub fn mark(&self, stream: &mut Stream, job: &Making<W>, filled: &Filled) -> Result<()> {
-        let (Filled { table, marks, .. }, format) = (filled, job.tables.format);
+    pub fn mark(&self, stream: &mut Stream, job: &Transition<W>, filled: &FilledTable) -> Result<()> {
+        let (FilledTable { table, marks, .. }, format) = (filled, job.tables.format);
         let constants = &[format.constant()];
         match &self.within {
             None => Ok(()),

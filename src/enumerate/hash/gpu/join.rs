@@ -6,9 +6,9 @@ use super::Card;
 use super::fill::Fill;
 use super::filter::Filter;
 use super::kernels::{self, JOIN};
-use super::passes::{Making, Yields};
+use super::passes::{Transition, Yields};
 use super::sources::Sources;
-use super::table::Filled;
+use super::table::FilledTable;
 use super::tables::Change;
 use crate::board::word::Word;
 use crate::enumerate::hash::{Level, Shard};
@@ -39,7 +39,7 @@ impl Products {
     pub fn add<W: Word>(
         &self,
         stream: &mut Stream,
-        (job, filled): (&Making<W>, &Filled),
+        (job, filled): (&Transition<W>, &FilledTable),
         (level, host): (&Sources, &PageStore<Shard<W>>),
     ) -> Result<()> {
         filled.look_up(
@@ -56,7 +56,7 @@ impl Products {
         )
     }
 
-    /// The entries that found their keys, the sum, and the sum modulo the prime as it was formed apart.
+    /// The entries that found their keys, the sum, and the separately computed sum modulo the prime.
     pub fn close(self, stream: &mut Stream) -> Result<(u64, BigUint, u64)> {
         let sums = kernels::sums(&stream.fetch(&self.ledger, self.words)?);
         Ok((sums[0], kernels::carried(sums[DIGITS..].iter()), sums[1] % PRIME))
@@ -64,22 +64,24 @@ impl Products {
 }
 
 impl<W: Word> Card<W> {
-    /// The complements of `far` go into tables, in which the positions of `near` find theirs. Those have `pegs` pegs.
+    /// Sums the paths to each position of `near`, which has `pegs` pegs, times those to its complement in `far`.
+    /// The complements of `far` go into tables, in which `near` is looked up.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
         let (stream, layout, tables) = (&mut *self.gpu.stream(), &*self.layout, &*self.tables);
-        let [own, from] = [near, far].map(|(level, row)| self.sources(level, row.count_bits));
-        let [own_limbs, limbs] = [near, far].map(|(_, row)| row.count_bits.div_ceil(32) as usize);
-        let job = Making { layout, tables, from: &from, change: Change::Complement, pegs, limbs };
+        let [near_sources, from] = [near, far].map(|(level, row)| self.sources(level, row.count_bits));
+        let [near_limbs, limbs] = [near, far].map(|(_, row)| row.count_bits.div_ceil(32) as usize);
+        let job = Transition { layout, tables, from: &from, change: Change::Complement, pegs, limbs };
         let (targets, yields) = (job.change.targets(layout, &from.prefixes), &mut Yields::default());
-        let mut sweep = Fill::new(job, &far.0.host, &targets, Filter::NONE, yields);
-        let products = Products::new(stream, own_limbs + limbs)?;
-        while sweep.launch(stream)? {
-            for filled in sweep.collect(stream)? {
-                products.add(stream, (&job, &filled), (&own, &near.0.host))?;
+        let mut fill = Fill::new(job, &far.0.host, &targets, Filter::NONE, yields);
+        let products = Products::new(stream, near_limbs + limbs)?;
+        while fill.launch(stream)? {
+            for filled in fill.collect(stream)? {
+                products.add(stream, (&job, &filled), (&near_sources, &near.0.host))?;
             }
         }
-        let ((matched, sum, residue), entries) = (products.close(stream)?, own.entries.iter().sum::<u64>());
-        let all_met = sweep.received == far.1.paths && sweep.distinct == entries && matched == entries;
+        let ((matched, sum, residue), entries) =
+            (products.close(stream)?, near_sources.entries.iter().sum::<u64>());
+        let all_met = fill.received == far.1.paths && fill.distinct == entries && matched == entries;
         if !all_met || &sum % PRIME != residue.into() {
             return Err(failed_check(format!("join check failed: the two halves of the search do not meet")));
         }

@@ -8,14 +8,14 @@ use crate::gpu::{Kernel, LANES, wgsl};
 /// The slots or entries that one workgroup takes: `TILE` in shaders/hash/key.wgsl.
 pub(super) const TILE: usize = 1024;
 
-/// Each job of these kernels is one workgroup's.
+/// A kernel in which each job takes one workgroup.
 const fn kernel(
     name: &'static str,
     fault: &'static str,
     text: &'static str,
     buffers: &'static [Access],
 ) -> Kernel {
-    Kernel { name, text, buffers, grain: 1, lanes: LANES, fault }
+    Kernel { name, text, buffers, elements_per_workgroup: 1, lanes: LANES, fault }
 }
 
 pub(super) const EXPAND: Kernel = kernel(
@@ -123,7 +123,7 @@ pub(super) fn sums(words: &[u32]) -> Vec<u64> {
     words.as_chunks().0.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)).collect()
 }
 
-/// One of the numbers whose sums take turns, two digits at a time.
+/// Of `numbers` numbers whose digit sums alternate two at a time, the one at index `which`.
 pub(super) fn interleaved(sums: &[u64], numbers: usize, which: usize) -> BigUint {
     carried(sums.chunks(2 * numbers).flat_map(|limb| &limb[2 * which..][..2]))
 }

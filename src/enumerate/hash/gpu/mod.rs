@@ -2,14 +2,14 @@
 //! and checks and tallies the result where it lies. docs/kernels.md gives the reasoning.
 
 mod audit;
-mod examiner;
+mod checker;
 mod expander;
 mod fill;
 mod filter;
+mod fixture;
 mod format;
 mod join;
 pub(in crate::enumerate) mod kernels;
-mod made_up;
 mod maps;
 mod pack;
 mod passes;
@@ -26,7 +26,7 @@ use num_bigint::BigUint;
 
 use self::fill::Fill;
 use self::filter::{Allowed, Filter};
-use self::passes::{Making, Yields};
+use self::passes::{Transition, Yields};
 use self::shards::{Inbound, Run};
 use self::sources::Sources;
 use self::tables::{Change, Tables};
@@ -42,11 +42,12 @@ use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
 use crate::invariant::filter::PagodaFilter;
 
-pub(super) use examiner::Examiner;
+pub(super) use checker::Checker;
 pub(super) use expander::GpuExpander;
 pub(super) use set_up::{Job, SetUp};
 pub(crate) use shards::Shards;
 
+/// A GPU that is set up for the hash method on one layout.
 pub(super) struct Card<W> {
     gpu: Arc<Gpu>,
     layout: Arc<Layout<W>>,
@@ -58,7 +59,7 @@ pub(super) struct Card<W> {
 #[derive(Clone, Copy)]
 pub(super) struct Advance<'a, W: Word> {
     pub session: &'a Session<'a>,
-    pub examiner: &'a Examiner<W>,
+    pub checker: &'a Checker<W>,
     /// The level before, with the bits of its largest count and the sum that its children's must come to.
     pub from: (&'a Level<W>, u32, &'a BigUint),
     /// `None` for a first level, which is `from` itself.
@@ -88,9 +89,9 @@ impl<W: Word> Card<W> {
         }
     }
 
-    /// Gets ready to examine a walk's levels.
-    pub fn examiner(&self, tallier: &Tallier<W>, filters: &[PagodaFilter]) -> Result<Examiner<W>> {
-        Examiner::new(&mut self.gpu.stream(), (&self.layout, self.tables.format), tallier, filters)
+    /// Gets ready to check a walk's levels.
+    pub fn checker(&self, tallier: &Tallier<W>, filters: &[PagodaFilter]) -> Result<Checker<W>> {
+        Checker::new(&mut self.gpu.stream(), (&self.layout, self.tables.format), tallier, filters)
     }
 
     fn sources(&self, level: &Level<W>, count_bits: u32) -> Sources {
@@ -107,42 +108,41 @@ impl<W: Word> Card<W> {
     /// Makes, checks and tallies a level. It emits the shards that have no room on the card, and gives the rest,
     /// the tally of all, and the sum of the counts that it received.
     pub fn advance(&mut self, job: &Advance<W>, emit: Emit<W>) -> Result<(Shards<W>, Tally, BigUint)> {
-        let (gpu, Advance { examiner, from: (level, count_bits, total), pegs, .. }) =
-            (self.gpu.clone(), *job);
+        let (gpu, Advance { checker, from: (level, count_bits, total), pegs, .. }) = (self.gpu.clone(), *job);
         let (stream, mut from) = (&mut *gpu.stream(), self.sources(level, count_bits));
         level.host.make_room(from.list_bytes())?;
         let _lists = job.session.budget.lease(from.list_bytes());
         from.top_up(stream, &level.host)?;
         let within = job.within.map(|within| self.allowed(stream, within)).transpose()?;
-        let is_filtered = within.is_some() || !examiner.filters.is_empty();
-        let filter = Filter { within, examiner: Some(examiner) };
+        let is_filtered = within.is_some() || !checker.filters.is_empty();
+        let filter = Filter { within, checker: Some(checker) };
         let Self { layout, tables, yields, .. } = self;
         yields.age();
         let (change, limbs) =
             (job.direction.map_or(Change::Nothing, Change::Jump), limbs(layout, count_bits, total));
-        let (making, targets) = (
-            Making { layout, tables, from: &from, change, pegs, limbs },
+        let (transition, targets) = (
+            Transition { layout, tables, from: &from, change, pegs, limbs },
             change.targets(layout, &from.prefixes),
         );
 
-        let mut sweep = Fill::new(making, &level.host, &targets, filter, yields);
+        let mut fill = Fill::new(transition, &level.host, &targets, filter, yields);
         let (mut ledger, mut inbound) =
-            (examiner.open(stream, pegs, limbs)?, Inbound::new(layout, tables.format, emit));
+            (checker.open(stream, pegs, limbs)?, Inbound::new(layout, tables.format, emit));
         let (segments, runs, format) = (Vec::new(), Vec::new(), tables.format);
         let mut kept =
             Shards { gpu: gpu.clone(), layout: layout.clone(), format, segments, runs, _listed: None };
-        while sweep.launch(stream)? {
+        while fill.launch(stream)? {
             inbound.deliver(stream)?;
-            for filled in sweep.collect(stream)? {
-                let packed = filled.pack(stream, &making, job.paths, true)?;
+            for filled in fill.collect(stream)? {
+                let packed = filled.pack(stream, &transition, job.paths, true)?;
                 let described = packed
                     .runs
                     .iter()
                     .map(|(run, region)| (*run, region.shard.stabilizer, region.is_perfect()));
-                examiner.tally(stream, &mut ledger, &packed.segment, described)?;
+                checker.tally(stream, &mut ledger, &packed.segment, described)?;
                 let unsorted =
                     packed.runs.iter().filter(|(_, region)| !region.is_perfect()).map(|(run, _)| *run);
-                examiner.find_repeats(stream, &ledger, (&packed.segment, &filled.table), unsorted)?;
+                checker.find_repeats(stream, &ledger, (&packed.segment, &filled.table), unsorted)?;
                 let runs =
                     packed.runs.iter().map(|(run, _)| Run { segment: kept.segments.len() as u32, ..*run });
                 if packed.is_kept {
@@ -152,7 +152,7 @@ impl<W: Word> Card<W> {
                     inbound.start(stream, &packed.segment, runs)?;
                 }
             }
-            (job.tick)(sweep.done());
+            (job.tick)(fill.done());
         }
         // No shard is left with slices in both places.
         inbound.deliver(stream)?;
@@ -163,7 +163,7 @@ impl<W: Word> Card<W> {
         inbound.finish(stream)?;
         kept._listed = Some(job.session.budget.lease(size_of_val(&kept.runs[..]) as u64));
 
-        let findings = examiner.close(stream, &ledger)?;
+        let findings = checker.close(stream, &ledger)?;
         if findings.flaws != [0; 4] || targets.iter().any(|&prefix| layout.canonical_prefix(prefix) != prefix)
         {
             return Err(not_unique(pegs));
@@ -173,15 +173,15 @@ impl<W: Word> Card<W> {
                 "filter check failed at {pegs} pegs: the two methods disagree on the winning set"
             )));
         }
-        let is_whole = is_filtered || (ledger.entries == sweep.distinct && sweep.staying == sweep.received);
+        let is_whole = is_filtered || (ledger.entries == fill.distinct && fill.staying == fill.received);
         if !is_whole
             || findings.entries != ledger.entries
-            || (job.paths && findings.tally.paths != sweep.staying)
+            || (job.paths && findings.tally.paths != fill.staying)
         {
             return Err(failed_check(format!(
                 "conservation check failed at {pegs} pegs: what was tallied is not what was in the tables"
             )));
         }
-        Ok((kept, findings.tally, sweep.received))
+        Ok((kept, findings.tally, fill.received))
     }
 }

@@ -1,9 +1,9 @@
 //! Packs what stays of a table into runs.
 
 use super::kernels::PACK;
-use super::passes::{Making, Region};
+use super::passes::{Region, Transition};
 use super::shards::{Run, Segment};
-use super::table::Filled;
+use super::table::FilledTable;
 use crate::error::Result;
 use crate::gpu::{Call, Jobs, Stream};
 
@@ -14,12 +14,12 @@ pub(super) struct Packed<'a> {
     pub runs: Vec<(Run, &'a Region)>,
 }
 
-impl Filled {
-    /// Packs the keys, and with `counted` their counts. With `keep`, that is where they can stay if there is room.
+impl FilledTable {
+    /// Packs the keys, and with `counted` their counts. With `keep`, the segment stays on the card if there is room.
     pub fn pack<W>(
         &self,
         stream: &mut Stream,
-        job: &Making<W>,
+        job: &Transition<W>,
         counted: bool,
         keep: bool,
     ) -> Result<Packed<'_>> {

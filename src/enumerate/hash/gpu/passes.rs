@@ -51,7 +51,7 @@ impl Yields {
     fn slots(&self, shard: &Target) -> usize {
         let unknown = 2.0 * (self.overall.0 + 1.0) / (self.overall.1 + 16.0);
         let share = self.by_prefix.get(&shard.prefix).map_or(unknown, |&share| share.into());
-        // Up to a tile costs the same as less, and spares the wait for a second try.
+        // A small region costs about the same at any size, and a generous one spares the wait for a second try.
         ((share.min(1.0) * shard.offered as f64 * HEADROOM) as usize)
             .max((shard.offered as usize).min(TILE / 4))
     }
@@ -68,8 +68,8 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// It is offered no parent if none leads to it.
-    pub fn new<W: Word>(Making { layout, from, change, .. }: Making<W>, prefix: u64) -> Self {
+    /// Finds the shard's feeds. `offered` is 0 if no parent leads to it.
+    pub fn new<W: Word>(Transition { layout, from, change, .. }: Transition<W>, prefix: u64) -> Self {
         let (all, mut feeds, mut offered) = (change.feeds(layout, prefix), Vec::new(), 0);
         for same in all.chunk_by(|a, b| a.source == b.source) {
             let Some(number) = from.find(same[0].source) else { continue };
@@ -94,7 +94,7 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// One that is probed, for a whole shard.
+    /// A probed region for a whole shard.
     pub fn new(shard: Arc<Target>, slots: usize) -> Self {
         Self { shard, slots, ordinals: 0, slice: 1, first: 0, first_tile: 0 }
     }
@@ -112,7 +112,7 @@ impl Region {
         self.first_tile..self.first_tile + self.slots.div_ceil(TILE)
     }
 
-    /// The first word of one of those, and its slots, in a table with `stride` words to a slot.
+    /// The first word of one of the region's tiles, and its slots, in a table with `stride` words to a slot.
     pub fn tile(&self, tile: usize, stride: usize) -> (u32, u32) {
         let slot = (tile - self.first_tile) * TILE;
         ((self.first + slot * stride) as u32, TILE.min(self.slots - slot) as u32)
@@ -130,7 +130,7 @@ impl Region {
 #[derive(Default)]
 pub(super) struct Pass {
     pub regions: Vec<Region>,
-    /// How much of the table they take.
+    /// The words and the tiles that the regions take.
     pub words: usize,
     pub tiles: usize,
 }
@@ -144,9 +144,9 @@ impl Pass {
     }
 }
 
-/// A level to be made from another.
+/// How a level is made from another, and what every kernel needs to know of the two.
 #[derive(Clone, Copy)]
-pub(super) struct Making<'a, W> {
+pub(super) struct Transition<'a, W> {
     pub layout: &'a Layout<W>,
     pub tables: &'a Tables,
     pub from: &'a Sources,
@@ -156,7 +156,7 @@ pub(super) struct Making<'a, W> {
     pub limbs: usize,
 }
 
-impl<W> Making<'_, W> {
+impl<W> Transition<'_, W> {
     /// The words in a slot.
     pub fn stride(&self) -> usize {
         self.tables.format.key_words + self.limbs
@@ -164,7 +164,7 @@ impl<W> Making<'_, W> {
 }
 
 pub(super) struct Passes<'a, W> {
-    job: Making<'a, W>,
+    job: Transition<'a, W>,
     pub yields: &'a mut Yields,
     targets: &'a [u64],
     seen: usize,
@@ -172,7 +172,7 @@ pub(super) struct Passes<'a, W> {
 }
 
 impl<'a, W: Word> Passes<'a, W> {
-    pub fn new(job: Making<'a, W>, targets: &'a [u64], yields: &'a mut Yields) -> Self {
+    pub fn new(job: Transition<'a, W>, targets: &'a [u64], yields: &'a mut Yields) -> Self {
         Self { job, yields, targets, seen: 0, waiting: VecDeque::new() }
     }
 
@@ -204,19 +204,20 @@ impl<'a, W: Word> Passes<'a, W> {
         (!pass.regions.is_empty()).then_some(pass)
     }
 
-    /// Takes back a pass that no table was to be had for.
+    /// Takes back a pass for which no table could be allocated.
     pub fn put_back(&mut self, pass: Pass) {
         pass.regions.into_iter().rev().for_each(|region| self.waiting.push_front(region));
     }
 
     fn look_ahead(&mut self, cramped: bool) {
-        let job @ Making { tables, pegs, .. } = self.job;
+        let job @ Transition { tables, pegs, .. } = self.job;
         let target =
             |&prefix: &u64| Some(Target::new(job, prefix)).filter(|shard| shard.offered > 0).map(Arc::new);
         let some = &self.targets[self.seen..self.targets.len().min(self.seen + LOOKAHEAD)];
         self.seen += some.len();
         for shard in some.par_iter().with_min_len(128).filter_map(target).collect::<Vec<_>>() {
-            // Such a region is cleared and scanned whole, which pays once it is offered a parent for each slot.
+            // A region placed by ordinal is cleared and scanned whole, which pays once it is offered a parent for
+            // each slot.
             let ordinals = tables
                 .ordinals(shard.prefix.into(), pegs)
                 .filter(|&(_, size)| shard.offered >= size as u64 && !cramped);
@@ -246,7 +247,7 @@ impl<'a, W: Word> Passes<'a, W> {
 
     /// Puts a region that overflowed back in line, with more room.
     pub fn retry(&mut self, region: Region) -> Result<()> {
-        // No table is full that has far more slots than its shard has children.
+        // A region with far more slots than its shard has children cannot be full, so the card is at fault.
         if region.is_perfect()
             || region.slice >= 1 << 24
             || (region.slots as u64) << region.slice.ilog2() > 1024 * region.shard.offered

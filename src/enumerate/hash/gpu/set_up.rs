@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::fixture::Fixture;
 use super::format::Format;
 use super::kernels::{AUDIT, EXPAND, JOIN, MARK, MARK_IN_BITMAP, PACK, SIFT, TALLY, UNIQUE};
-use super::made_up::Maker;
 use super::tables::Tables;
 use super::twins;
 use crate::board::word::Word;
-use crate::enumerate::bitmap::MadeUp;
+use crate::enumerate::bitmap::TestLevel;
 use crate::enumerate::hash::Layout;
-use crate::enumerate::walk::enumerator::Duties;
+use crate::enumerate::walk::enumerator::Workload;
 use crate::error::Result;
 use crate::gpu::twin::Verdict;
 use crate::gpu::{Constants, Kernel, Stream};
@@ -20,16 +20,16 @@ use crate::runtime::Canonicalize;
 #[derive(Clone, Copy)]
 pub(in crate::enumerate::hash) struct Job<'a, W> {
     pub layout: &'a Layout<W>,
-    pub duties: Duties,
+    pub workload: Workload,
     pub canonicalize: Canonicalize,
     /// Whether the card is to check and tally the levels too. Otherwise it only expands them.
-    pub examines: bool,
+    pub checks: bool,
     /// A level of the bitmap method's, if the walk is over its winning set.
-    pub bitmap: Option<&'a MadeUp>,
+    pub bitmap: Option<&'a TestLevel>,
 }
 
 /// A kernel, a use of it that can fail by itself, and the test of that.
-type Test<'a, W> = (&'static Kernel, &'static str, Box<dyn Fn(&mut Stream, &Maker<W>) -> Verdict + 'a>);
+type Test<'a, W> = (&'static Kernel, &'static str, Box<dyn Fn(&mut Stream, &Fixture<W>) -> Verdict + 'a>);
 
 impl<'a, W: Word> Job<'a, W> {
     fn format(self) -> Format {
@@ -37,35 +37,35 @@ impl<'a, W: Word> Job<'a, W> {
     }
 
     fn tests(self) -> Vec<Test<'a, W>> {
-        let (Duties { within, fingerprint, pagodas, .. }, examines) = (self.duties, self.examines);
+        let (Workload { within, fingerprint, pagodas, .. }, checks) = (self.workload, self.checks);
         let mut tests: Vec<Test<W>> = vec![
             (&EXPAND, if self.format().on_device { "canonicalizing" } else { "" }, Box::new(twins::expand)),
-            (&SIFT, "", Box::new(|stream, maker| twins::sift(stream, maker, false))),
+            (&SIFT, "", Box::new(|stream, fixture| twins::sift(stream, fixture, false))),
             (&PACK, "", Box::new(twins::pack)),
         ];
-        if examines {
-            tests.push((&TALLY, "", Box::new(|stream, maker| twins::tally(stream, maker, false))));
+        if checks {
+            tests.push((&TALLY, "", Box::new(|stream, fixture| twins::tally(stream, fixture, false))));
             tests.push((&UNIQUE, "", Box::new(twins::unique)));
         }
-        if examines && fingerprint {
+        if checks && fingerprint {
             tests.push((
                 &TALLY,
                 "fingerprinting",
-                Box::new(|stream, maker| twins::tally(stream, maker, true)),
+                Box::new(|stream, fixture| twins::tally(stream, fixture, true)),
             ));
         }
-        if examines && (within || pagodas) {
-            tests.push((&SIFT, "filtering", Box::new(|stream, maker| twins::sift(stream, maker, true))));
+        if checks && (within || pagodas) {
+            tests.push((&SIFT, "filtering", Box::new(|stream, fixture| twins::sift(stream, fixture, true))));
             tests.push((&AUDIT, "", Box::new(twins::audit)));
         }
-        if examines && within {
+        if checks && within {
             tests.push((&MARK, "", Box::new(twins::mark)));
         }
-        if let Some(level) = self.bitmap.filter(|_| examines) {
+        if let Some(level) = self.bitmap.filter(|_| checks) {
             tests.push((
                 &MARK_IN_BITMAP,
                 "",
-                Box::new(|stream, maker| twins::mark_in_bitmap(stream, maker, level)),
+                Box::new(|stream, fixture| twins::mark_in_bitmap(stream, fixture, level)),
             ));
             tests.push((&JOIN, "", Box::new(twins::join)));
         }
@@ -75,15 +75,15 @@ impl<'a, W: Word> Job<'a, W> {
     /// What the tests will need compiled.
     fn kernels(self) -> Vec<(&'static Kernel, Constants)> {
         let format = self.format();
-        let constants = |kernel: &Kernel, duty: &str| match kernel.name {
+        let constants = |kernel: &Kernel, role: &str| match kernel.name {
             name if name == EXPAND.name => format.expansion(false),
-            name if name == TALLY.name => format.tally(!duty.is_empty()),
+            name if name == TALLY.name => format.tally(!role.is_empty()),
             _ => vec![format.constant()],
         };
         let perfect = (format.on_device && format.key_words == 1).then(|| (&EXPAND, format.expansion(true)));
         self.tests()
             .into_iter()
-            .map(|(kernel, duty, _)| (kernel, constants(kernel, duty)))
+            .map(|(kernel, role, _)| (kernel, constants(kernel, role)))
             .chain(perfect)
             .collect()
     }
@@ -93,11 +93,11 @@ impl<'a, W: Word> Job<'a, W> {
         stream.compile_beside(&self.kernels(), || ());
         compiled();
         let tables = Arc::new(Tables::new(stream, self.layout, self.format())?);
-        let (maker, mut all_pass) = (Maker::new(self.layout, &tables), true);
-        for (kernel, duty, test) in self.tests() {
-            all_pass &= stream.passes(kernel, duty, |stream| test(stream, &maker))?;
+        let (fixture, mut all_pass) = (Fixture::new(self.layout, &tables), true);
+        for (kernel, role, test) in self.tests() {
+            all_pass &= stream.passes(kernel, role, |stream| test(stream, &fixture))?;
         }
-        Ok(all_pass.then(|| SetUp { tables: tables.clone(), examines: self.examines }))
+        Ok(all_pass.then(|| SetUp { tables: tables.clone(), checks: self.checks }))
     }
 }
 
@@ -105,5 +105,5 @@ impl<'a, W: Word> Job<'a, W> {
 pub(in crate::enumerate::hash) struct SetUp {
     pub(super) tables: Arc<Tables>,
     /// Whether the card checks and tallies the levels too.
-    pub examines: bool,
+    pub checks: bool,
 }

@@ -24,10 +24,10 @@ const WHOLE: u64 = 1 << 32;
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub prefix: u32,
-    /// As in a region.
+    /// Which slice of the shard this is: see `Region` in shaders/hash/region.wgsl.
     pub slice: u32,
     pub segment: u32,
-    /// The first word.
+    /// The run's first word in its segment.
     pub first: u32,
     pub entries: u32,
 }
@@ -95,7 +95,7 @@ impl<W: Word> OnCard for Shards<W> {
 
 /// Runs on their way to the host, where they are sorted and joined into shards.
 pub(super) struct Inbound<'a, W> {
-    /// Each with its limbs.
+    /// Each run is tagged with the limbs of its counts.
     downloads: Downloads<(Run, usize)>,
     assembly: Assembly<'a, W>,
 }

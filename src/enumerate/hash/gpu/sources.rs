@@ -13,13 +13,13 @@ use crate::gpu::{Buffer, Stream};
 use crate::store::PageStore;
 
 enum Place {
-    /// Among the runs.
+    /// A range of `Sources::runs`.
     Card(Range<usize>),
-    /// On the shelf.
+    /// An index in the host's page store.
     Host(usize),
 }
 
-/// A level's shards, numbered in order of prefix. Its shelf is passed to each call that may read it.
+/// A level's shards, numbered in order of prefix. Its page store is passed to each call that may read it.
 pub(super) struct Sources {
     format: Format,
     /// The limbs with which counts are uploaded.
@@ -39,7 +39,7 @@ struct Batch {
 }
 
 impl Sources {
-    /// The counts are read if they have any bits.
+    /// Lists a level's shards. Their counts are uploaded too, unless `count_bits` is 0.
     pub fn new<W: Word>(
         format: Format,
         host: &PageStore<Shard<W>>,
@@ -50,11 +50,14 @@ impl Sources {
             card.map(|card| (card.segments.clone(), card.runs.clone())).unwrap_or_default();
         runs.sort_by_key(|run| run.prefix);
         let mut first = 0;
-        let on_card = runs.chunk_by(|a, b| a.prefix == b.prefix).map(|own| {
-            first += own.len();
+        let on_card = runs.chunk_by(|a, b| a.prefix == b.prefix).map(|shard_runs| {
+            first += shard_runs.len();
             (
-                own[0].prefix.into(),
-                (own.iter().map(|run| u64::from(run.entries)).sum(), Place::Card(first - own.len()..first)),
+                shard_runs[0].prefix.into(),
+                (
+                    shard_runs.iter().map(|run| u64::from(run.entries)).sum(),
+                    Place::Card(first - shard_runs.len()..first),
+                ),
             )
         });
         let on_host =
@@ -67,7 +70,7 @@ impl Sources {
         Self { format, limbs: count_bits.div_ceil(32) as usize, prefixes, entries, places, segments, runs }
     }
 
-    /// Those of a level with no shard.
+    /// A level with no shard.
     pub fn none(format: Format) -> Self {
         let (prefixes, entries, places, segments, runs) = Default::default();
         Self { format, limbs: 0, prefixes, entries, places, segments, runs }
@@ -91,7 +94,7 @@ impl Sources {
         self.format.key_words + self.limbs
     }
 
-    /// Moves shards to the card while there is room. Many passes read each, so they come before the new level.
+    /// Moves shards to the card while there is room. Many passes read each, so they get room before the new level does.
     pub fn top_up<W: Word>(&mut self, stream: &mut Stream, host: &PageStore<Shard<W>>) -> Result<()> {
         let (most, mut room) = (stream.transfer(), stream.room());
         let fits = |&number: &usize| {
@@ -140,10 +143,10 @@ impl Sources {
             let inbox = stream.working(batch.words, batch.words)?;
             let ((segment, runs), mut items) = (self.upload(stream, host, &batch, inbox)?, Vec::new());
             for (&(number, _), run) in batch.parts.iter().zip(runs) {
-                let own = on_host[on_host.partition_point(|item| item.0 < number)..]
+                let uses = on_host[on_host.partition_point(|item| item.0 < number)..]
                     .iter()
                     .take_while(|item| item.0 == number);
-                items.extend(own.map(|&(_, order, item)| (order, (run, item))));
+                items.extend(uses.map(|&(_, order, item)| (order, (run, item))));
             }
             items.sort_by_key(|item| item.0);
             each(stream, &segment, &Vec::from_iter(items.into_iter().map(|item| item.1)))?;
@@ -172,7 +175,7 @@ impl Sources {
         batches
     }
 
-    /// Gives a run for each part.
+    /// Uploads a batch into `buffer`, and gives a run for each of its parts.
     fn upload<W: Word>(
         &self,
         stream: &mut Stream,

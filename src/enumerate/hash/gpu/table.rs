@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::kernels::{self, EXPAND, SIFT, TILE};
-use super::passes::{Making, Pass, Region};
+use super::passes::{Pass, Region, Transition};
 use super::shards::Segment;
 use super::sources::Sources;
 use crate::board::word::Word;
@@ -20,8 +20,9 @@ const PARENTS_A_JOB: u32 = 8192;
 pub(super) const AUDITED_TILES: usize = 2;
 pub(super) const REPORT_WORDS: usize = 64 * 5;
 
-pub(super) struct Filled {
-    /// Once the pass has ended, only the regions that did not overflow.
+/// A table on the card with one pass in it, and the buffers that its kernels report in.
+pub(super) struct FilledTable {
+    /// The pass in the table. Once it has ended, it lists only the regions that did not overflow.
     pub pass: Pass,
     pub table: Buffer,
     /// A bit for each slot that stays.
@@ -49,8 +50,8 @@ pub(super) struct Sifted {
     pub reports: Vec<u32>,
 }
 
-impl Filled {
-    /// Its counts have so many limbs. The table may have anything in it.
+impl FilledTable {
+    /// Makes the marks and the ledger for a pass whose counts have `limbs` limbs. `table` need not be empty.
     pub fn new(stream: &mut Stream, pass: Pass, table: Buffer, limbs: usize) -> Result<Self> {
         let (flags, marks) = (8 * limbs, stream.zeros(pass.tiles * TILE / 32)?);
         let ledger =
@@ -63,24 +64,24 @@ impl Filled {
         self.flags + region
     }
 
-    /// Its word for the limbs of the largest count.
+    /// The ledger's word for the limbs of the largest count.
     fn widest(&self) -> usize {
         self.flag(self.pass.regions.len())
     }
 
-    /// Its first word for the report on the audited tile with that number.
+    /// The ledger's first word for the report on the audited tile with that number.
     pub fn report(&self, number: usize) -> usize {
         self.widest() + 1 + self.pass.tiles + number * REPORT_WORDS
     }
 
-    /// Empties the table, and pulls the children into it. `host` is the shelf of `job.from`.
+    /// Empties the table, and pulls the children into it. `host` is the page store of `job.from`.
     pub fn expand<W: Word>(
         &self,
         stream: &mut Stream,
-        job: &Making<W>,
+        job: &Transition<W>,
         host: &PageStore<Shard<W>>,
     ) -> Result<()> {
-        let (Making { tables, from, limbs, .. }, regions) = (*job, &self.pass.regions);
+        let (Transition { tables, from, limbs, .. }, regions) = (*job, &self.pass.regions);
         stream.clear(&self.table, self.pass.words)?;
         let ways = regions.iter().enumerate().flat_map(|(number, region)| {
             region.shard.feeds.iter().map(move |&(source, way)| (source as usize, (number as u32, way)))
@@ -88,12 +89,12 @@ impl Filled {
         from.with_runs(stream, host, ways, |stream, parents, ways| {
             let (mut feeds, mut jobs) =
                 (Vec::with_capacity(3 * ways.len()), [Jobs::<9>::default(), Jobs::default()]);
-            for own in ways.chunk_by(|a, b| a.1.0 == b.1.0) {
-                let (number, region) = (own[0].1.0 as usize, &regions[own[0].1.0 as usize]);
+            for region_ways in ways.chunk_by(|a, b| a.1.0 == b.1.0) {
+                let (number, region) = (region_ways[0].1.0 as usize, &regions[region_ways[0].1.0 as usize]);
                 // The parents that are still without a job, and how many of the next feed's the last job takes.
                 let (mut left, mut taken) =
-                    (own.iter().map(|(run, _)| u64::from(run.entries)).sum::<u64>(), 0);
-                for (run, (_, way)) in own {
+                    (region_ways.iter().map(|(run, _)| u64::from(run.entries)).sum::<u64>(), 0);
+                for (run, (_, way)) in region_ways {
                     while taken < run.entries {
                         let parents = left.min(PARENTS_A_JOB.into()) as u32;
                         let rest = [
@@ -143,7 +144,7 @@ impl Filled {
     pub fn sift<W>(
         &self,
         stream: &mut Stream,
-        job: &Making<W>,
+        job: &Transition<W>,
         is_masked: bool,
         pagodas: Option<(&Buffer, Range<u32>)>,
     ) -> Result<()> {

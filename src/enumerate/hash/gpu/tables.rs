@@ -1,4 +1,4 @@
-//! The expansion's tables, which go up once a run. The twin of shaders/hash/region.wgsl.
+//! The expansion's tables, which are uploaded once a run. The twin of shaders/hash/region.wgsl.
 
 use super::format::{Format, WORD_BITS};
 use crate::board::word::{Word, low_bits};
@@ -18,7 +18,7 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// The shards that those become, in order.
+    /// The prefixes of the shards that `sources` lead to, in order.
     pub fn targets<W: Word>(self, layout: &Layout<W>, sources: &[u64]) -> Vec<u64> {
         let mut targets = match self {
             Self::Jump(direction) => return layout.targets(sources, direction),

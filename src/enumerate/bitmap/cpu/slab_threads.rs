@@ -6,13 +6,14 @@ use crate::error::Result;
 use crate::runtime::Deadline;
 
 #[derive(Clone, Copy)]
-pub(super) struct Crew<'a> {
-    /// Whether that is all of them. One alone must not enter rayon, which could hand it a second slab to wait in.
+pub(super) struct SlabThreads<'a> {
+    /// Whether all threads share the slab. A thread that works alone must not enter rayon, which could hand it a
+    /// second slab to wait in.
     pub is_shared: bool,
     pub deadline: &'a Deadline,
 }
 
-impl Crew<'_> {
+impl SlabThreads<'_> {
     pub fn each<T: Send>(self, items: Vec<T>, task: impl Fn(T) -> Result<()> + Send + Sync) -> Result<()> {
         let task = |item: T| self.deadline.check().and_then(|()| task(item));
         match self.is_shared {

@@ -17,12 +17,12 @@ const BITS: usize = 200;
 /// A row of so many columns is shared by two invocations of the jumps.
 const COLUMNS: usize = 257;
 
-pub(crate) struct MadeUp {
+pub(crate) struct TestLevel {
     pub pegs: usize,
     pub on_card: Blocks,
-    /// In the same order.
+    /// The host's copies of the blocks, in the card's order.
     pub(super) blocks: Vec<(Shape, Block)>,
-    /// Positions with so many pegs, each with whether it is there. Some lie in blocks that it lacks.
+    /// Positions with `pegs` pegs, each with whether the level has it. Some lie in blocks that the level lacks.
     pub asked: Vec<(u64, bool)>,
 }
 
@@ -37,7 +37,7 @@ fn shapes((space, tables): (&Space, &Tables), pegs: usize, random: &mut Rng) -> 
         )
     };
     let mut drawn = Vec::from_iter((0..1000).filter_map(draw).filter(|&shape| space.size(shape, 0).1 > 0));
-    // The largest have the most to go wrong in them.
+    // The largest blocks exercise the most of a kernel.
     drawn.sort_by_key(|&shape| {
         std::cmp::Reverse(space.size(shape, 0).0.min(space.size(shape, 0).1).min(COLUMNS))
     });
@@ -45,11 +45,11 @@ fn shapes((space, tables): (&Space, &Tables), pegs: usize, random: &mut Rng) -> 
     BTreeMap::from_iter(stored.map(|shape| (tables.key(shape.id()), shape))).into_values().collect()
 }
 
-impl MadeUp {
-    /// `on_card` has no blocks yet.
+impl TestLevel {
+    /// Fills `on_card`, which must have no blocks yet.
     pub(super) fn new(stream: &mut Stream, space: &Space, mut on_card: Blocks) -> Result<Self> {
         let (random, holes) = (&mut Rng::with_seed(0), space.board.hole_count());
-        // Each side has the fewest pegs that give it such rows, or else its longest.
+        // Each side gets the fewest pegs that give rows of `COLUMNS` bits, or else its longest rows.
         let (columns, wanted) = (&space.sides[1].members, space.largest_groups().1.min(COLUMNS));
         let side_pegs =
             columns.iter().position(|group| group.len() >= wanted).unwrap_or(0) >> space.cut.class_bits;

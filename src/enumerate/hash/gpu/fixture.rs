@@ -7,9 +7,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::kernels::TILE;
-use super::passes::{LEAST_SLOTS, Making, Pass, Region, Target};
+use super::passes::{LEAST_SLOTS, Pass, Region, Target, Transition};
 use super::sources::Sources;
-use super::table::Filled;
+use super::table::FilledTable;
 use super::tables::{Change, Tables};
 use crate::board::word::{Word, low_bits, ones};
 use crate::enumerate::hash::counts::Counts;
@@ -56,7 +56,8 @@ fn hash_of(words: &[u32]) -> u32 {
     })
 }
 
-pub(super) struct Maker<'a, W> {
+/// Random keys of one board, from which the tests build each kernel's input.
+pub(super) struct Fixture<'a, W> {
     pub layout: &'a Layout<W>,
     pub tables: &'a Tables,
     /// Canonical keys of the start's class with so many pegs, in order. They lie in two shards: the one that every
@@ -68,11 +69,11 @@ pub(super) struct Maker<'a, W> {
 
 /// A table on the card, and the key in each slot of each of its tiles.
 pub(super) struct Table<W> {
-    pub filled: Filled,
+    pub filled: FilledTable,
     pub slots: Vec<Option<W>>,
 }
 
-impl<'a, W: Word> Maker<'a, W> {
+impl<'a, W: Word> Fixture<'a, W> {
     pub fn new(layout: &'a Layout<W>, tables: &'a Tables) -> Self {
         let (mut random, suffix_bits) = (Rng::with_seed(0), layout.suffix_bits as usize);
         // Few pegs keep a region that is placed by ordinal small.
@@ -107,13 +108,13 @@ impl<'a, W: Word> Maker<'a, W> {
         Self { layout, tables, keys, pegs, nothing: Sources::none(tables.format) }
     }
 
-    /// A step from those sources to a level with the keys' pegs.
-    pub fn step<'b>(&'b self, from: &'b Sources, change: Change) -> Making<'b, W> {
-        Making { layout: self.layout, tables: self.tables, from, change, pegs: self.pegs, limbs: LIMBS }
+    /// A transition from `from` to a level with the fixture's pegs.
+    pub fn step<'b>(&'b self, from: &'b Sources, change: Change) -> Transition<'b, W> {
+        Transition { layout: self.layout, tables: self.tables, from, change, pegs: self.pegs, limbs: LIMBS }
     }
 
-    /// The same for the kernels that make no children.
-    pub fn job(&self) -> Making<'_, W> {
+    /// A transition with no sources, for the kernels that make no children.
+    pub fn job(&self) -> Transition<'_, W> {
         self.step(&self.nothing, Change::Nothing)
     }
 
@@ -129,8 +130,8 @@ impl<'a, W: Word> Maker<'a, W> {
         for (prefix, keys) in self.by_shard(keys) {
             writer.put(prefix, shard_of(keys.iter().map(|&key| (key, count_of(key)))))?;
         }
-        let shelf = writer.finish()?;
-        Ok((Sources::new(self.tables.format, &shelf, None, COUNT_BITS), shelf))
+        let store = writer.finish()?;
+        Ok((Sources::new(self.tables.format, &store, None, COUNT_BITS), store))
     }
 
     /// A table with those keys, which are in order, as the expansion would leave it. The first shard is probed for, in
@@ -150,28 +151,28 @@ impl<'a, W: Word> Maker<'a, W> {
                 (&pass.regions[number], ordinals.and(self.tables.suffixes(prefix, self.pegs)));
             words.resize(pass.words, 0);
             slots.resize(pass.tiles * TILE, None);
-            let own = &mut slots[region.first_tile * TILE..];
+            let region_slots = &mut slots[region.first_tile * TILE..];
             for &key in keys {
                 let key_words = &format.words(key)[..format.key_words];
                 let (mut slot, mut probe) = (hash_of(key_words) as usize % region.slots, 0);
                 if let Some(suffixes) = suffixes {
                     slot = suffixes.partition_point(|&suffix| suffix < key_words[0]);
                 }
-                while own[slot].is_some() {
+                while region_slots[slot].is_some() {
                     probe += 1;
                     slot = (slot + probe) % region.slots;
                 }
-                own[slot] = Some(key);
+                region_slots[slot] = Some(key);
                 let limbs = (0..LIMBS).map(|limb| (count_of(key) >> (32 * limb)) as u32);
                 let entry = key_words.iter().map(|word| word | TAG).chain(limbs);
                 words[region.first + slot * job.stride()..]
                     .iter_mut()
                     .zip(entry)
-                    .for_each(|(word, own)| *word = own);
+                    .for_each(|(word, value)| *word = value);
             }
         }
         let table = stream.upload(&words)?;
-        Ok(Table { filled: Filled::new(stream, pass, table, LIMBS)?, slots })
+        Ok(Table { filled: FilledTable::new(stream, pass, table, LIMBS)?, slots })
     }
 }
 

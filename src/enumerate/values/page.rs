@@ -34,14 +34,14 @@ pub(super) fn position_of<W: Word>(key: W) -> W {
 }
 
 /// A page of rows. Each is a key and then its value, both with the low limb first.
-pub(super) struct Sheet<W> {
+pub(super) struct ValuePage<W> {
     /// The limbs in a row.
     stride: usize,
     limbs: Vec<u64>,
     word: PhantomData<W>,
 }
 
-impl<W: Word> Sheet<W> {
+impl<W: Word> ValuePage<W> {
     const KEY: usize = size_of::<W>() / 8;
 
     /// Rows whose values are `width` limbs of zeros.
@@ -84,7 +84,7 @@ impl<W: Word> Sheet<W> {
     }
 }
 
-impl<W: Word> Page for Sheet<W> {
+impl<W: Word> Page for ValuePage<W> {
     const EFFORT: i32 = 1;
 
     fn bytes(&self) -> usize {
@@ -113,14 +113,14 @@ impl<W: Word> Page for Sheet<W> {
 }
 
 /// The values of a few keys in a level, each page being read once.
-pub(super) fn look_up<W: Word>(level: &PageStore<Sheet<W>>, keys: &[W]) -> Result<Vec<Option<Vec<u64>>>> {
+pub(super) fn look_up<W: Word>(level: &PageStore<ValuePage<W>>, keys: &[W]) -> Result<Vec<Option<Vec<u64>>>> {
     let mut order: Vec<usize> = (0..keys.len()).collect();
     order.sort_unstable_by_key(|&index| keys[index]);
     let (mut values, mut order) = (vec![None; keys.len()], order.into_iter().peekable());
     for page in 0..level.len() {
-        let sheet = level.get(page)?;
-        while let Some(index) = order.next_if(|&index| keys[index] <= sheet.key(sheet.len() - 1)) {
-            values[index] = sheet.search(keys[index]).map(|row| sheet.value(row).to_vec());
+        let rows = level.get(page)?;
+        while let Some(index) = order.next_if(|&index| keys[index] <= rows.key(rows.len() - 1)) {
+            values[index] = rows.search(keys[index]).map(|row| rows.value(row).to_vec());
         }
     }
     Ok(values)
@@ -128,7 +128,7 @@ pub(super) fn look_up<W: Word>(level: &PageStore<Sheet<W>>, keys: &[W]) -> Resul
 
 /// Consecutive pages of a level, joined and indexed.
 pub(super) struct Index<W> {
-    pub rows: Sheet<W>,
+    pub rows: ValuePage<W>,
     /// The first row of each bucket from `first` on, and then the end.
     starts: Vec<u32>,
     first: usize,
@@ -138,11 +138,11 @@ pub(super) struct Index<W> {
 }
 
 impl<W: Word> Index<W> {
-    /// What it takes beside the rows, for each of them, at most.
+    /// The most bytes that the index takes for each row, beside the row itself.
     pub const ROW_BYTES: u64 = 8;
 
-    /// The pages hold at least one row, and fewer than 2^32.
-    pub fn new(level: &PageStore<Sheet<W>>, pages: Range<usize>) -> Result<Self> {
+    /// Indexes `pages`, which must hold at least one row, and fewer than 2^32.
+    pub fn new(level: &PageStore<ValuePage<W>>, pages: Range<usize>) -> Result<Self> {
         let stride = level.get(pages.start)?.stride;
         let mut limbs = vec![0; pages.clone().map(|page| level.items(page) as usize).sum::<usize>() * stride];
         let mut rest = &mut limbs[..];
@@ -151,8 +151,8 @@ impl<W: Word> Index<W> {
             .collect();
         parts
             .into_par_iter()
-            .try_for_each(|(page, part)| level.get(page).map(|sheet| part.copy_from_slice(&sheet.limbs)))?;
-        let rows = Sheet { stride, limbs, word: PhantomData };
+            .try_for_each(|(page, part)| level.get(page).map(|rows| part.copy_from_slice(&rows.limbs)))?;
+        let rows = ValuePage { stride, limbs, word: PhantomData };
 
         let span = Self::top(rows.key(rows.len() - 1)) - Self::top(rows.key(0));
         let shift = (span / rows.len() as u64).max(1).ilog2();
@@ -169,7 +169,7 @@ impl<W: Word> Index<W> {
         (key.wide() >> (8 * size_of::<W>() - 64)) as u64
     }
 
-    /// A row at or before the first whose key is not less, or else the last row.
+    /// Where to start looking for `key`: a row at or before the first whose key is not less, or else the last row.
     #[inline(always)]
     pub fn near(&self, key: W) -> usize {
         let bucket = ((Self::top(key) >> self.shift) as usize).saturating_sub(self.first);

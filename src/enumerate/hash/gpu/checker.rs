@@ -21,8 +21,8 @@ const SORTED: u32 = 1 << 16;
 const REPEATED: usize = 4;
 const DIGITS: usize = 9;
 
-/// What one walk needs on the card to examine its levels.
-pub(in crate::enumerate::hash) struct Examiner<W> {
+/// What one walk needs on the card to check its levels.
+pub(in crate::enumerate::hash) struct Checker<W> {
     pub(super) format: Format,
     pub(super) maps: Buffer,
     /// How many maps there are of jumps, of symmetries and of wider symmetries, and where the watched keys begin.
@@ -44,7 +44,7 @@ pub(super) struct Ledger {
     pegs: usize,
     /// No run has more limbs.
     limbs: usize,
-    /// The watched keys, if they have so many pegs.
+    /// How many keys are watched at this level: all, or none if they have other pegs.
     watched: usize,
     /// The entries that have been given to the kernels.
     pub entries: u64,
@@ -59,7 +59,7 @@ pub(super) struct Findings {
     pub flaws: [u64; 4],
 }
 
-impl<W: Word> Examiner<W> {
+impl<W: Word> Checker<W> {
     pub(super) fn new(
         stream: &mut Stream,
         (layout, format): (&Layout<W>, Format),
@@ -86,7 +86,7 @@ impl<W: Word> Examiner<W> {
         for symmetry in layout.symmetries.iter().filter(|_| tallier.fingerprint) {
             maps.push_image(|pegs| layout.position(symmetry.apply(pegs)));
         }
-        let first_guard = maps.len();
+        let first_pagoda_map = maps.len();
         for four in filters.chunks(4) {
             maps.push(|pegs, _, is_first| {
                 let weigh = |filter: &PagodaFilter| {
@@ -97,7 +97,7 @@ impl<W: Word> Examiner<W> {
                 std::array::from_fn(|at| four.get(at).map_or(0, weigh))
             });
         }
-        let (pagoda_maps, mut words) = (first_guard..maps.len(), maps.words);
+        let (pagoda_maps, mut words) = (first_pagoda_map..maps.len(), maps.words);
         let places = [jump_maps, layout.symmetries.len() as u32, wider.len() as u32, words.len() as u32];
         words.extend(
             tallier.watched.iter().flat_map(|&key| [format.words(key), [layout.prefix(key) as u32; 4]]),
@@ -138,10 +138,13 @@ impl<W: Word> Examiner<W> {
             });
             ledger.entries += u64::from(run.entries);
         }
-        let own = [segment.limbs as u32, self.format.nibbles(), ledger.pegs as u32];
-        let args =
-            &[&own[..], &self.layout, &[ledger.watched, ledger.widest, ledger.limbs].map(|word| word as u32)]
-                .concat();
+        let leading = [segment.limbs as u32, self.format.nibbles(), ledger.pegs as u32];
+        let args = &[
+            &leading[..],
+            &self.layout,
+            &[ledger.watched, ledger.widest, ledger.limbs].map(|word| word as u32),
+        ]
+        .concat();
         let (constants, buffers) =
             (&self.format.tally(self.fingerprint), &[&self.maps, &segment.buffer, &ledger.buffer]);
         stream.run(&Call { kernel: &TALLY, constants, args, buffers }, &jobs)

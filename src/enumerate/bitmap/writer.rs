@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::block::{Shape, words_of};
 use super::bundle::{Bundle, Entry};
-use super::card::blocks::Listed;
+use super::card::blocks::IndexedLevel;
 use super::check::{self, Findings};
 use super::directory::Directory;
 use super::geometry::space::Space;
@@ -13,9 +13,9 @@ use crate::error::Result;
 use crate::runtime::{Words, lock};
 use crate::store::{PageStore, PageWriter};
 
-pub(super) struct Intake<'a> {
+pub(super) struct BlockWriter<'a> {
     space: &'a Space,
-    within: Option<Listed<'a>>,
+    within: Option<IndexedLevel<'a>>,
     fingerprinted: bool,
     into: PageWriter<Bundle>,
     taken: Mutex<Taken>,
@@ -27,10 +27,10 @@ struct Taken {
     pages: Vec<(u64, Box<[Entry]>)>,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> BlockWriter<'a> {
     pub fn new(
         space: &'a Space,
-        within: Option<Listed<'a>>,
+        within: Option<IndexedLevel<'a>>,
         fingerprinted: bool,
         into: PageWriter<Bundle>,
     ) -> Self {
@@ -63,12 +63,13 @@ impl<'a> Intake<'a> {
             let block = &mut words[end..][..words_of(self.space.size(Shape::from_id(id), 0))];
             make(at, block)?;
             mask.inspect(|mask| rows::and_all(block, mask));
-            let own = rows::count(block);
-            if own > 0 {
-                let (positions, fingerprint) = check::tally(self.space, id, block, own, self.fingerprinted);
+            let set_bits = rows::count(block);
+            if set_bits > 0 {
+                let (positions, fingerprint) =
+                    check::tally(self.space, id, block, set_bits, self.fingerprinted);
                 findings.positions += positions;
                 findings.fingerprint = findings.fingerprint.wrapping_add(fingerprint);
-                (end, count) = (end + block.len(), count + own);
+                (end, count) = (end + block.len(), count + set_bits);
                 entries.push(Entry::new(*first.get_or_insert(id), id, end));
             }
         }
@@ -81,7 +82,7 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    /// The pages, their directory, and their positions and fingerprint.
+    /// The new level's pages, their directory, and its positions and fingerprint.
     pub fn finish(self) -> Result<(PageStore<Bundle>, Directory, Findings)> {
         let Taken { findings, mut pages } = std::mem::take(&mut *lock(&self.taken));
         pages.sort_unstable_by_key(|page| page.0);

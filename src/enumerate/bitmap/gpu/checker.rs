@@ -14,7 +14,8 @@ use crate::enumerate::walk::driver::failed_check;
 use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
 
-/// The ledger begins with the fingerprint and the fixed positions, of two words each.
+/// A *ledger* is the buffer that these kernels report in. It begins with the fingerprint and the fixed positions,
+/// of two words each.
 const FIXED: usize = 2;
 pub(super) const SUMS: usize = 4;
 
@@ -23,7 +24,7 @@ pub(super) fn sums(ledger: &[u32]) -> [u64; 2] {
     [0, FIXED].map(|at| u64::from(ledger[at + 1]) << 32 | u64::from(ledger[at]))
 }
 
-/// The kernels that examine a level. Each adds to a ledger, which begins as zeros.
+/// The kernels that check a level. Each adds to a ledger, which begins as zeros.
 impl Blocks {
     /// Sets a word, from the word `first` on, for each of the positions that is there.
     pub(super) fn look_up(
@@ -90,8 +91,8 @@ impl Blocks {
         self.search(stream, &Call { kernel: &BURNSIDE, constants: &[], args, buffers }, &jobs)
     }
 
-    /// For some of its blocks, in order of segment and each with a word to start from: the set bits, and how many
-    /// bits from there the first of them lies, going round the block's end.
+    /// Recounts the drawn blocks, which are in order of segment. Gives each one's set bits, and the distance from
+    /// its starting word to its next set bit, going round the block's end.
     pub(super) fn sample(&self, stream: &mut Stream, drawn: &[(Placed, usize)]) -> Result<Vec<[u32; 2]>> {
         let (ledger, mut next) = (stream.zeros(2 * drawn.len())?, 0);
         for together in drawn.chunk_by(|a, b| a.0.segment == b.0.segment) {
@@ -122,8 +123,8 @@ fn block_jobs(blocks: &[Placed], elements_a_cell: usize) -> Jobs<0> {
     jobs
 }
 
-/// What one walk needs on the card to examine its levels.
-pub(in crate::enumerate::bitmap) struct Examiner<'a> {
+/// What one walk needs on the card to check its levels.
+pub(in crate::enumerate::bitmap) struct Checker<'a> {
     space: &'a Space,
     /// The images of packed positions, if fingerprints are wanted.
     images: Option<Buffer>,
@@ -131,7 +132,7 @@ pub(in crate::enumerate::bitmap) struct Examiner<'a> {
     burnside: Option<(&'a Burnside, Vec<u32>)>,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Checker<'a> {
     pub(super) fn new(
         stream: &mut Stream,
         (space, tables): (&'a Space, &Tables),
@@ -145,7 +146,7 @@ impl<'a> Examiner<'a> {
 
     /// Counts a new level's blocks and drops the empty ones from its list. The three lists of positions are looked
     /// up in `from`, in `within` and in the new level, where those have blocks on the card.
-    pub(super) fn examine(
+    pub(super) fn check(
         &self,
         stream: &mut Stream,
         (level, pegs): (&mut Blocks, usize),
