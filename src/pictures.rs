@@ -52,7 +52,7 @@ pub fn proof_text(certificate: &str) -> Result<String> {
     explained(certificate).map(|(explanation, problem)| explanation.text(problem.board()))
 }
 
-/// The same as SVG.
+/// The explanation of a stored certificate, as SVG.
 pub fn proof(certificate: &str) -> Result<String> {
     explained(certificate).map(|(explanation, problem)| explanation.svg(&problem))
 }

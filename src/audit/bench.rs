@@ -61,7 +61,7 @@ impl Job {
         Ok(Outcome { figures: rows.into_iter().flat_map(|row| row.figures).collect(), positions, run })
     }
 
-    /// Goes so many jumps deep by the same route.
+    /// Runs the job only `depth` jumps deep, by the same route.
     fn begin(self, problem: &Problem, context: &Context, depth: usize) -> Result<Outcome> {
         let job = if self == Self::Count { Self::Levels } else { self };
         job.run(problem, &context.changed(|options| options.depth = Some(depth)))
@@ -87,7 +87,7 @@ pub(crate) struct Timing {
     pub has_start_up: bool,
     /// From one more run, since timestamps slow a GPU down.
     pub profile: Profile,
-    /// For the jobs that list them all.
+    /// The positions, for the jobs that list them all.
     pub positions: Option<f64>,
     /// The process's peak resident size, where the system can tell it for one route alone.
     pub peak_bytes: Option<u64>,

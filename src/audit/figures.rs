@@ -42,7 +42,7 @@ pub(crate) struct Figure {
     pub tier: Tier,
     /// The arguments of the command that computes it.
     pub command: String,
-    /// Where it is in that command's JSON answer.
+    /// Where the figure is in that command's JSON answer.
     pub reading: String,
     /// A number, or `FILE:COLUMN` for a sequence.
     published: String,
@@ -95,7 +95,7 @@ pub(crate) fn load(folder: Option<&Path>) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// Those whose name or source contains `only`, in either letter case. Unless `full`, only the quick ones.
+/// The figures whose name or source contains `only`, in either letter case. Unless `full`, only the quick ones.
 pub(crate) fn matching(mut figures: Vec<Figure>, only: Option<&str>, full: bool) -> Result<Vec<Figure>> {
     let only = only.unwrap_or_default().trim().to_lowercase();
     figures.retain(|figure| {

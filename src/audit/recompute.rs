@@ -31,7 +31,7 @@ pub(crate) struct Recomputed<'a> {
     pub has_failed: bool,
 }
 
-/// Those of the figures that the machine can run.
+/// The figures that this machine can run.
 pub(crate) fn runnable(mut figures: Vec<Figure>, context: &Context) -> Result<Vec<Figure>> {
     figures.retain(|figure| figure.tier != Tier::Gpu || context.options.backend != Backend::Cpu);
     let demanded = context.options.backend == Backend::Gpu || context.options.device.is_some();
@@ -125,8 +125,8 @@ fn arguments(figure: &Figure, context: &Context) -> Vec<String> {
     arguments
 }
 
-/// `None` if the time ran out. The command is killed then: under a limit of its own it might give up early,
-/// and that would pass for a mismatch.
+/// Runs the command, and gives `None` if the time ran out. The command is killed then: under a limit of its own it
+/// might give up early, and that would pass for a mismatch.
 fn ask(arguments: &[String], time: Option<Duration>) -> io::Result<Option<Value>> {
     let mut command = Command::new(std::env::current_exe()?);
     crate::cluster::keep_out_of_the_job(&mut command);

@@ -49,7 +49,7 @@ impl Notation {
         if self.has_coordinates() { (x as usize + self.first()).to_string() } else { column_name(x) }
     }
 
-    /// The same beside a row.
+    /// The label beside a row of a diagram.
     pub(crate) fn row_label(self, y: i32) -> String {
         (y as usize + if self.has_coordinates() { self.first() } else { 1 }).to_string()
     }

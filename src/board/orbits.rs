@@ -29,9 +29,10 @@ impl<W: Word> Orbits<W> {
         let table = |first: usize, byte: usize| {
             let mut table = [[W::ZERO; 4]; 256];
             for (place, bit) in (8 * byte..bits).take(8).enumerate() {
-                let own: [W; 4] = from_fn(|lane| W::narrow(image(&group[(first + lane) % group.len()], bit)));
+                let bit_images: [W; 4] =
+                    from_fn(|lane| W::narrow(image(&group[(first + lane) % group.len()], bit)));
                 for value in 0..1 << place {
-                    table[1 << place | value] = from_fn(|lane| table[value][lane] ^ own[lane]);
+                    table[1 << place | value] = from_fn(|lane| table[value][lane] ^ bit_images[lane]);
                 }
             }
             table

@@ -21,8 +21,8 @@ impl Play {
     }
 }
 
-/// For each number of moves up to the fewest, the positions in which a shortest play can be after so many. Any others
-/// do no harm, but for the first layer, which has only starts, and the last, which has only finishes.
+/// For each number of moves up to the fewest, the positions in which a shortest play can be after that many. Extra
+/// positions do no harm, except that the first layer must have only starts, and the last only finishes.
 pub(crate) type Layers = Vec<BTreeSet<u128>>;
 
 /// The most jumps in one move.

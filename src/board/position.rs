@@ -21,7 +21,7 @@ impl Position {
         Self { pegs: (0..holes).map(|hole| bits >> hole & 1 == 1).collect() }
     }
 
-    /// The same, in place.
+    /// As [`Self::from_bits`], in place.
     #[inline]
     pub(crate) fn set_bits(&mut self, bits: u128) {
         for (pegs, byte) in self.pegs.chunks_mut(8).zip(bits.to_le_bytes()) {

@@ -38,7 +38,7 @@ named!(SymmetryKind:
 );
 
 impl SymmetryKind {
-    /// Its motions, as `Lattice::moved` numbers them.
+    /// The motions of this kind, as `Lattice::moved` numbers them.
     fn motions(self, lattice: Lattice) -> Vec<usize> {
         let (turns, is_triangular) = (lattice.motions() / 2, lattice == Lattice::Triangular);
         let turn = |parts: usize| Vec::from_iter(turns.is_multiple_of(parts).then_some(turns / parts));
@@ -64,7 +64,7 @@ impl SymmetryKind {
             .collect()
     }
 
-    /// A test of whether a bitboard has it. The board has passed `Board::require_packed`.
+    /// A test of whether a bitboard has this kind of symmetry. The board has passed `Board::require_packed`.
     pub(crate) fn test(self, board: &Board) -> Result<impl Fn(u128) -> bool + Sync + use<>> {
         let symmetries = self.of(board);
         if symmetries.is_empty() {

@@ -57,8 +57,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut table = Table::new(COLUMNS.into_iter().chain(args.moves.then_some("moves")));
     let mut impossible: Vec<Arms> = Vec::new();
     let mut written = Ok(());
-    for (arms, solvable, row, own) in rows {
-        written = written.and(own);
+    for (arms, solvable, row, saved) in rows {
+        written = written.and(saved);
         table.push(row);
         impossible.extend((solvable == Some(false)).then_some(arms));
     }
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     written.and(outcome)
 }
 
-/// The last part says whether its certificate could be written.
+/// A cross's arms, its verdict, its row of the table, and whether its certificate could be written.
 fn row(args: &Args, cross: Settled) -> (Arms, Option<bool>, Vec<Cell>, Result<()>) {
     let Settled { arms, certificate, recipe, fewest_pegs } = cross;
     let written = args.certificates.as_ref().map_or(Ok(()), |directory| {

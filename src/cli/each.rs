@@ -58,7 +58,8 @@ impl ManyArgs {
             print(&Table::new(names.iter().copied()).csv())?;
         }
         let mut each = |line: usize, problem: Result<Problem>| {
-            let start = problem.as_ref().ok().filter(|_| !self.each).map(|own| own.start().to_string());
+            let start =
+                problem.as_ref().ok().filter(|_| !self.each).map(|problem| problem.start().to_string());
             let outcome = problem.and_then(|problem| Ok((answer(&problem)?, problem)));
             let error = outcome.as_ref().err().map(|error| with_flags(&error.message()));
             if let Some(error) = &error {

@@ -45,7 +45,7 @@ pub(super) fn require_sound(matches: &ArgMatches) -> Result<()> {
         .map(|input| if is_dash(input) { Path::new("/dev/stdin") } else { input })
         .chain([Path::new("/dev/stdout")]);
     if !is_stream(written)
-        && identity(written).is_some_and(|own| used.any(|other| identity(other).as_ref() == Some(&own)))
+        && identity(written).is_some_and(|target| used.any(|other| identity(other).as_ref() == Some(&target)))
     {
         let name = written.display();
         return Err(Error::input(format!(
@@ -55,7 +55,7 @@ pub(super) fn require_sound(matches: &ArgMatches) -> Result<()> {
     picture.map_or(Ok(()), require_writable)
 }
 
-/// The same for every name of one file.
+/// A value that is equal for every name of one file.
 fn identity(path: &Path) -> Option<impl PartialEq> {
     #[cfg(unix)]
     {

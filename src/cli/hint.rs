@@ -91,7 +91,7 @@ fn hint(args: &Args, problem: &Problem, tablebase: Option<&Tablebase>) -> Result
     }
 }
 
-/// With a row for each jump.
+/// The answer, with a row for each jump.
 fn answer(args: &Args, problem: &Problem, hint: &Hint) -> (Answer, Table) {
     let mut rows = Table::new(["jump", "winning", "solutions", "chance"]);
     let mut shown = Table::new(["jump", "verdict", "solutions", "random play wins"]);
@@ -115,7 +115,7 @@ fn answer(args: &Args, problem: &Problem, hint: &Hint) -> (Answer, Table) {
         "solutions": hint.solutions.as_ref().map(|solutions| solutions.to_string()),
         "chance": hint.chance.as_ref().map(|chance| chance.to_string()),
         "jumps": rows.json(),
-        "winning_jumps": hint.jumps.iter().all(|own| own.winning.is_some()).then_some(winners),
+        "winning_jumps": hint.jumps.iter().all(|prospect| prospect.winning.is_some()).then_some(winners),
     "seconds_to_count": hint.time_to_count.map(|time| time.as_secs()),
     });
     (Answer { text, fields }, rows)

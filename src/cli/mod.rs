@@ -145,7 +145,7 @@ fn grammar() -> clap::Command {
             "export" => &[Format::Table, Format::Csv],
             "probe" => &[Format::Csv],
             "count" | "hint" | "finishes" | "crosses" | "verify" | "bench" | "boards" | "devices"
-                if !command.get_arguments().any(|own| own.get_id() == "file") =>
+                if !command.get_arguments().any(|arg| arg.get_id() == "file") =>
             {
                 &[Format::Table, Format::Csv, Format::Json]
             }
@@ -156,7 +156,7 @@ fn grammar() -> clap::Command {
         let parser = PossibleValuesParser::new(Format::value_variants().iter().filter_map(value));
         let parser = parser.try_map(|name| Format::from_str(&name, false));
         let narrow =
-            |own: clap::Arg| if own.get_id() == "format" { own.value_parser(parser.clone()) } else { own };
+            |arg: clap::Arg| if arg.get_id() == "format" { arg.value_parser(parser.clone()) } else { arg };
         command.mut_args(narrow).mut_subcommands(narrowed)
     }
     narrowed(Cli::command())

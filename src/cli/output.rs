@@ -67,12 +67,12 @@ impl OutputArgs {
         }
     }
 
-    /// The same, from its two forms.
+    /// Prints an answer that has both its text and its JSON fields.
     pub fn give(&self, problem: &Problem, Answer { text, fields }: Answer) -> Result<()> {
         self.answer(problem, &text, fields)
     }
 
-    /// The same for a question about every start.
+    /// Prints the answer to a question about every start.
     pub fn backward_answer(&self, problem: &Problem, text: &str, fields: Value) -> Result<()> {
         match self.format {
             Format::Json => self.answer(problem, text, fields),

@@ -39,7 +39,7 @@ pub(super) fn read(
         };
         each(&mut text[..whole].lines().filter_map(|line| {
             number += 1;
-            Some((number, parse(line, holes, &mut column).map_err(|own| fault(number, own)).transpose()?))
+            Some((number, parse(line, holes, &mut column).map_err(|cause| fault(number, cause)).transpose()?))
         }))?;
         text.drain(..whole);
         if text.len() > LINE_BYTES {

@@ -89,12 +89,12 @@ impl ProblemArgs {
         self.request(|request| request.resolve())
     }
 
-    /// For a question that is `backward`, and so needs no start.
+    /// The problem. A question that is `backward` needs no start.
     pub fn resolve_unless(&self, backward: bool) -> Result<Problem> {
         self.request(|request| if backward { request.resolve_finish() } else { request.resolve() })
     }
 
-    /// With no board named, it is the tablebase's problem.
+    /// The problem, or the tablebase's problem if no board is named.
     pub fn resolve_with(&self, tablebase: Option<&Tablebase>) -> Result<Problem> {
         match self.usual(tablebase) {
             Some(usual) => self.request(|request| request.resolve_on(usual)),

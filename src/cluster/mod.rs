@@ -132,7 +132,7 @@ impl Team {
     /// Sends the messages, and gives those for this rank.
     pub fn deliver(&self, messages: Vec<Message>) -> Result<Vec<Message>> {
         let Some(link) = &self.0 else { return Ok(messages) };
-        let (own, outgoing): (Vec<_>, Vec<_>) =
+        let (to_self, outgoing): (Vec<_>, Vec<_>) =
             messages.into_iter().partition(|message| message.rank == self.rank());
         let mut lists = vec![Vec::new(); self.size()];
         for Message { rank, label, words } in &outgoing {
@@ -151,7 +151,7 @@ impl Team {
             outgoing.iter().map(|sent| (sent.rank, bytemuck::cast_slice(&sent.words))).collect(),
             incoming.iter_mut().map(|due| (due.rank, bytemuck::cast_slice_mut(&mut due.words))).collect(),
         );
-        incoming.extend(own);
+        incoming.extend(to_self);
         Ok(incoming)
     }
 

@@ -75,11 +75,11 @@ impl World {
     /// Gives every rank the same outcome: the error of the first rank that had one of its own, if any did.
     pub fn conclude(&self, outcome: Result<()>) -> Result<()> {
         let link = &self.link;
-        let own = outcome.err().filter(|_| !link.broken.load(Relaxed));
+        let own_error = outcome.err().filter(|_| !link.broken.load(Relaxed));
         if !link.broken.load(Relaxed) {
             link.swap_sizes(&vec![LEAVING; link.size]);
         }
-        let stated = own.as_ref().map(|error| (error.is_refusal(), error.message()));
+        let stated = own_error.as_ref().map(|error| (error.is_refusal(), error.message()));
         let message = serde_json::to_vec(&stated).unwrap_or_default();
         let messages = link.swap(
             &vec![message.clone(); link.size],
@@ -90,7 +90,7 @@ impl World {
             Some((rank, (is_refusal, message))) => {
                 let error = if is_refusal { Error::Input(message) } else { Error::Check(message) };
                 let error = if rank == 0 { error } else { error.within(format!("rank {rank}")) };
-                Err(own.filter(|_| link.rank == 0).unwrap_or(error))
+                Err(own_error.filter(|_| link.rank == 0).unwrap_or(error))
             }
             None if link.broken.load(Relaxed) => {
                 Err(Error::check("one rank finished before the others; give them all the same command"))

@@ -25,11 +25,11 @@ fn without_nuls(text: &str) -> String {
 }
 
 /// When to stop waiting for a pipe or a terminal. Only the command sets it.
-static PATIENCE: OnceLock<Deadline> = OnceLock::new();
+static READ_DEADLINE: OnceLock<Deadline> = OnceLock::new();
 
 /// Makes every read from now on give up after so long, or after a second if that is longer.
 pub(crate) fn wait_at_most(limit: Duration) {
-    PATIENCE.get_or_init(|| Deadline::new(Some(limit.max(Duration::from_secs(1))), None));
+    READ_DEADLINE.get_or_init(|| Deadline::new(Some(limit.max(Duration::from_secs(1))), None));
 }
 
 /// A file, or standard input for `-`.
@@ -69,7 +69,10 @@ impl Source {
         &self,
         call: impl FnOnce() -> std::io::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let outcome = match PATIENCE.get().filter(|_| !self.is_file).and_then(|own| own.left().zip(Some(own)))
+        let outcome = match READ_DEADLINE
+            .get()
+            .filter(|_| !self.is_file)
+            .and_then(|deadline| deadline.left().zip(Some(deadline)))
         {
             None => call(),
             Some((left, deadline)) => {
@@ -87,17 +90,17 @@ impl Source {
 pub(crate) fn read(path: impl AsRef<Path>, limit: usize, growth: u64) -> Result<Option<String>> {
     let known = path.as_ref().metadata().map_or(0, |file| file.len());
     let (mut source, mut bytes, mut length) = (Source::open(path.as_ref())?, Vec::new(), 0);
-    let room = |length: u64| {
+    let require_memory = |length: u64| {
         process::require(growth * length, &format!("to read {}", name(&path.as_ref().to_string_lossy())))
     };
     while length.max(known) <= limit as u64 {
         let more = source.next(1 << 16)?;
         if more.is_empty() {
-            return room(length.max(known)).map(|()| Some(decode(&bytes)));
+            return require_memory(length.max(known)).map(|()| Some(decode(&bytes)));
         }
         length += more.len() as u64;
         // What does not fit is only measured, so that the refusal can say what would.
-        if room(length.max(known)).is_ok() {
+        if require_memory(length.max(known)).is_ok() {
             bytes.extend(more);
         }
     }

@@ -1,4 +1,4 @@
-//! The ways to state a problem in text that belong to the problem and the board themselves.
+//! The methods of `Problem` and `Board` that read text. They are here so that `board` need not know any format.
 
 use super::drawing;
 use crate::board::{Board, Finish, Lattice, Notation, Position, Problem};

@@ -47,10 +47,10 @@ pub struct Request<'a> {
     /// How holes are written, here and in the problem's lists of moves.
     pub notation: Notation,
     /// Takes each drawing that is read, after the name of its source.
-    pub tell: Option<Tell<'a>>,
+    pub tell: Option<DrawingCallback<'a>>,
 }
 
-type Tell<'a> = &'a dyn Fn(&str, &Drawing);
+type DrawingCallback<'a> = &'a dyn Fn(&str, &Drawing);
 
 /// A board, with what its name, its drawing or another problem gives for the rest.
 pub(crate) struct Source {
@@ -166,7 +166,7 @@ impl Request<'_> {
         Request { vacate: None, pegs: None, position: None, finish, ..*self }.pose(Source { start, ..source })
     }
 
-    /// That problem from a position, as it is.
+    /// A problem from [`Self::resolve_without_start`], started from exactly this position.
     pub(crate) fn at(&self, problem: &Problem, position: Position) -> Result<Problem> {
         let (line, finish) = (position.to_string(), self.finish.filter(|finish| is_complement(finish)));
         Request { position: Some(&line), finish, borrow: None, ..*self }.resolve_on(problem)

@@ -14,11 +14,11 @@ const MAX_COLOURINGS: usize = 4;
 pub(crate) struct Bound {
     /// `None` if no pagoda says more than that a peg must remain.
     pub pagoda: Option<Pagoda>,
-    /// Those that the sharper bound needs.
+    /// The colourings that `with_class` needs.
     pub colourings: Vec<Colouring>,
     /// The fewest pegs that weigh no more than the start.
     pub by_pagoda: usize,
-    /// The fewest that do so and are in the start's class.
+    /// The fewest pegs that weigh no more than the start and are in its class.
     pub with_class: usize,
 }
 

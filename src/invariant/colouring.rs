@@ -44,7 +44,7 @@ impl Colouring {
         self.0[hole.index()]
     }
 
-    /// What no jump changes.
+    /// The XOR of the colours under the pegs, which no jump changes.
     pub fn of(&self, position: &Position) -> u8 {
         position.pegs().fold(0, |sum, hole| sum ^ self.colour(hole))
     }

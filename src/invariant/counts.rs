@@ -18,7 +18,8 @@ pub(crate) enum Node {
     Leaf(Vec<i64>),
 }
 
-/// How often each of the board's jumps is made, over a common denominator, such that the books balance.
+/// How often each of the board's jumps is made, over a common denominator, so that they add up to the change from start
+/// to finish.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Balance {
     pub counts: Vec<i64>,
@@ -28,7 +29,7 @@ pub(crate) struct Balance {
 /// Why no tree was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Unrefuted {
-    /// There is none: these whole numbers balance.
+    /// No tree exists, since these whole numbers of jumps add up to the change.
     Balanced(Balance),
     GaveUp,
 }

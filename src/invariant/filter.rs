@@ -49,9 +49,12 @@ fn total(weights: &[i16], position: u128) -> i16 {
     ones(position).map(|hole| weights[hole]).sum()
 }
 
-/// Filters for the `finishes` and all their images under `group`, so that a filter which rules out a position
-/// rules out its whole orbit. `work` is each level's share of the job, and `programs` the linear
-/// programs to spend. The result depends on nothing else, and is empty if filters would not pay.
+/// Filters for the `finishes` and all their images under `group`, so that a filter which rules out a position rules out
+/// its whole orbit. `work` is each level's share of the job, and `programs` the linear programs to spend. The result
+/// depends on nothing else, and is empty if filters would not pay.
+///
+/// Unlike the searches' `for_both_ends` and `learn_pagodas`, this chooses once, for play forwards only, by the share of
+/// the whole enumeration's work that a filter would save.
 pub(crate) fn for_counting(
     problem: &Problem,
     finishes: &[u128],

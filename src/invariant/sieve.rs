@@ -10,7 +10,7 @@ use super::weights::Relaxation;
 use crate::board::{Hole, Position, Problem};
 use crate::runtime::Deadline;
 
-/// The dearest argument in a quick proof.
+/// The most costly argument that a quick proof needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
     Class,
@@ -40,7 +40,7 @@ pub(crate) struct Sieve<'a> {
     /// For each open finish, the one peg that it adds to those, if the finish is `any`.
     open: Vec<Option<Hole>>,
     pub colourings: Vec<Colouring>,
-    /// Each with the value of the lightest finish that it ruled out.
+    /// The pagodas that were used, each with the value of the lightest finish that it ruled out.
     pub pagodas: Vec<(Pagoda, i64)>,
     pub fixed: Option<Position>,
 }

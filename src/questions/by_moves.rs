@@ -12,7 +12,7 @@ use crate::runtime::{Context, Options};
 pub struct MoveLevels {
     /// For each number of moves, the positions that so many reach and no fewer do.
     pub positions: Vec<u64>,
-    /// The same, merged under the symmetries that keep the start.
+    /// Those positions, merged under the symmetries that keep the start.
     pub up_to_symmetry: Vec<u64>,
     /// How they were computed.
     pub run: Run,

@@ -147,8 +147,8 @@ impl Question<'_> {
         }
     }
 
-    /// Its enumerations in order, each with the problem that it walks. `walked` is the problem, or for a backward question
-    /// its `Problem::backward`.
+    /// The question's enumerations in order, each with the problem that it walks. `walked` is the problem, or for a
+    /// backward question its `Problem::backward`.
     fn plans(self, problem: &Problem, walked: &Problem, context: &Context) -> Result<Vec<(Problem, Plan)>> {
         let refined = |plan: &dyn Fn(&Context) -> Result<Plan>| enumerate::refined(problem, context, plan);
         let (first, check) = match self {

@@ -21,9 +21,9 @@ struct Account {
     limit: u64,
     deadline: Deadline,
     used: AtomicU64,
-    /// The part of that which lists pages, and so can never be spilled.
+    /// The part of the charges that is for the lists of pages, and so can never be spilled.
     listed: AtomicU64,
-    /// If it follows the resident size: the part of that which is no concern of its own.
+    /// If the budget follows the resident size: the resident bytes that are not its concern.
     watches: Option<u64>,
     /// What is resident but not charged, and the bytes asked for since that was measured.
     uncharged: AtomicU64,
@@ -37,7 +37,7 @@ impl Budget {
         Self(Arc::new(Account { limit, deadline, ..Account::default() }))
     }
 
-    /// The same for a run, beside which `others` bytes may be resident.
+    /// A budget that follows the resident size, beside which `others` bytes may be resident.
     pub(super) fn watched(limit: u64, others: u64, deadline: Deadline) -> Self {
         let this = Self(Arc::new(Account { limit, deadline, watches: Some(others), ..Account::default() }));
         this.make_way(limit / 2);
@@ -75,7 +75,8 @@ impl Budget {
 
     fn watch(&self, bytes: u64) {
         if self.0.watches.is_some() && self.0.unwatched.fetch_add(bytes, Relaxed) + bytes > self.step() {
-            // A lease that has not been used yet makes it seem less than it is.
+            // A lease that has not been touched is not yet resident, which makes the uncharged memory seem less than it
+            // is.
             self.0.uncharged.fetch_max(self.look(bytes.max(self.step())).unwrap_or(0), Relaxed);
         }
     }
@@ -110,7 +111,7 @@ impl Budget {
         self.try_charge(bytes).then(|| Lease { budget: self.clone(), bytes })
     }
 
-    /// The same for a search, which cannot spill and so fails if it does not.
+    /// As [`Self::try_lease`], for a search. A search cannot spill, so memory that does not fit is an error.
     pub fn reserve(&self, bytes: u64) -> Result<Lease> {
         let full = || Error::resources("the search ran out of memory").or(Remedy::Raise(Setting::Memory));
         self.try_lease(bytes).ok_or_else(full)

@@ -1,4 +1,4 @@
-//! What one call may spend: threads, memory and time. It also has the user's options, and passes news back.
+//! What one call may spend: threads, memory and time. It also carries the user's options, and reports progress.
 
 use std::time::Duration;
 
@@ -36,7 +36,7 @@ impl Context {
         this.admit(LEVEL_BYTES, "to work in").map(|()| this)
     }
 
-    /// The same, for a caller that will say more exactly how much memory it needs.
+    /// As [`Self::new`] without the check, for a caller that will say more exactly how much memory it needs.
     pub fn unchecked(options: &Options) -> Result<Self> {
         if options.threads == Some(0) {
             return Err(Error::input("a run needs at least one thread"));
@@ -55,7 +55,7 @@ impl Context {
         Ok(this.with_memory(memory.min(machine::address_room().unwrap_or(memory))))
     }
 
-    /// The same with so much memory, and as many threads as that affords unless their number was given.
+    /// A copy with so much memory, and as many threads as that affords unless their number was given.
     pub fn with_memory(&self, memory: u64) -> Self {
         let affordable = memory.saturating_sub(process::program_bytes() + LEVEL_BYTES) / (4 * THREAD_BYTES);
         let threads = self.cores.map_or(self.threads, |cores| (cores as u64).min(affordable).max(1) as usize);
@@ -66,14 +66,15 @@ impl Context {
         Self { threads: 1, cores: None, ..self.clone() }
     }
 
-    /// The same, with other options for the route. The threads, the memory and the clock stay.
+    /// A copy with other options for the route. The threads, the memory and the clock stay.
     pub fn changed(&self, change: impl FnOnce(&mut Options)) -> Self {
         let mut this = self.clone();
         change(&mut this.options);
         this
     }
 
-    /// The same, with the default route and no news: for work on the side, which the user's options were not meant for.
+    /// A copy with the default route and no progress reports: for work on the side, which the user's options were not
+    /// meant for.
     pub fn aside(&self) -> Self {
         let Options { memory, time_limit, .. } = self.options;
         self.changed(|options| {
@@ -81,7 +82,7 @@ impl Context {
         })
     }
 
-    /// The same, ending `time` from now at the latest.
+    /// A copy that ends `time` from now at the latest.
     pub fn within(&self, time: Duration) -> Self {
         Self { deadline: self.deadline.within(time), ..self.clone() }
     }
@@ -91,7 +92,7 @@ impl Context {
         if self.options.time_limit.is_some() { self.clone() } else { self.within(time) }
     }
 
-    /// The same, with one part in `parts` of the time that is left.
+    /// A copy with one part in `parts` of the time that is left.
     pub fn share(&self, parts: usize) -> Self {
         Self { deadline: self.deadline.share(parts), ..self.clone() }
     }
@@ -117,7 +118,7 @@ impl Context {
         pool.install(work)
     }
 
-    /// The same for a search that keeps account of its memory, which is handed back afterwards.
+    /// As [`Self::install`], for a search that charges its memory to a budget. That memory is handed back afterwards.
     pub fn search<T: Send>(&self, work: impl FnOnce(&Budget) -> Result<T> + Send) -> Result<T> {
         self.admit(LEVEL_BYTES, "to work in")?;
         let budget = self.budget(self.threads as u64 * SEARCH_THREAD_BYTES);
@@ -145,7 +146,7 @@ impl Context {
         self.memory.saturating_sub(self.overhead() + self.memory / SLACK)
     }
 
-    /// The account of that memory, less so many bytes.
+    /// A budget of [`Self::level_bytes`], less so many bytes.
     pub fn budget(&self, less: u64) -> Budget {
         // Scratch is leased by estimates, so a margin is kept where there is room for one.
         let margin = (self.level_bytes().saturating_sub(LEVEL_BYTES) / 10).min(16 << 20);

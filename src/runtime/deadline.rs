@@ -61,13 +61,13 @@ impl Deadline {
         Self { time: limit.and_then(|limit| Instant::now().checked_add(limit)), cancel }
     }
 
-    /// The same, but `limit` from now at the latest.
+    /// A copy that passes `limit` from now at the latest.
     pub fn within(&self, limit: Duration) -> Self {
         let sooner = Self::new(Some(limit), self.cancel.clone());
         Self { time: self.time.into_iter().chain(sooner.time).min(), ..sooner }
     }
 
-    /// The same, with one part in `parts` of the time that is left.
+    /// A copy with one part in `parts` of the time that is left.
     pub fn share(&self, parts: usize) -> Self {
         self.left().map_or_else(|| self.clone(), |left| self.within(left / parts as u32))
     }

@@ -29,7 +29,7 @@ const DOUBLINGS: usize = 10;
 const SHARING: usize = 4;
 static HEAPS: [Mutex<Vec<Region>>; 32] = [const { Mutex::new(Vec::new()) }; 32];
 
-/// It is never unmapped, and only `Words` touch its memory.
+/// A large map that `Words` are cut from. It is never unmapped, and only they touch its memory.
 struct Region {
     map: MmapRaw,
     books: Allocator,
@@ -145,7 +145,7 @@ pub(super) fn use_huge_pages(wanted: bool) {
     HUGE_PAGES.store(wanted, Relaxed);
 }
 
-/// Fresh zeros.
+/// Maps so many cache lines of zeros.
 fn map(lines: usize) -> Option<MmapRaw> {
     let map = MmapRaw::from(MmapMut::map_anon(lines.checked_mul(LINE_BYTES)?).ok()?);
     // Without huge pages it works the same, only slower.
@@ -240,23 +240,23 @@ mod tests {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(8 * SHARING).build().unwrap();
         let (held, turn) = (Mutex::new(Vec::new()), std::sync::Barrier::new(pool.current_num_threads()));
         let foreign = pool.broadcast(|thread| {
-            let (own, mut foreign) = (thread.index() as u64 + 1, 0);
-            let mut random = fastrand::Rng::with_seed(own);
+            let (thread_id, mut foreign) = (thread.index() as u64 + 1, 0);
+            let mut random = fastrand::Rng::with_seed(thread_id);
             for round in 0..200 {
                 let most = 1 << random.usize(6..16);
                 let mut words = Words::zeroed(random.usize(1..most));
                 assert!(words.iter().all(|&word| word == 0));
-                words.fill(own << 32 | round);
-                lock(&held).push((words, own << 32 | round));
+                words.fill(thread_id << 32 | round);
+                lock(&held).push((words, thread_id << 32 | round));
                 if round == 4 {
                     turn.wait();
                 } else if round > 4 {
                     let at = random.usize(..4 * thread.num_threads());
                     let (words, mark) = lock(&held).swap_remove(at);
                     assert!(words.iter().all(|&word| word == mark));
-                    foreign += usize::from(mark >> 32 != own);
+                    foreign += usize::from(mark >> 32 != thread_id);
                 }
-                if (own + round) % 50 == 0 {
+                if (thread_id + round) % 50 == 0 {
                     release();
                 }
             }

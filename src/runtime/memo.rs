@@ -13,7 +13,7 @@ impl Memo {
         lock(&self.0).iter().find_map(|value| value.clone().downcast().ok())
     }
 
-    /// The same, and it is held no longer.
+    /// Removes the value of that type and gives it, if there is one.
     pub fn take<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
         self.get().inspect(|_| lock(&self.0).retain(|value| !value.is::<T>()))
     }

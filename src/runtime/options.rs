@@ -97,7 +97,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// The same, with an extra in place of any other of its type.
+    /// These options, with an extra in place of any other of its type.
     pub(crate) fn with<T: Any + Send + Sync>(mut self, extra: T) -> Self {
         self.remove::<T>();
         self.extras.push(Arc::new(extra));
@@ -122,7 +122,7 @@ impl Options {
         self.backend == Backend::Gpu || self.device.is_some() || self.canonicalize.is_some()
     }
 
-    /// The same, with only what is left of the time limit after so long: for several calls that share one.
+    /// These options, with only what is left of the time limit after `spent`: for several calls that share one limit.
     pub fn after(&self, spent: Duration) -> Self {
         Self { time_limit: self.time_limit.map(|limit| limit.saturating_sub(spent)), ..self.clone() }
     }

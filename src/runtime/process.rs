@@ -8,7 +8,7 @@ use crate::units::{size, size_option};
 
 /// What a budget allows for the library's code and small tables, in another program.
 const LIBRARY_BYTES: u64 = 8 << 20;
-/// What it allows for the command's: the usual, and what they add to a start that is larger, as it is with MPI.
+/// What a budget allows for the command's code and tables: usually, and on top of a larger start, as with MPI.
 const COMMAND_BYTES: u64 = 17 << 20;
 const GROWTH_BYTES: u64 = 10 << 20;
 /// The least room for levels in which a run makes headway.
@@ -37,7 +37,7 @@ pub(crate) fn limit(bytes: u64) {
     LIMIT.get_or_init(|| bytes.min(machine::address_room().unwrap_or(bytes)));
 }
 
-/// That budget, if this is the command.
+/// The budget that [`limit`] set, if this is the command.
 pub(crate) fn budget() -> Option<u64> {
     PROGRAM_BYTES.get().map(|_| *LIMIT.get_or_init(machine::available_memory))
 }

@@ -55,7 +55,7 @@ impl<'a> Ends<'a> {
         let keeps = |symmetry: &&Symmetry| {
             positions
                 .iter()
-                .all(|list| list.iter().all(|&own| list.binary_search(&symmetry.bits(own)).is_ok()))
+                .all(|list| list.iter().all(|&position| list.binary_search(&symmetry.bits(position)).is_ok()))
         };
         let group = board.symmetries().iter().filter(keeps).cloned().collect();
         (positions[0].first()?.count_ones() >= positions[1].first()?.count_ones()).then_some(Self {
@@ -83,7 +83,7 @@ impl<'a> Ends<'a> {
     pub fn mirror(&self) -> Option<&Symmetry> {
         let turns = |symmetry: &Symmetry, end: End| {
             let mut images: Vec<u128> =
-                self.as_seen(end, End::Finish).into_iter().map(|own| symmetry.bits(own)).collect();
+                self.as_seen(end, End::Finish).into_iter().map(|position| symmetry.bits(position)).collect();
             images.sort_unstable();
             images == self.at(end.opposite())
         };

@@ -1,4 +1,4 @@
-//! What a search came to.
+//! How a search ended, and why a question was left open.
 
 use crate::board::Jump;
 use crate::error::Error;
@@ -8,7 +8,7 @@ use crate::runtime::Context;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Solved(Vec<Jump>),
-    /// Proved.
+    /// It is proved that there is no solution.
     Unsolvable,
     /// Time or memory ran out, and nothing is known.
     GaveUp,
@@ -36,7 +36,7 @@ pub(crate) enum Shortfall {
 }
 
 impl Shortfall {
-    /// Of a search that has given up.
+    /// Why a search under this context has given up.
     pub fn of(context: &Context) -> Self {
         if context.deadline.has_passed() { Self::Time } else { Self::Memory }
     }

@@ -1,4 +1,5 @@
-//! The plays with the fewest moves, as a graph whose edges are moves. Either route to them ends here.
+//! The plays with the fewest moves, as a graph whose edges are moves. Both the bounded search and the enumerator give
+//! their layers of positions to this, so they agree on the counts and on the play that is shown.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,21 +46,21 @@ impl<'a> Plays<'a> {
         let (mut edges, mut leases, mut next) = (Vec::new(), Vec::new(), layers.pop().unwrap_or_default());
         while let Some(layer) = layers.pop() {
             let fewest = next.iter().map(|position| position.count_ones()).min().unwrap_or(0);
-            let mut own = Vec::new();
+            let mut layer_edges = Vec::new();
             for position in layer {
-                let before = own.len();
+                let before = layer_edges.len();
                 each_move(&from, position, fewest, budget, |edge| {
-                    own.extend(next.contains(&edge.to()).then_some(edge))
+                    layer_edges.extend(next.contains(&edge.to()).then_some(edge))
                 })?;
-                leases.push(budget.reserve((own.len() - before) as u64 * EDGE_BYTES)?);
+                leases.push(budget.reserve((layer_edges.len() - before) as u64 * EDGE_BYTES)?);
             }
-            next = own.iter().map(|edge| edge.from).collect();
-            edges.insert(0, own);
+            next = layer_edges.iter().map(|edge| edge.from).collect();
+            edges.insert(0, layer_edges);
         }
         let (starts, mut reached) = (next.clone(), next);
-        for own in &mut edges {
-            own.retain(|edge| reached.contains(&edge.from));
-            reached = own.iter().map(Edge::to).collect();
+        for layer_edges in &mut edges {
+            layer_edges.retain(|edge| reached.contains(&edge.from));
+            reached = layer_edges.iter().map(Edge::to).collect();
         }
         if starts.is_empty() {
             return Err(Error::check("no solution has the fewest moves; please report this as a bug"));
@@ -67,7 +68,7 @@ impl<'a> Plays<'a> {
         Ok(Self { budget, edges, starts, _leases: leases })
     }
 
-    /// How many sequences of jumps they are.
+    /// How many plays there are, as sequences of jumps.
     pub fn count(&self) -> BigUint {
         let mut ways: BTreeMap<u128, BigUint> =
             self.starts.iter().map(|&start| (start, 1u8.into())).collect();
@@ -80,13 +81,13 @@ impl<'a> Plays<'a> {
         ways.into_values().sum()
     }
 
-    /// One that does not depend on the route.
+    /// The least play in a fixed order, so that the choice does not depend on how the layers were found.
     pub fn first(&self) -> Play {
         let mut play = Play { start: self.starts.first().copied().unwrap_or(0), jumps: Vec::new() };
         for edges in &self.edges {
             let end = play.end();
-            let own = edges.iter().filter(|edge| edge.from == end).map(|edge| &edge.jumps);
-            play.jumps.extend(own.min().into_iter().flatten());
+            let onward = edges.iter().filter(|edge| edge.from == end).map(|edge| &edge.jumps);
+            play.jumps.extend(onward.min().into_iter().flatten());
         }
         play
     }
@@ -105,7 +106,7 @@ impl<'a> Plays<'a> {
                 self.budget.deadline().check()?;
                 let (number, after) = (numbers[&edge.step], sets.entry(edge.to()).or_default());
                 let with = |set: &Vec<u32>| {
-                    let (lower, higher) = set.split_at(set.partition_point(|&own| own < number));
+                    let (lower, higher) = set.split_at(set.partition_point(|&listed| listed < number));
                     [lower, &[number], higher].concat()
                 };
                 let known = after.len();

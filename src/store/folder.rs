@@ -13,10 +13,10 @@ use super::{FORMAT, LevelFile, require_known_format, write_file};
 use crate::error::{Error, Remedy, Result, Setting};
 
 const MANIFEST: &str = "pegcount.json";
-/// No more of it is read.
+/// The most bytes of a manifest that are read.
 const MANIFEST_BYTES: u64 = 1 << 20;
 const LOCK: &str = "pegcount.lock";
-/// Takes the levels that are not to be resumed from, and a note on each adapter that is the cause.
+/// The subfolder for levels that are not to be resumed from, and for a note on each adapter that is the cause.
 const SET_ASIDE: &str = "set-aside";
 
 /// What runs have chosen for the layout of their pages, by name.
@@ -102,7 +102,7 @@ struct Lock(File);
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // It fails where no lock was had.
+        // Unlocking fails only where no lock was had.
         let _ = self.0.unlock();
     }
 }
@@ -139,7 +139,7 @@ impl Folder {
         Self { path: path.to_owned(), problem: problem.into(), _lock: None }
     }
 
-    /// Those that are on record. A manifest that cannot be used has none, and [`Self::claim`] says why.
+    /// The choices that are on record. A manifest that cannot be used has none, and [`Self::claim`] says why.
     pub fn choices(&self) -> Choices {
         read_manifest(&self.path.join(MANIFEST), &self.problem)
             .ok()
@@ -148,7 +148,7 @@ impl Folder {
             .unwrap_or_default()
     }
 
-    /// Puts on record any that are not. Call it on a folder that has been claimed.
+    /// Records the choices that are not yet on record. Call it on a folder that has been claimed.
     pub fn record(&self, mut choices: Choices) -> Result<()> {
         let known = self.choices();
         choices.extend(known.clone());

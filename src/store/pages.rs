@@ -33,7 +33,7 @@ struct Place<P> {
     stored: Option<(Arc<LevelFile>, Extent)>,
 }
 
-/// The budget that a shelf is charged to, and the file that takes what does not fit.
+/// The budget that a store is charged to, and the file that takes what does not fit.
 struct Home {
     budget: Budget,
     /// Where a nameless file is made, should one be needed.
@@ -169,7 +169,7 @@ impl<P: Page> PageStore<P> {
     /// Adds the pages that `fill` gives.
     pub fn extend(&mut self, fill: impl FnOnce(&PageWriter<P>) -> Result<()>) -> Result<()> {
         let writer = PageWriter::at(self.home.clone());
-        std::mem::swap(self, &mut lock(&writer.shelf));
+        std::mem::swap(self, &mut lock(&writer.store));
         fill(&writer)?;
         *self = writer.finish()?;
         Ok(())
@@ -220,7 +220,7 @@ impl<P: Page> PageStore<P> {
     }
 }
 
-/// What a shelf's own lists cost for each page, in memory or not.
+/// What a store's own lists cost for each page, in memory or not.
 pub(crate) const SLOT_BYTES: u64 = 80;
 
 impl<P> Drop for PageStore<P> {
@@ -232,10 +232,10 @@ impl<P> Drop for PageStore<P> {
     }
 }
 
-/// Collects a shelf's pages from many threads, in any order.
+/// Collects the pages of a [`PageStore`] from many threads, in any order.
 pub(crate) struct PageWriter<P> {
     home: Arc<Home>,
-    shelf: Mutex<PageStore<P>>,
+    store: Mutex<PageStore<P>>,
     spill_all: AtomicBool,
 }
 
@@ -246,8 +246,8 @@ impl<P: Page> PageWriter<P> {
     }
 
     fn at(home: Arc<Home>) -> Self {
-        let shelf = PageStore { ids: Vec::new(), slots: Vec::new(), home: home.clone() }.into();
-        Self { home, shelf, spill_all: false.into() }
+        let store = PageStore { ids: Vec::new(), slots: Vec::new(), home: home.clone() }.into();
+        Self { home, store, spill_all: false.into() }
     }
 
     /// What does not fit goes to the file that [`PageStore::seal`] will complete, so no page is written twice.
@@ -273,7 +273,7 @@ impl<P: Page> PageWriter<P> {
         self.push(id, Slot { items, bytes, place: place.into() })
     }
 
-    /// Holds an unfinished page, in memory if the budget allows. It is no part of the shelf.
+    /// Holds an unfinished page, in memory if the budget allows. It is no part of the store.
     pub fn park(&self, page: P) -> Result<Parked<P>> {
         Ok(Parked(match self.home.budget.try_lease(page.bytes() as u64 + PAGE_OVERHEAD) {
             Some(lease) => Parking::Held(page, lease),
@@ -282,22 +282,22 @@ impl<P: Page> PageWriter<P> {
     }
 
     fn push(&self, id: u64, slot: Slot<P>) -> Result<()> {
-        let mut shelf = lock(&self.shelf);
-        shelf.ids.push(id);
-        shelf.slots.push(slot);
+        let mut store = lock(&self.store);
+        store.ids.push(id);
+        store.slots.push(slot);
         self.home.budget.charge_listed(SLOT_BYTES)
     }
 
     pub fn finish(self) -> Result<PageStore<P>> {
-        let mut shelf = self.shelf.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let mut pages: Vec<(u64, Slot<P>)> = shelf.ids.drain(..).zip(shelf.slots.drain(..)).collect();
+        let mut store = self.store.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut pages: Vec<(u64, Slot<P>)> = store.ids.drain(..).zip(store.slots.drain(..)).collect();
         pages.sort_unstable_by_key(|page| page.0);
-        (shelf.ids, shelf.slots) = pages.into_iter().unzip();
-        match shelf.ids.windows(2).find(|pair| pair[0] == pair[1]) {
+        (store.ids, store.slots) = pages.into_iter().unzip();
+        match store.ids.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => {
                 Err(Error::check(format!("uniqueness check failed: page {} was made twice", pair[0])))
             }
-            None => Ok(shelf),
+            None => Ok(store),
         }
     }
 }

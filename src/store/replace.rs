@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
-/// No longer a chain of links is followed.
+/// The longest chain of symbolic links that is followed.
 const MOST_LINKS: usize = 40;
 
 /// A file that will take the place of another. It is deleted unless it is finished.

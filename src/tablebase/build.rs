@@ -71,7 +71,8 @@ pub(super) fn build(problem: &Problem, path: &Path, context: &Context) -> Result
     Ok(enumerate::with_sets(&backward, Scope::Reachable, context, work)?.1)
 }
 
-/// It depends on the problem alone, so that every route writes the same bytes.
+/// Whether to order the orbits by setting bits, and not by sorting. That depends on the problem alone, so that every
+/// route writes the same bytes.
 fn is_dense(pages: &Pages, sets: &Sets) -> Result<bool> {
     let most = (BITS_AN_ORBIT * u128::from(sets.orbit_count)) >> pages.bits;
     // No board has more than 12 symmetries, and few have more than 16 classes.

@@ -7,7 +7,7 @@ use crate::check::certificate::Statement;
 use crate::units::decimal;
 
 pub(crate) const VERSION: u64 = 1;
-/// It begins the file and ends it.
+/// The bytes that begin the file and end it.
 pub(super) const MAGIC: [u8; 8] = *b"PEGTABLE";
 /// The magic and the version.
 pub(super) const HEADER_BYTES: u64 = 16;

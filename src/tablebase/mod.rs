@@ -79,7 +79,7 @@ impl Tablebase {
         self.reader.description.positions
     }
 
-    /// The same, merged under the symmetries that keep the finish.
+    /// How many positions can reach the finish, merged under the symmetries that keep it.
     pub fn up_to_symmetry(&self) -> u64 {
         self.reader.description.up_to_symmetry
     }
@@ -94,7 +94,7 @@ impl Tablebase {
         self.has(self.bits(position)?)
     }
 
-    /// The same for many positions, which is quicker. Of the options it takes the threads and the time limit.
+    /// As [`Self::probe`] for many positions, which is quicker. Of the options it takes the threads and the time limit.
     pub fn probe_all<'a>(
         &self,
         positions: impl IntoIterator<Item = &'a Position>,

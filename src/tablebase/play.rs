@@ -39,21 +39,21 @@ impl Tablebase {
     }
 
     pub(crate) fn require_for(&self, problem: &Problem) -> Result<()> {
-        let (own, path) = (self.problem(), self.reader.path.display());
+        let (stored, path) = (self.problem(), self.reader.path.display());
         let finish = |problem: &Problem| match problem.finish() {
             Finish::Exactly(finish) => problem.board().names(finish).join(","),
             Finish::Any if problem.borrowed().peg_count() == 0 => "any".into(),
             Finish::Any => format!("any, borrowing {}", problem.board().names(problem.borrowed()).join(",")),
         };
-        let difference = if own.board() != problem.board() {
-            let (name, board) = (own.name().escape_debug(), own.board());
+        let difference = if stored.board() != problem.board() {
+            let (name, board) = (stored.name().escape_debug(), stored.board());
             format!(
                 "another board: {name}, with {} holes on the {} lattice",
                 board.hole_count(),
                 board.lattice()
             )
-        } else if own.finishes() != problem.finishes() {
-            format!("the finish {}, not {}", finish(own), finish(problem))
+        } else if stored.finishes() != problem.finishes() {
+            format!("the finish {}, not {}", finish(stored), finish(problem))
         } else {
             return Ok(());
         };

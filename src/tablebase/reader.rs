@@ -64,7 +64,8 @@ impl Reader {
         let file = File::open(path).map_err(unreadable)?;
         let header = read(&file, path, 0, bytes.min(HEADER_BYTES))?;
         let footer = read(&file, path, bytes.saturating_sub(FOOTER_BYTES), bytes.min(FOOTER_BYTES))?;
-        if !MAGIC.iter().zip(&header).all(|(own, its)| own == its) && !footer.ends_with(&MAGIC) {
+        if !MAGIC.iter().zip(&header).all(|(expected, found)| expected == found) && !footer.ends_with(&MAGIC)
+        {
             return Err(foreign());
         }
         if bytes < HEADER_BYTES + FOOTER_BYTES || !footer.ends_with(&MAGIC) {
@@ -107,8 +108,8 @@ impl Reader {
         let is_sound = rest.is_empty()
             && !index.is_empty()
             && offsets().next() == Some(HEADER_BYTES)
-            && offsets().is_sorted_by(|&own, &next| own < next && next - own <= FRAME_BYTES)
-            && index.is_sorted_by(|own, next| own.first_row < next.first_row);
+            && offsets().is_sorted_by(|&offset, &next| offset < next && next - offset <= FRAME_BYTES)
+            && index.is_sorted_by(|entry, next| entry.first_row < next.first_row);
         if !is_sound {
             return Err(damaged(path, "its index is out of order"));
         }

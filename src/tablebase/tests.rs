@@ -54,14 +54,17 @@ fn any_one_wrong_bit_breaks_the_move_rule() {
 fn a_false_description_is_found_out() {
     type Change = fn(&mut Description);
     let changes: [(Change, &str); 8] = [
-        (|own| own.positions += 1, "another number of positions"),
-        (|own| own.problem.lattice = "diagonal".into(), "not a group that keeps the jumps"),
-        (|own| _ = own.numbering.symmetries.pop(), "not a group"),
-        (|own| own.numbering.symmetries.truncate(1), "breaks the move rule"),
-        (|own| own.numbering.numbers[3] = own.numbering.numbers[4], "two positions share a number"),
-        (|own| own.numbering.symmetries[1][0] = 200, "does not fit its board"),
-        (|own| own.row_bits = 99, "does not fit its board"),
-        (|own| own.row_bits = 12, "does not decode"),
+        (|description| description.positions += 1, "another number of positions"),
+        (|description| description.problem.lattice = "diagonal".into(), "not a group that keeps the jumps"),
+        (|description| _ = description.numbering.symmetries.pop(), "not a group"),
+        (|description| description.numbering.symmetries.truncate(1), "breaks the move rule"),
+        (
+            |description| description.numbering.numbers[3] = description.numbering.numbers[4],
+            "two positions share a number",
+        ),
+        (|description| description.numbering.symmetries[1][0] = 200, "does not fit its board"),
+        (|description| description.row_bits = 99, "does not fit its board"),
+        (|description| description.row_bits = 12, "does not decode"),
     ];
     for (change, words) in changes {
         let fault = verdict("triangle:5", |_, description| change(description));

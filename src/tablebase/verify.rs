@@ -22,8 +22,8 @@ use crate::runtime::{Context, Status};
 const STRIDE: usize = 256;
 
 pub(super) fn verify(reader: &Reader, context: &Context) -> Result<()> {
-    let room = context.level_bytes() as usize;
-    context.install(|| at_width!(reader.problem.board(), check(reader, room, context)))
+    let max_bytes = context.level_bytes() as usize;
+    context.install(|| at_width!(reader.problem.board(), check(reader, max_bytes, context)))
 }
 
 fn fault(reader: &Reader, what: &str) -> Error {
@@ -57,7 +57,7 @@ fn finishes(problem: &Problem) -> BTreeSet<u128> {
         Finish::Exactly(finish) => [finish.bits()].into(),
         Finish::Any => (0..problem.board().hole_count())
             .map(|hole| lent | 1 << hole)
-            .filter(|&own| own != lent)
+            .filter(|&finish| finish != lent)
             .collect(),
     }
 }
@@ -110,15 +110,21 @@ impl<W: Word> Rules<W> {
             stated.symmetries.iter().all(|second| stated.symmetries.contains(&product(second)))
         };
         let is_distinct = BTreeSet::from_iter(&stated.symmetries).len() == stated.symmetries.len();
-        if !is_distinct || !stated.symmetries.iter().all(|own| keeps_the_game(own) && is_closed(own)) {
+        if !is_distinct
+            || !stated.symmetries.iter().all(|symmetry| keeps_the_game(symmetry) && is_closed(symmetry))
+        {
             return Err(fault(reader, "its symmetries are not a group that keeps the jumps and the finish"));
         }
-        let own = Vec::from_iter(stated.numbers.iter().map(|number| number.0));
-        let mut positions = invert(&own).ok_or_else(|| fault(reader, "two positions share a number"))?;
+        let hole_numbers = Vec::from_iter(stated.numbers.iter().map(|number| number.0));
+        let mut positions =
+            invert(&hole_numbers).ok_or_else(|| fault(reader, "two positions share a number"))?;
         // On the smallest boards a word has places past the last number. They are never marked.
         positions.resize(128, 0);
-        let numbers =
-            stated.symmetries.iter().map(|images| images.iter().map(|&hole| own[hole]).collect()).collect();
+        let numbers = stated
+            .symmetries
+            .iter()
+            .map(|images| images.iter().map(|&hole| hole_numbers[hole]).collect())
+            .collect();
         let mut rules =
             Self { numbers, positions, jumps: Vec::new(), finishes, places: Vec::new(), toggles: Vec::new() };
         let changed = |jump: [usize; 3]| (jump, rules.images(jump.iter().map(|hole| 1 << hole).sum()));
@@ -126,7 +132,7 @@ impl<W: Word> Rules<W> {
         let places = Vec::from_iter((0..64).map(|place| combine(&rules.positions, place)));
         rules.places = places.iter().map(|&position| rules.images(position)).collect();
         let toggles = |hole: usize| (0..64).map(|place| ((places[place] >> hole & 1) as u64) << place).sum();
-        rules.toggles = (0..own.len()).map(toggles).collect();
+        rules.toggles = (0..hole_numbers.len()).map(toggles).collect();
         Ok(rules)
     }
 
@@ -157,8 +163,8 @@ impl<W: Word> Rules<W> {
             }
         }
         let size = |place: usize| {
-            let own = images.iter().zip(&self.places[place]).map(|(&a, &b)| a ^ b);
-            (images.len() / own.filter(|&image| image == images[0] ^ self.places[place][0]).count()) as u64
+            let placed = images.iter().zip(&self.places[place]).map(|(&a, &b)| a ^ b);
+            (images.len() / placed.filter(|&image| image == images[0] ^ self.places[place][0]).count()) as u64
         };
         ones(word.into()).map(size).sum()
     }
@@ -212,7 +218,7 @@ pub(super) fn words(block: &Block, row_bits: u32) -> impl Iterator<Item = (u128,
 }
 
 /// Goes through the whole file for each window of blocks whose marks have room.
-pub(super) fn check<W: Word>(reader: &Reader, room: usize, context: &Context) -> Result<()> {
+pub(super) fn check<W: Word>(reader: &Reader, max_bytes: usize, context: &Context) -> Result<()> {
     let (rules, row_bits, blocks) =
         (Rules::<W>::new(reader)?, reader.description.row_bits, reader.index.len());
     let holes = reader.problem.board().hole_count();
@@ -230,11 +236,11 @@ pub(super) fn check<W: Word>(reader: &Reader, room: usize, context: &Context) ->
         )
     };
     // A row's place in the map takes up to 80 bytes.
-    let window = (room / (BLOCK_BYTES + 80 * Block::capacity(row_bits))).max(1);
+    let window = (max_bytes / (BLOCK_BYTES + 80 * Block::capacity(row_bits))).max(1);
     let mut totals = [0; 2];
     for first in (0..blocks).step_by(window) {
-        let own = first..blocks.min(first + window);
-        let marks = Marks::new(reader, own.clone(), context)?;
+        let in_window = first..blocks.min(first + window);
+        let marks = Marks::new(reader, in_window.clone(), context)?;
         let least = |&finish: &u128| rules.images(finish).into_iter().fold(!W::ZERO, W::min).wide();
         if let Some(number) = rules.finishes.iter().map(least).find(|&number| !marks.mark(number)) {
             return Err(wrong(number, false));
@@ -253,14 +259,14 @@ pub(super) fn check<W: Word>(reader: &Reader, room: usize, context: &Context) ->
         let add = |a: [u64; 2], b: [u64; 2]| [a[0] + b[0], a[1] + b[1]];
         totals = [0; 2];
         for from in (0..blocks).step_by(STRIDE) {
-            let done = (first as f64 + own.len() as f64 * from as f64 / blocks as f64) / blocks as f64;
+            let done = (first as f64 + in_window.len() as f64 * from as f64 / blocks as f64) / blocks as f64;
             let status = Status { stage: "move rule", pegs: 0, done, positions: totals[0] };
             context.report(&status);
             let part = (from..blocks.min(from + STRIDE)).into_par_iter().map(mark_parents);
             totals = add(totals, part.try_reduce(|| [0; 2], |a, b| Ok(add(a, b)))?);
         }
         let mut marked = marks.words.into_iter().map(AtomicU64::into_inner);
-        for block in own {
+        for block in in_window {
             context.deadline.check()?;
             let block = reader.block(block)?;
             if let Some(((first, word), marks)) =

@@ -26,12 +26,12 @@ pub(super) struct Window {
 impl Window {
     /// As many pages from `first` on as the budget has room for. A quarter of what is free is left for reading levels.
     pub fn new(session: &Session, pages: &Pages, first: u64) -> Self {
-        let (mut slots, mut held, room) = (Vec::new(), 0, session.budget.free() / 4 * 3);
+        let (mut slots, mut held, max_bytes) = (Vec::new(), 0, session.budget.free() / 4 * 3);
         // A vector that doubles may hold twice what it needs.
         let bytes = |slots: usize, held: u32| 8 * slots as u64 + (u64::from(held) << pages.bits) / 8;
         for page in u128::from(first)..pages.count {
             let is_possible = pages.is_possible(page);
-            if is_possible && held > 0 && bytes(slots.len(), held + 1) > room {
+            if is_possible && held > 0 && bytes(slots.len(), held + 1) > max_bytes {
                 break;
             }
             slots.push(if is_possible { held } else { ABSENT });

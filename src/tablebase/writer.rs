@@ -20,7 +20,7 @@ pub(super) struct Writer<'a> {
     file: Draft,
     deadline: &'a Deadline,
     row_bits: u32,
-    /// All are full but the last.
+    /// The blocks that are not yet packed. All are full but the last.
     waiting: Vec<Block>,
     index: Vec<Entry>,
     end: u64,

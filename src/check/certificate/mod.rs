@@ -48,7 +48,7 @@ impl Certificate {
         !matches!(self.proof, None | Some(Argument::Exhaustive { positions: None }))
     }
 
-    /// As it is stored, with `checked`, which is for readers and which the checker does not believe.
+    /// The certificate as it is stored. The field `checked` is for readers, and the checker does not believe it.
     pub fn json(&self) -> serde_json::Value {
         let mut fields = serde_json::json!(self);
         fields["checked"] = self.is_checked().into();
@@ -105,7 +105,7 @@ impl Verdict {
     }
 }
 
-/// Named after its dearest argument. With finish `any`, cheaper ones may rule out some of the finishes.
+/// A proof, named after its most costly argument. With finish `any`, cheaper ones may rule out some of the finishes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", try_from = "FlatArgument")]
 pub(crate) enum Argument {
@@ -124,7 +124,7 @@ pub(crate) enum Argument {
         trees: Vec<Tree>,
     },
     Exhaustive {
-        /// How many lie between the start and the finish's level; null if the checker's cap is passed.
+        /// How many positions lie between the start and the finish's level; null if the checker's cap is passed.
         positions: Option<String>,
     },
     Solution {
@@ -133,7 +133,7 @@ pub(crate) enum Argument {
 }
 
 impl Argument {
-    /// As the JSON has it.
+    /// The name of the argument, as the JSON has it.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Class { .. } => "class",
@@ -150,7 +150,7 @@ impl Argument {
 pub(crate) struct Weighing {
     pub weights: Vec<i64>,
     pub start_value: i64,
-    /// Of the lightest finish that these weights are the first to rule out.
+    /// The weight of the lightest finish that these weights are the first to rule out.
     pub finish_value: i64,
 }
 
@@ -183,7 +183,7 @@ pub(crate) struct NoPagoda {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FewestPegs {
-    /// What `moves` leaves.
+    /// The pegs that `moves` leaves.
     pub pegs: usize,
     /// No play leaves fewer.
     pub proved: bool,

@@ -15,14 +15,14 @@ pub(crate) struct Cap<'a> {
     pub is_late: &'a dyn Fn() -> bool,
 }
 
-/// What was seen.
+/// What the naive enumerator found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Census {
-    /// The start among them.
+    /// How many positions it listed, the start among them.
     pub positions: u64,
-    /// Whether one was a finish.
+    /// Whether any position was a finish.
     pub finished: bool,
-    /// The fewest pegs in one that has the borrowed pegs in place.
+    /// The fewest pegs in a position that has the borrowed pegs in place.
     pub fewest: usize,
 }
 

@@ -4,6 +4,7 @@ use super::symbols::{BLANK, ROLES, Role, Symbols, is_usual, surprise};
 use super::text::{Line, string};
 use crate::board::Lattice;
 
+/// Words that link a symbol to its meaning.
 const LINKS: &str = "= is are means mean for as marks denotes represents represent indicates define";
 const DENIALS: &str = "no not non never without";
 /// Words that may stand in a meaning and change nothing. With any other, the meaning is not understood.
@@ -24,7 +25,7 @@ const NAMES: [(&str, &str); 8] = [
 #[derive(Default)]
 pub(super) struct Legend {
     pub symbols: Symbols,
-    /// The symbols of which it says something that is not understood, each with its line.
+    /// The symbols whose stated meaning is not understood, each after its line.
     pub unread: Vec<(usize, String)>,
     /// The lines that say where a goal is, each with its word for the place.
     pub goals: Vec<(usize, String)>,
@@ -39,7 +40,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|own| own == word)
+    list.split(' ').any(|listed| listed == word)
 }
 
 fn names_a_goal(word: &str) -> bool {
@@ -65,11 +66,12 @@ impl Legend {
             let (text, at) = (string(line), line[0].place.line());
             let text = spelt_out(&text);
             let by_clause = || text.split([',', ';']).flat_map(|clause| meanings(clause, is_drawn)).flatten();
-            let own = meanings(&text, is_drawn).unwrap_or_else(|| by_clause().collect());
-            entries.extend(own.into_iter().map(|(symbol, role)| (at, symbol, role)).take(99 - entries.len()));
+            let stated = meanings(&text, is_drawn).unwrap_or_else(|| by_clause().collect());
+            entries
+                .extend(stated.into_iter().map(|(symbol, role)| (at, symbol, role)).take(99 - entries.len()));
             let text = text.to_lowercase().replace("last peg", "goal").replace("final peg", "goal");
             let is_vacancy =
-                |word: &str| ["start", "remov", "vacan", "empty"].iter().any(|own| word.starts_with(own));
+                |word: &str| ["start", "remov", "vacan", "empty"].iter().any(|stem| word.starts_with(stem));
             legend.goals.extend(place_after(&text, names_a_goal).map(|place| (at, place)));
             legend.vacancy = legend.vacancy.or_else(|| place_after(&text, is_vacancy).map(|_| at));
             legend.lattice = legend.lattice.or_else(|| Some((at, lattice(&text)?)));
@@ -77,9 +79,13 @@ impl Legend {
         legend.goals.sort_unstable();
         for (at, symbol, role) in &entries {
             // One symbol with two meanings, or two symbols for a peg or an empty hole, may both be misunderstood.
-            let clashes = |(_, other, its): &(usize, String, Option<Role>)| {
-                its.is_some()
-                    && if other == symbol { its != role } else { its == role && *role != Some(Role::Off) }
+            let clashes = |(_, other, other_role): &(usize, String, Option<Role>)| {
+                other_role.is_some()
+                    && if other == symbol {
+                        other_role != role
+                    } else {
+                        other_role == role && *role != Some(Role::Off)
+                    }
             };
             match role.filter(|_| !entries.iter().any(clashes)) {
                 Some(role) => legend.symbols.add(symbol, role),
@@ -90,7 +96,8 @@ impl Legend {
     }
 }
 
-/// With the values of an `enum`, and with a link after each symbol in a script that has no blanks.
+/// Rewrites a line so that `meanings` can read it: an `enum` gets its values, and in a script with no blanks, such as
+/// Chinese, each symbol gets an `=`.
 fn spelt_out(text: &str) -> String {
     if let Some((_, names)) =
         text.split_once('{').filter(|(head, names)| head.contains("enum") && !names.contains('='))
@@ -110,7 +117,7 @@ fn spelt_out(text: &str) -> String {
     before.zip(text.chars()).map(link).collect()
 }
 
-/// The word for a hole that soon follows a word of some kind. One peg is no place.
+/// The word for a hole, such as `d4` or `centre`, soon after a word that `is_kind` accepts. The `1` of "1 peg" is none.
 fn place_after(text: &str, is_kind: impl Fn(&str) -> bool) -> Option<String> {
     let rest = Vec::from_iter(words(text).skip_while(|word| !is_kind(word)).skip(1).take(8));
     let mut places =
@@ -153,8 +160,10 @@ fn meanings(text: &str, is_drawn: &dyn Fn(&str) -> bool) -> Option<Vec<(String, 
     let symbol = |at: usize| {
         let (token, is_linked) = (tokens[at], tokens.get(at + 1).is_some_and(|next| is_among(next, LINKS)));
         let single = token.strip_suffix('s').filter(|_| is_linked && token != "is").unwrap_or(token);
-        let named =
-            NAMES.iter().find(|(name, _)| is_linked && name.eq_ignore_ascii_case(single)).map(|own| own.1);
+        let named = NAMES
+            .iter()
+            .find(|(name, _)| is_linked && name.eq_ignore_ascii_case(single))
+            .map(|entry| entry.1);
         let is_sign = single.chars().count() == 1 && (!is_among(single, "a A I = ,") || is_drawn(single));
         named.or((is_sign || single == "-1").then_some(single))
     };
@@ -163,9 +172,11 @@ fn meanings(text: &str, is_drawn: &dyn Fn(&str) -> bool) -> Option<Vec<(String, 
     let phrases = places.split(|&at| symbol(at).is_some() || tokens[at] == ",");
     let phrases =
         phrases.map(|phrase| String::from_iter(phrase.iter().map(|&at| tokens[at].to_lowercase() + " ")));
-    let phrases =
-        Vec::from_iter(phrases.filter(|own| words(own).any(|word| word.len() > 2 && !is_among(word, LINKS))));
-    let named = Vec::from_iter(phrases.iter().filter(|own| words(own).any(|word| role(word).is_some())));
+    let phrases = Vec::from_iter(
+        phrases.filter(|phrase| words(phrase).any(|word| word.len() > 2 && !is_among(word, LINKS))),
+    );
+    let named =
+        Vec::from_iter(phrases.iter().filter(|phrase| words(phrase).any(|word| role(word).is_some())));
     let phrases = if phrases.len() == symbols.len() { phrases.iter().collect() } else { named };
     // `pegs: 1`, `leave 1 peg` and `5 pegs, 1 hole` are counts.
     let is_count = |token: &str| token.parse::<u8>().is_ok();
@@ -196,7 +207,7 @@ fn meaning(phrase: &str) -> Option<Role> {
         role(word).is_some() || [NEUTRAL, DENIALS, LINKS].iter().any(|list| is_among(word, list))
     };
     let (has, says) = (
-        |own: Role| words(phrase).any(|word| role(word) == Some(own)),
+        |wanted: Role| words(phrase).any(|word| role(word) == Some(wanted)),
         |list: &str| words(phrase).any(|word| is_among(word, list)),
     );
     match (says(DENIALS), has(Role::Peg), has(Role::Empty), has(Role::Off)) {

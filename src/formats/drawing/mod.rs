@@ -4,17 +4,17 @@
 //! |---|---|
 //! | Exact formats are known by their form | `printed`, `pegs_id` |
 //! | Any other text is grids of cells, and words around them | `tokens`, `parts`, `legend` |
-//! | The ways to give the symbols their roles are listed, and unlikely ones struck out | `symbols`, `roles`, `choice` |
-//! | Other meanings of the shape and the words are added | `shape`, `rivals` |
+//! | The assignments of roles to the symbols are listed, and unlikely ones struck out | `symbols`, `roles`, `choice` |
+//! | Other meanings of the shape and the words are added | `shape`, `ambiguities` |
 //! | One reading is the answer, and several are the refusal | `reading` |
 
+mod ambiguities;
 mod choice;
 mod legend;
 mod parts;
 mod pegs_id;
 mod printed;
 mod reading;
-mod rivals;
 mod roles;
 mod shape;
 mod symbols;
@@ -53,7 +53,7 @@ pub(crate) struct Stated<'a> {
     pub has_finish: bool,
     /// The text is one board, with every cell where it belongs.
     pub is_as_drawn: bool,
-    /// Whether the user can give these. If not, a reading is selected by its game ID.
+    /// Whether the user can give options. If not, a reading is selected by its game ID.
     pub has_options: bool,
 }
 
@@ -79,7 +79,7 @@ pub struct Drawing {
     /// The goal and the borrowed pegs, where the text gives them.
     pub(crate) finish: Option<Position>,
     pub(crate) borrowed: Option<Position>,
-    /// What stood for what, for reading a second drawing by the same hand.
+    /// What each symbol meant, for reading a second drawing by the same author.
     pub(crate) symbols: Symbols,
     /// How it was read.
     pub notes: Vec<String>,
@@ -90,7 +90,7 @@ impl Drawing {
         Self { board, position, finish: None, borrowed: None, symbols: Symbols::default(), notes: Vec::new() }
     }
 
-    /// Of holes, each with whether it holds a peg.
+    /// The drawing of a list of cells, each with whether it holds a peg.
     fn of_cells(lattice: Lattice, holes: &[(Cell, bool)]) -> Result<Self> {
         let board = Board::new(lattice, holes.iter().map(|(cell, _)| *cell))?;
         let mut holes = holes.to_vec();
@@ -104,19 +104,20 @@ impl Drawing {
 struct Text<'a> {
     stated: &'a Stated<'a>,
     legend: Legend,
-    /// The symbols that the options and the legend give, and those of the drawings that leave no doubt.
+    /// The symbols that the options and the legend give.
     declared: Symbols,
-    hands: Vec<Symbols>,
+    /// The symbols of other drawings by the same author, which were read without doubt.
+    precedents: Vec<Symbols>,
     notes: Vec<String>,
 }
 
-/// Reads a board and the position on it. `hand` has the symbols of another drawing by the same person.
-pub(crate) fn read(text: &str, stated: &Stated, hand: Option<&Symbols>) -> Result<Drawing> {
+/// Reads a board and the position on it. `precedent` has the symbols of another drawing by the same author.
+pub(crate) fn read(text: &str, stated: &Stated, precedent: Option<&Symbols>) -> Result<Drawing> {
     if text.len() > MAX_BYTES {
         return Err(too_large(MAX_BYTES));
     }
     let (mut reader, parts) = Text::new(text, stated, false)?;
-    reader.hands.extend(hand.cloned());
+    reader.precedents.extend(precedent.cloned());
     let [first, second, ..] = &parts[..] else { return reader.problem(&parts[0]) };
     let (count, lines) = (parts.len(), [first, second].map(Part::line));
     let mut error = Error::input(format!(
@@ -129,7 +130,7 @@ pub(crate) fn read(text: &str, stated: &Stated, hand: Option<&Symbols>) -> Resul
         let switch = |setting: Setting, drawing: Drawing| {
             reading::offered(&drawing, None, vec![(setting, String::new())])
         };
-        let as_one = || read(text, &Stated { is_as_drawn: true, ..stated.clone() }, hand).ok();
+        let as_one = || read(text, &Stated { is_as_drawn: true, ..stated.clone() }, precedent).ok();
         let first = reader.problem(first).ok().map(|drawing| switch(Setting::Each, drawing));
         let whole =
             (!stated.is_as_drawn).then(as_one).flatten().map(|drawing| switch(Setting::AsDrawn, drawing));
@@ -151,9 +152,10 @@ pub(crate) fn read_each<'a>(
     stated: &'a Stated,
 ) -> Result<impl Iterator<Item = (usize, Result<Drawing>)> + use<'a>> {
     let (mut reader, parts) = Text::new(text, stated, true)?;
-    let hands = parts.iter().take(SAMPLE).filter_map(|part| reader.problem(part).ok()).map(|own| own.symbols);
-    reader.hands = hands.filter(Symbols::has_peg_and_empty).collect();
-    reader.hands.dedup();
+    let precedents =
+        parts.iter().take(SAMPLE).filter_map(|part| reader.problem(part).ok()).map(|drawing| drawing.symbols);
+    reader.precedents = precedents.filter(Symbols::has_peg_and_empty).collect();
+    reader.precedents.dedup();
     Ok(parts.into_iter().map(move |part| {
         let drawing = reader.problem(&part);
         reader.notes.clear();
@@ -162,7 +164,7 @@ pub(crate) fn read_each<'a>(
 }
 
 impl<'a> Text<'a> {
-    /// With its parts, of which there is at least one.
+    /// Splits a text into what it says of all its problems, and those problems, of which there is at least one.
     fn new(text: &str, stated: &'a Stated, is_each: bool) -> Result<(Self, Vec<Part>)> {
         parts::refuse_other_files(text)?;
         if let Some(holes) = parts::as_positions(text, is_each)
@@ -206,18 +208,18 @@ impl<'a> Text<'a> {
         let notes =
             passed_over.iter().map(|line| format!("line {line} is not taken as part of a board")).collect();
         let declared = stated.symbols.or(&legend.symbols);
-        Ok((Self { stated, legend, declared, hands: Vec::new(), notes }, parts))
+        Ok((Self { stated, legend, declared, precedents: Vec::new(), notes }, parts))
     }
 
     fn problem(&self, part: &Part) -> Result<Drawing> {
         let mut drawing = match part {
             Part::Exact(lines) => exact(lines, self.stated.lattice)?,
-            Part::Drawn(start, None) => self.grid(start, self.stated, &self.hands)?,
+            Part::Drawn(start, None) => self.grid(start, self.stated, &self.precedents)?,
             Part::Drawn(start, Some(goal)) => {
                 let purpose =
                     if self.stated.purpose == Purpose::Shape { Purpose::Shape } else { Purpose::Start };
                 let stated = Stated { purpose, has_finish: true, ..self.stated.clone() };
-                let mut drawing = self.grid(start, &stated, &self.hands)?;
+                let mut drawing = self.grid(start, &stated, &self.precedents)?;
                 let (purpose, lattice) = (Purpose::Finish(&drawing.board), Some(drawing.board.lattice()));
                 let goal = self.grid(
                     goal,
@@ -232,18 +234,19 @@ impl<'a> Text<'a> {
         Ok(drawing)
     }
 
-    /// A hand that has all the block's symbols says what they mean.
-    fn grid(&self, block: &Block, stated: &Stated, hands: &[Symbols]) -> Result<Drawing> {
+    /// Reads one grid. A precedent that has all the grid's symbols says what they mean.
+    fn grid(&self, block: &Block, stated: &Stated, precedents: &[Symbols]) -> Result<Drawing> {
         let read = |declared: &Symbols| choice::read(block, declared, &self.legend, stated);
-        if hands.is_empty() {
+        if precedents.is_empty() {
             return read(&self.declared);
         }
         let marks = block.cut(&self.declared)?.0;
-        let covers = |hand: &&Symbols| marks.iter().all(|mark| hand.role(&mark.symbol).is_some());
-        let is_used =
-            |hand: &&Symbols| hand.are_all_among(|symbol| marks.iter().any(|mark| mark.symbol == symbol));
-        let hand = hands.iter().filter(covers).find(is_used).or(hands.iter().find(covers));
-        match hand.map(|hand| read(&self.declared.or(hand))) {
+        let covers = |precedent: &&Symbols| marks.iter().all(|mark| precedent.role(&mark.symbol).is_some());
+        let is_used = |precedent: &&Symbols| {
+            precedent.are_all_among(|symbol| marks.iter().any(|mark| mark.symbol == symbol))
+        };
+        let precedent = precedents.iter().filter(covers).find(is_used).or(precedents.iter().find(covers));
+        match precedent.map(|precedent| read(&self.declared.or(precedent))) {
             Some(Ok(drawing)) => Ok(drawing),
             _ => read(&self.declared),
         }

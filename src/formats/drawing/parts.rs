@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::ambiguities::USUAL_SIZES;
 use super::legend::{is_goal, is_start};
-use super::rivals::USUAL_SIZES;
 use super::symbols::is_wall;
 use super::text::{Glyph, Line, is_blank, trimmed};
 use super::tokens::{Block, cells_of, count_cells, is_arrow};
@@ -69,10 +69,10 @@ pub(super) fn of(blocks: Vec<Block>, is_each: bool) -> Result<Vec<Part>> {
         let (title, is_after_arrow) = (block.title.clone(), std::mem::take(&mut follows_arrow));
         if let Some([start, goal]) = at_arrow(&block) {
             // An arrow on a line of its own may be a block by itself.
-            let [start, goal] = [start, goal].map(|own| Some(own).filter(|own| !own.rows.is_empty()));
+            let [start, goal] = [start, goal].map(|half| Some(half).filter(|half| !half.rows.is_empty()));
             parts.extend(start.map(|start| Part::Drawn(start, None)));
             match (parts.last_mut(), goal) {
-                (Some(Part::Drawn(_, own @ None)), Some(goal)) => *own = Some(goal.into()),
+                (Some(Part::Drawn(_, last_goal @ None)), Some(goal)) => *last_goal = Some(goal.into()),
                 (_, Some(goal)) => parts.push(Part::Drawn(goal, None)),
                 (_, None) => follows_arrow = true,
             }
@@ -107,7 +107,7 @@ fn at_arrow(block: &Block) -> Option<[Block; 2]> {
         let rows = block
             .rows
             .iter()
-            .map(|row| Line::from_iter(row.iter().copied().filter(|own| keep(own.place.column))));
+            .map(|row| Line::from_iter(row.iter().copied().filter(|glyph| keep(glyph.place.column))));
         rows.filter(|row| !is_blank(row)).collect()
     };
     let (first, last) = (arrow[0].place.column, arrow[arrow.len() - 1].place.column);
@@ -137,7 +137,7 @@ fn height_of_boards(block: &Block, is_alone: bool, is_each: bool) -> Result<Opti
         Vec::from_iter(cells_of(row).filter(is_hole).map(|glyph| glyph.place.column - row[0].place.column))
     };
     let outlines = Vec::from_iter(block.rows.iter().map(outline));
-    let is_flush = outlines.iter().all(|own| own.first() == outlines[0].first());
+    let is_flush = outlines.iter().all(|outline| outline.first() == outlines[0].first());
     let count = block.headers.first().map(|(_, numbers)| numbers[0]).filter(|_| is_alone);
     if let Some((place, numbers)) = block.headers.last().filter(|_| is_alone)
         && numbers[0].to_string().chars().all(|digit| block.inked().any(|letter| letter == digit))
@@ -152,7 +152,7 @@ fn height_of_boards(block: &Block, is_alone: bool, is_each: bool) -> Result<Opti
         return Ok((!is_one).then_some(height / count));
     }
     let repeats = |&rows: &usize| {
-        height.is_multiple_of(rows) && outlines.chunks(rows).all(|own| *own == outlines[..rows])
+        height.is_multiple_of(rows) && outlines.chunks(rows).all(|chunk| *chunk == outlines[..rows])
     };
     if let Some(rows) = (1..=(height / 2).min(32)).find(repeats).filter(|&rows| rows > 2) {
         return Ok(Some(rows));
@@ -163,9 +163,9 @@ fn height_of_boards(block: &Block, is_alone: bool, is_each: bool) -> Result<Opti
     let firsts = letters.iter().filter(|&letter| *letter == letters[0]).count();
     let is_long = width >= 8.max(2 * height + 2) && firsts.min(letters.len() - firsts) > height;
     let is_stairs = widths.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1) && widths.contains(&1);
-    let is_ragged = widths.iter().any(|&own| own != width) && !is_stairs;
+    let is_ragged = widths.iter().any(|&row_width| row_width != width) && !is_stairs;
     let is_many = is_ragged
-        || block.is_airy
+        || block.is_double_spaced
         || letters.len() > MAX_PACKED_HOLES && widths.iter().sum::<usize>() > MAX_PACKED_HOLES;
     let is_plain = BTreeSet::from_iter(&letters).len() == 2;
     Ok((is_flush && height > 1 && is_alone && (is_long && is_plain || is_each && is_many)).then_some(1))

@@ -85,7 +85,7 @@ fn is_saved_game(lines: &[Line]) -> bool {
     lines.first().is_some_and(|line| string(line).starts_with("SAVEFILE:"))
 }
 
-/// The holes of one of those, and any notes.
+/// The holes of a game ID or a saved game that [`take`] found, and any notes.
 pub(super) fn read(lines: &[Line]) -> Result<(Holes, Vec<String>)> {
     if is_saved_game(lines) {
         return saved_game(lines);
@@ -124,7 +124,7 @@ fn saved_game(lines: &[Line]) -> Result<(Holes, Vec<String>)> {
     let lacks =
         |key: &str| Error::input(format!("this saved game has no usable {key}; save it again from Pegs"));
     let find = |key: &str| {
-        records.iter().find(|(own, _)| own == key).map(|(_, value)| *value).ok_or_else(|| lacks(key))
+        records.iter().find(|(name, _)| name == key).map(|(_, value)| *value).ok_or_else(|| lacks(key))
     };
     let text = |key: &str| find(key).map(|value| string(&value[1..]));
     if text("GAME")? != "Pegs" {
@@ -149,7 +149,7 @@ fn saved_game(lines: &[Line]) -> Result<(Holes, Vec<String>)> {
     Ok((holes, Vec::from_iter(note)))
 }
 
-/// After a move such as `3,1-3,3`.
+/// The holes after a move such as `3,1-3,3`, or `None` if it is illegal.
 fn after(mut holes: Holes, text: &str) -> Option<Holes> {
     let numbers: Vec<u8> =
         text.split([',', '-']).map(|number| number.parse::<u8>().ok()).collect::<Option<_>>()?;

@@ -63,7 +63,7 @@ pub(super) fn read(lines: &[Line], lattice: Option<Lattice>) -> Result<Option<Dr
     // An edit may have moved the board's corner, so the names go by the diagram's labels.
     let named = |names: &str| -> Result<Position> {
         let hole =
-            |name: &str| drawing.board.holes().zip(&holes).find(|(_, own)| Some(own.0) == cell_named(name));
+            |name: &str| drawing.board.holes().zip(&holes).find(|(_, hole)| Some(hole.0) == cell_named(name));
         let pegs: Option<Vec<_>> = names.split(',').map(|name| Some(hole(name)?.0)).collect();
         let pegs = pegs.ok_or_else(|| {
             place.error("this line names holes that the diagram lacks; correct it, or leave it out")
@@ -73,7 +73,7 @@ pub(super) fn read(lines: &[Line], lattice: Option<Lattice>) -> Result<Option<Dr
     let below = lines.iter().position(|line| string(line).trim() == "The finish:");
     let finish =
         match (below.map(|at| diagram(&lines[at + 1..])).transpose()?.flatten(), rest.split_once(" to ")) {
-            (Some(finish), _) if finish.iter().map(|own| own.0).eq(holes.iter().map(|own| own.0)) => {
+            (Some(finish), _) if finish.iter().map(|hole| hole.0).eq(holes.iter().map(|hole| hole.0)) => {
                 Some(Drawing::of_cells(stated, &finish)?.position)
             }
             (Some(_), _) => {

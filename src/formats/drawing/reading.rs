@@ -39,8 +39,9 @@ impl Reading {
             return self.marks.iter().filter(|mark| !is_off(mark)).collect();
         }
         let cells = shape::closed_up(self.marks.iter().map(|mark| (mark.x, mark.y)));
-        let off =
-            BTreeSet::from_iter(self.marks.iter().zip(&cells).filter(|own| is_off(own.0)).map(|own| *own.1));
+        let off = BTreeSet::from_iter(
+            self.marks.iter().zip(&cells).filter(|pair| is_off(pair.0)).map(|pair| *pair.1),
+        );
         let outside = shape::joined(&off, shape::corners(cells.iter().copied()), Lattice::Square);
         let is_hole =
             |(mark, cell): &(&Mark, &Cell)| !is_off(mark) || is_both(mark) && !outside.contains(cell);
@@ -56,7 +57,7 @@ impl Reading {
             notes.push("the board leans the other way than the triangular lattice, so it is mirrored; holes are named as in its diagram".into());
         }
         let with = |is_peg: &dyn Fn(&Mark) -> bool| {
-            Vec::from_iter(cells.iter().copied().zip(holes.iter().map(|own| is_peg(own))))
+            Vec::from_iter(cells.iter().copied().zip(holes.iter().map(|mark| is_peg(mark))))
         };
         let mut drawing =
             Drawing::of_cells(lattice, &with(&|mark| self.symbols.is(&mark.symbol, Role::Peg)))?;
@@ -67,7 +68,7 @@ impl Reading {
         Ok(Drawing { symbols: self.symbols.clone(), notes, ..drawing })
     }
 
-    /// It, under what selects it: options, or a game ID in place of the text.
+    /// This reading as a refusal offers it, with what would select it: options, or a game ID in place of the text.
     fn offer(&self, drawing: &Drawing, stated: &Stated) -> Remedy {
         let goal = drawing.finish.as_ref().filter(|_| !stated.has_finish);
         let finish = self.finish.clone().or(goal.map(|goal| drawing.board.names(goal).join(",")));
@@ -129,9 +130,9 @@ pub(super) fn refusal(causes: &[String], readings: &[Reading], stated: &Stated) 
     offers.take(SHOWN).fold(Error::input(causes.join(".\nAlso, ")), Error::or)
 }
 
-/// Of a start: how far to look for a reading with a likelier one, and whether it is too idle to be meant.
-/// Nobody sets a puzzle that is over, and few that are nearly so.
-pub(super) fn doubt(Drawing { board, position, symbols, .. }: &Drawing) -> (u8, bool) {
+/// How unlikely a start is to be meant, since nobody sets a puzzle that is over, and few set one that is nearly so.
+/// Gives how much more surprising a reading with a likelier start may be, and whether this start is trivial.
+pub(super) fn implausibility(Drawing { board, position, symbols, .. }: &Drawing) -> (u8, bool) {
     let (holes, pegs) = (board.hole_count(), position.peg_count());
     let is_stuck = position.legal_jumps(board).is_empty();
     match pegs {
@@ -152,6 +153,6 @@ pub(super) fn doubt(Drawing { board, position, symbols, .. }: &Drawing) -> (u8, 
     }
 }
 
-pub(super) fn is_idle(start: &Drawing) -> bool {
-    doubt(start).1
+pub(super) fn is_trivial(start: &Drawing) -> bool {
+    implausibility(start).1
 }

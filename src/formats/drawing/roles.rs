@@ -1,7 +1,8 @@
-//! Lists the ways to give the symbols of a grid their roles, and says how surprising each is.
+//! Lists the *assignments* of roles (peg, empty hole, no hole) to the symbols of a grid, and scores how surprising each
+//! is.
 //!
-//! The surprise is that of each symbol's role, from the table in `symbols`, and those of the rules below. Ways that are
-//! about as surprising as the least are all possible, so no rule by itself can make a wrong one the only one.
+//! The score adds up the surprise of each symbol's role, from the table in `symbols`, and the penalties below. All
+//! assignments that score near the least stay possible, so no penalty by itself can make a wrong one the only one.
 
 use std::collections::BTreeSet;
 
@@ -35,7 +36,7 @@ const MOST_SYMBOLS: usize = 6;
 
 /// A role for every symbol.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Way {
+pub(super) struct Assignment {
     pub symbols: Symbols,
     /// The symbol that marks the goal.
     pub goal: Option<String>,
@@ -45,13 +46,13 @@ pub(super) struct Way {
 }
 
 /// A grid with each of its symbols, the commonest first.
-pub(super) struct Census<'a> {
+pub(super) struct SymbolCounts<'a> {
     marks: &'a [Mark],
     cells: Vec<Cell>,
     pub symbols: Vec<(&'a Mark, usize)>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> SymbolCounts<'a> {
     pub fn of(marks: &'a [Mark], declared: &Symbols) -> Result<Self> {
         let mut symbols: Vec<(&Mark, usize)> = Vec::new();
         for mark in marks {
@@ -59,7 +60,9 @@ impl<'a> Census<'a> {
                 Some(at) => symbols[at].1 += 1,
                 None => symbols.push((mark, 1)),
             }
-            if symbols.iter().filter(|(own, _)| declared.role(&own.symbol).is_none()).count() > MOST_SYMBOLS {
+            if symbols.iter().filter(|(first, _)| declared.role(&first.symbol).is_none()).count()
+                > MOST_SYMBOLS
+            {
                 return Err(mark.place.error(
                     "too many different symbols for a board, and a table of numbered holes or of a graph's neighbours \
                      is not read; draw pegs as `o` and empty holes as `.`",
@@ -75,26 +78,36 @@ impl<'a> Census<'a> {
         quoted(&Vec::from_iter(names))
     }
 
-    /// The ways, the least surprising first.
-    pub fn ways(&self, declared: &Symbols) -> Vec<Way> {
-        let mut ways = vec![Way::default()];
+    /// The assignments, the least surprising first.
+    pub fn assignments(&self, declared: &Symbols) -> Vec<Assignment> {
+        let mut assignments = vec![Assignment::default()];
         for (mark, count) in &self.symbols {
-            ways = ways.iter().flat_map(|way| self.extended(way, mark, *count == 1, declared)).collect();
-            let least = ways.iter().map(|way| way.surprise).min().unwrap_or(0);
-            ways.retain(|way| way.surprise <= least + FARTHEST);
+            assignments = assignments
+                .iter()
+                .flat_map(|assignment| self.extended(assignment, mark, *count == 1, declared))
+                .collect();
+            let least = assignments.iter().map(|assignment| assignment.surprise).min().unwrap_or(0);
+            assignments.retain(|assignment| assignment.surprise <= least + FARTHEST);
         }
-        ways.retain(|way| self.suits_a_plain_drawing(way, declared));
-        if ways.len() > 1 {
-            ways.iter_mut().for_each(|way| way.surprise += self.of_the_whole(way, declared));
+        assignments.retain(|assignment| self.suits_a_plain_drawing(assignment, declared));
+        if assignments.len() > 1 {
+            assignments
+                .iter_mut()
+                .for_each(|assignment| assignment.surprise += self.layout_surprise(assignment, declared));
         }
-        ways.sort_by_key(|way| way.surprise);
-        ways
+        assignments.sort_by_key(|assignment| assignment.surprise);
+        assignments
     }
 
     /// Beside `o` and `.` a blank is no hole, and both are holes, unless dots pad a board that has a blank for its vacancy.
-    fn suits_a_plain_drawing(&self, Way { symbols, goal, .. }: &Way, declared: &Symbols) -> bool {
-        let count =
-            |symbol: &str| self.symbols.iter().find(|own| own.0.symbol == symbol).map_or(0, |own| own.1);
+    fn suits_a_plain_drawing(
+        &self,
+        Assignment { symbols, goal, .. }: &Assignment,
+        declared: &Symbols,
+    ) -> bool {
+        let count = |symbol: &str| {
+            self.symbols.iter().find(|entry| entry.0.symbol == symbol).map_or(0, |entry| entry.1)
+        };
         let is_plain = count(".") > 0 && count("o") + count(".") + count(BLANK) == self.marks.len();
         let corners = shape::corners(self.cells.iter().copied());
         let dotted = self
@@ -103,70 +116,85 @@ impl<'a> Census<'a> {
             .zip(&self.cells)
             .filter(|(mark, cell)| mark.symbol == "." && corners.contains(cell));
         let is_padded = dotted.count() == 4 && (1..=2).contains(&count(BLANK)) && count("o") > count(".");
-        let is_literal = symbols.of(Role::Off).iter().all(|own| own == BLANK)
+        let is_literal = symbols.of(Role::Off).iter().all(|symbol| symbol == BLANK)
             && !symbols.is(BLANK, Role::Empty)
             && goal.is_none();
         !is_plain || is_literal || is_padded || *declared != Symbols::default()
     }
 
-    /// The ways with one more symbol.
-    fn extended(&self, way: &Way, mark: &Mark, is_once: bool, declared: &Symbols) -> Vec<Way> {
-        let (symbol, mut ways) = (mark.symbol.as_str(), Vec::new());
+    /// Each way to extend an assignment with a role for one more symbol.
+    fn extended(
+        &self,
+        assignment: &Assignment,
+        mark: &Mark,
+        is_once: bool,
+        declared: &Symbols,
+    ) -> Vec<Assignment> {
+        let (symbol, mut assignments) = (mark.symbol.as_str(), Vec::new());
         let with = |role: Role, surprise: u8| {
-            let mut way = Way { surprise: way.surprise + surprise, ..way.clone() };
-            way.symbols.add(symbol, role);
-            way
+            let mut assignment =
+                Assignment { surprise: assignment.surprise + surprise, ..assignment.clone() };
+            assignment.symbols.add(symbol, role);
+            assignment
         };
         if let Some(role) = declared.role(symbol) {
-            let mut way = with(role, 0);
-            declared.is(symbol, Role::Off).then(|| way.symbols.add(symbol, Role::Off));
-            return vec![way];
+            let mut assignment = with(role, 0);
+            declared.is(symbol, Role::Off).then(|| assignment.symbols.add(symbol, Role::Off));
+            return vec![assignment];
         }
         for role in ROLES.into_iter().filter(|&role| surprise(symbol, role) < u8::MAX) {
-            let (is_taken, own) = (!way.symbols.of(role).is_empty(), surprise(symbol, role));
+            let (is_taken, cost) = (!assignment.symbols.of(role).is_empty(), surprise(symbol, role));
             match role {
-                Role::Off => ways.push(with(role, own + u8::from(is_taken && symbol != BLANK) * SHARED_OFF)),
+                Role::Off => {
+                    assignments.push(with(role, cost + u8::from(is_taken && symbol != BLANK) * SHARED_OFF))
+                }
                 _ if !declared.of(role).is_empty() => {}
-                _ if is_taken => ways.push(Way { is_guess: true, ..with(role, own + SHARED) }),
-                _ => ways.push(with(role, own)),
+                _ if is_taken => assignments.push(Assignment { is_guess: true, ..with(role, cost + SHARED) }),
+                _ => assignments.push(with(role, cost)),
             }
             if is_once
                 && is_taken
                 && role != Role::Off
-                && way.goal.is_none()
+                && assignment.goal.is_none()
                 && symbol != BLANK
                 && !is_wall(symbol)
             {
                 // A keyboard may have made a capital of the first letter of a row.
-                let is_first = !self.marks.iter().any(|own| own.y == mark.y && own.x < mark.x);
+                let is_first = !self.marks.iter().any(|other| other.y == mark.y && other.x < mark.x);
                 let kind = match (symbol, role) {
                     ("◎", Role::Empty) | ("◉" | "⦿", Role::Peg) => 0,
-                    _ if way.symbols.is(&symbol.to_lowercase(), role) => 1,
+                    _ if assignment.symbols.is(&symbol.to_lowercase(), role) => 1,
                     _ => 2 + usize::from(is_usual(symbol) && symbol != "2"),
                 };
-                let is_guess = way.is_guess || kind > 1 || kind == 1 && is_first;
-                ways.push(Way { goal: Some(symbol.into()), is_guess, ..with(role, GOAL[kind]) });
+                let is_guess = assignment.is_guess || kind > 1 || kind == 1 && is_first;
+                assignments.push(Assignment {
+                    goal: Some(symbol.into()),
+                    is_guess,
+                    ..with(role, GOAL[kind])
+                });
             }
         }
-        ways
+        assignments
     }
 
-    fn of_the_whole(&self, Way { symbols, goal, .. }: &Way, declared: &Symbols) -> u8 {
+    /// The penalties that depend on the whole assignment, and on where the symbols lie.
+    fn layout_surprise(&self, Assignment { symbols, goal, .. }: &Assignment, declared: &Symbols) -> u8 {
         let (box_corners, all) =
             (shape::corners(self.cells.iter().copied()), BTreeSet::from_iter(self.cells.clone()));
         let cells = |is_wanted: &dyn Fn(&str) -> bool| {
-            let own = self.marks.iter().zip(&self.cells).filter(|(mark, _)| is_wanted(&mark.symbol));
-            Vec::from_iter(own.map(|(_, cell)| *cell))
+            let wanted = self.marks.iter().zip(&self.cells).filter(|(mark, _)| is_wanted(&mark.symbol));
+            Vec::from_iter(wanted.map(|(_, cell)| *cell))
         };
         let holes = shape::closed_up(cells(&|symbol| symbols.role(symbol) != Some(Role::Off)).into_iter());
         let Some(&first) = holes.first() else { return 2 * FARTHEST };
         let is_open = |symbol: &&String| declared.role(symbol).is_none() && *symbol != BLANK;
         let off = || symbols.of(Role::Off).iter().filter(is_open);
-        let lacks = |role: Role| symbols.of(role).iter().all(|own| Some(own) == goal.as_ref());
+        let lacks = |role: Role| symbols.of(role).iter().all(|symbol| Some(symbol) == goal.as_ref());
         let is_plain = symbols.of(Role::Peg) == ["o"] && symbols.of(Role::Off).is_empty();
         let mut sum = u8::from(lacks(Role::Peg)) * NO_PEG
             + u8::from(
-                lacks(Role::Empty) && off().any(|own| surprise(own, Role::Empty) <= surprise(own, Role::Off)),
+                lacks(Role::Empty)
+                    && off().any(|symbol| surprise(symbol, Role::Empty) <= surprise(symbol, Role::Off)),
             ) * NO_EMPTY
             + u8::from(is_plain && symbols.is(BLANK, Role::Empty) && declared.role(BLANK).is_none())
                 * PLAIN_BLANK;
@@ -175,13 +203,13 @@ impl<'a> Census<'a> {
         sum += u8::from(off().count() > 0 && !is_whole) * APART;
 
         let is_edge = |&(x, y): &Cell| {
-            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().any(|own| !all.contains(own))
+            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().any(|neighbour| !all.contains(neighbour))
         };
         for symbol in self.symbols.iter().map(|(mark, _)| &mark.symbol).filter(is_open) {
-            let own = BTreeSet::from_iter(cells(&|other| other == symbol));
-            let cornered = box_corners.iter().filter(|corner| own.contains(corner)).count();
+            let symbol_cells = BTreeSet::from_iter(cells(&|other| other == symbol));
+            let cornered = box_corners.iter().filter(|corner| symbol_cells.contains(corner)).count();
             if !symbols.is(symbol, Role::Off) {
-                let frames = all.iter().filter(|cell| is_edge(cell)).all(|cell| own.contains(cell));
+                let frames = all.iter().filter(|cell| is_edge(cell)).all(|cell| symbol_cells.contains(cell));
                 let pads = cornered == 4 && (frames || surprise(symbol, Role::Off) < 3);
                 sum += u8::from(pads && self.symbols.len() > 2) * CORNERED;
             } else if !is_wall(symbol) && !shape::is_staggered(&holes) {
@@ -189,7 +217,7 @@ impl<'a> Census<'a> {
                 let outer = shape::joined(&outside, outside.iter().copied().filter(is_edge), Lattice::Square);
                 let is_regular = || shape::is_regular(&holes, 1) || shape::is_regular(&holes, -1);
                 let where_it_lies = if cornered == 4 || cornered > 0 && is_regular() { 0 } else { 2 };
-                sum += SCATTERED.min(where_it_lies + 2 * u8::from(!own.is_subset(&outer)));
+                sum += SCATTERED.min(where_it_lies + 2 * u8::from(!symbol_cells.is_subset(&outer)));
             }
         }
         sum
@@ -212,7 +240,7 @@ pub(super) fn with_blanks(mut marks: Vec<Mark>) -> Vec<Mark> {
             (row[0].y, [&row[0], &row[row.len() - 1]].map(|mark| (mark.x - left) / step));
         for x in (0..=right).filter(|&x| !all.contains(&(x, y))) {
             let [above, below] =
-                [(x, top)..=(x, y), (x, y)..=(x, bottom)].map(|own| all.range(own).next().is_some());
+                [(x, top)..=(x, y), (x, y)..=(x, bottom)].map(|span| all.range(span).next().is_some());
             let is_in_row = (first..last).contains(&x)
                 && if is_staggered { (x - first) % 2 == 0 } else { above || below || top == bottom };
             if is_in_row || !is_staggered && if is_boxed { above || below } else { above && below } {

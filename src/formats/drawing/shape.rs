@@ -12,7 +12,7 @@ pub(super) fn is_staggered(cells: &[Cell]) -> bool {
     cells.first().zip(cells.last()).is_some_and(|(first, last)| {
         first.1 != last.1
             && cells.windows(2).any(|pair| pair[0].1 == pair[1].1)
-            && cells.iter().all(|own| parity(own) == parity(first))
+            && cells.iter().all(|cell| parity(cell) == parity(first))
     })
 }
 

@@ -120,7 +120,7 @@ impl Symbols {
     }
 
     pub(super) fn is(&self, symbol: &str, role: Role) -> bool {
-        self.of(role).iter().any(|own| own == symbol)
+        self.of(role).iter().any(|known| known == symbol)
     }
 
     pub(super) fn role(&self, symbol: &str) -> Option<Role> {
@@ -137,7 +137,7 @@ impl Symbols {
         }
     }
 
-    /// With the peg and the empty hole the other way round.
+    /// These symbols, with those of the peg and the empty hole exchanged.
     pub(super) fn exchanged(&self) -> Self {
         let [peg, empty, off] = self.0.clone();
         Self([empty, peg, off])
@@ -151,11 +151,15 @@ impl Symbols {
         self.0.iter().flatten().all(|symbol| symbol == BLANK || is_drawn(symbol))
     }
 
-    /// These, and those of `other` for the symbols and the roles that these leave open.
+    /// These symbols, with those of `other` added for the roles that these leave open.
     pub(super) fn or(&self, other: &Self) -> Self {
         let mut both = self.clone();
         for role in ROLES.into_iter().filter(|&role| self.of(role).is_empty() || role == Role::Off) {
-            other.of(role).iter().filter(|own| self.role(own).is_none()).for_each(|own| both.add(own, role));
+            other
+                .of(role)
+                .iter()
+                .filter(|symbol| self.role(symbol).is_none())
+                .for_each(|symbol| both.add(symbol, role));
         }
         both
     }
@@ -164,7 +168,7 @@ impl Symbols {
     pub(super) fn written(&self, role: Role) -> String {
         match self.of(role) {
             [word] if word_symbol(word).is_some() => word.clone(),
-            list if list.iter().all(|own| own.chars().count() == 1) => list.concat(),
+            list if list.iter().all(|symbol| symbol.chars().count() == 1) => list.concat(),
             list => list.join(",") + ",",
         }
     }
@@ -172,7 +176,7 @@ impl Symbols {
     /// How the symbols were read, unless they are the plain ones.
     pub(super) fn explanation(&self) -> Option<String> {
         let meanings = ["a peg", "an empty hole", "no hole"].into_iter().zip(["o", ".", BLANK]).zip(&self.0);
-        let is_plain = meanings.clone().all(|((_, plain), list)| list.iter().all(|own| own == plain));
+        let is_plain = meanings.clone().all(|((_, plain), list)| list.iter().all(|symbol| symbol == plain));
         let read = meanings.filter(|(_, list)| !list.is_empty());
         let read = read.map(|((meaning, _), list)| format!("{} as {meaning}", quoted(list)));
         (!is_plain).then(|| format!("read {}", Vec::from_iter(read).join(", ")))

@@ -170,7 +170,8 @@ fn staggered_rows_are_a_triangular_board() {
 }
 
 fn assert_refused(text: &str, words: &str) {
-    let message = read_freely(text).map_or_else(|error| error.to_string(), |own| redrawn(&own).join("/"));
+    let message =
+        read_freely(text).map_or_else(|error| error.to_string(), |drawing| redrawn(&drawing).join("/"));
     assert!(message.contains(words), "{text}\n{message}");
 }
 
@@ -291,7 +292,9 @@ fn each_reading_of_a_refusal_is_selected_by_what_stands_above_it() {
                     option(Setting::OffChar),
                 )
                 .unwrap(),
-                lattice: lattices.into_iter().find(|own| option(Setting::Lattice) == Some(&own.to_string())),
+                lattice: lattices
+                    .into_iter()
+                    .find(|lattice| option(Setting::Lattice) == Some(&lattice.to_string())),
                 has_finish: option(Setting::Finish).is_some(),
                 is_as_drawn: option(Setting::AsDrawn).is_some(),
                 ..Stated::default()
@@ -306,7 +309,7 @@ fn each_reading_of_a_refusal_is_selected_by_what_stands_above_it() {
             );
             readings.push(redrawn(&drawing).join("/"));
         }
-        assert!(readings.iter().any(|own| own == meant), "{text}\n{message}");
+        assert!(readings.iter().any(|reading| reading == meant), "{text}\n{message}");
     }
 }
 
@@ -325,7 +328,7 @@ fn no_board_is_left_out_of_a_text_that_holds_several() {
         ("oo.\nooo\n\n.oo.", 2),
     ] {
         assert_refused(text, &format!("holds {count} boards"));
-        assert_eq!(each_of(text).unwrap().iter().filter(|own| own.1.is_ok()).count(), count, "{text}");
+        assert_eq!(each_of(text).unwrap().iter().filter(|board| board.1.is_ok()).count(), count, "{text}");
     }
 }
 
@@ -382,7 +385,8 @@ fn what_has_one_sensible_meaning_is_read() {
 fn a_file_of_one_board_is_not_cut_into_rows() {
     for text in [&PLAIN.join("\n"), "  a b c\n1   o\n2 o o .\n3 o o o", "1   o\n2 o o .\n3 o o o", "oo.\nooo"]
     {
-        let boards = Vec::from_iter(each_of(text).unwrap().into_iter().map(|own| redrawn(&own.1.unwrap())));
+        let boards =
+            Vec::from_iter(each_of(text).unwrap().into_iter().map(|board| redrawn(&board.1.unwrap())));
         assert_eq!(boards, [redrawn(&read_freely(text).unwrap())], "{text}");
     }
 }
@@ -390,7 +394,7 @@ fn a_file_of_one_board_is_not_cut_into_rows() {
 #[test]
 fn the_boards_of_one_file_are_read_by_one_hand() {
     let read = each_of("2222\n2122\n\n1221\n1211\n\n1111\n1211\n").unwrap();
-    let rows = Vec::from_iter(read.iter().map(|own| redrawn(own.1.as_ref().unwrap()).join("/")));
+    let rows = Vec::from_iter(read.iter().map(|board| redrawn(board.1.as_ref().unwrap()).join("/")));
     assert_eq!(rows, ["oooo/o.oo", ".oo./.o..", "..../.o.."]);
 }
 
@@ -472,8 +476,8 @@ fn each_board_of_a_text_is_read_with_its_line() {
         ("oo.\nooo\ngoal\n..o\n...\nnext one\n.oo\nooo", [1, 7]),
     ] {
         let boards = each_of(text).unwrap().into_iter();
-        let boards = Vec::from_iter(boards.map(|(line, own)| {
-            (line, redrawn(&own.unwrap_or_else(|error| panic!("{error}\n{text}"))).join("/"))
+        let boards = Vec::from_iter(boards.map(|(line, drawing)| {
+            (line, redrawn(&drawing.unwrap_or_else(|error| panic!("{error}\n{text}"))).join("/"))
         }));
         assert_eq!(boards, [(lines[0], "oo./ooo".into()), (lines[1], ".oo/ooo".into())], "{text}");
     }

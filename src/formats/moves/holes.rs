@@ -19,7 +19,7 @@ impl Notation {
             .or(Remedy::give(Setting::FromZero, "if the numbers count from 0"))
     }
 
-    /// The same for an illegal jump. A list that has names is in no other notation.
+    /// As [`Self::advised`], for an illegal jump. A list that names holes, as in `d4`, cannot be in another notation.
     pub(crate) fn advised_on_a_jump(self, error: Error, moves: &str) -> Error {
         let has_names =
             moves.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
@@ -85,7 +85,7 @@ impl Notation {
             }
             _ => None,
         };
-        let is = |at: usize, token: Token| tokens.get(at).is_some_and(|(_, own)| *own == token);
+        let is = |at: usize, token: Token| tokens.get(at).is_some_and(|(_, found)| *found == token);
         let value = |digits: &str| digits.parse::<i32>().unwrap_or(i32::MAX) - self.first() as i32;
         if !self.has_coordinates() {
             let Some(number) = digits(0).filter(|_| self.from_zero) else { return Ok(None) };

@@ -95,7 +95,7 @@ fn a_list_of_holes_is_read_in_each_notation() {
         assert_eq!(read(style, from_zero, list), Ok("d2 d4".into()), "{list}");
     }
     for (style, list, words) in [
-        (Style::Names, "4,4", "hole 4 is named twice; coordinates"),
+        (Style::Names, "4,4", "hole 4 is named twice; use"),
         (Style::Names, "(4,3)", "use `Request::notation` xy"),
         (Style::Names, " ", "names no hole"),
         (Style::Xy, "4,4,4", "half a hole"),

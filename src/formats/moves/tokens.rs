@@ -2,7 +2,7 @@
 
 use crate::formats::file::NOT_UTF8;
 
-/// The most on a line. A solution of the largest named board has fewer in any notation.
+/// The most tokens on a line. A solution of the largest named board has fewer in any notation.
 const MOST: usize = 1_500_000;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,8 +9,8 @@ const WHOLE: f64 = 1e-4;
 /// How far past the most jumps the cost must go for the bound to survive rounding.
 const MARGIN: f64 = 0.01;
 
-/// A branch waits for its sibling if that may be cheaper by this much.
-const PATIENCE: f64 = 0.1;
+/// A branch is put off until after its sibling if the sibling may be cheaper by this much.
+const BACKTRACK_MARGIN: f64 = 0.1;
 
 struct Node {
     ranges: Vec<Range>,
@@ -61,7 +61,8 @@ pub(super) fn explore(
         }
         let counts = &simplex.values[..program.jumps.len()];
         let cost: f64 = counts.iter().sum();
-        if open.last().is_some_and(|sibling| sibling.depth == depth && sibling.cost + PATIENCE < cost) {
+        if open.last().is_some_and(|sibling| sibling.depth == depth && sibling.cost + BACKTRACK_MARGIN < cost)
+        {
             open.insert(open.len() - 1, Node { ranges, depth, cost });
             continue;
         }

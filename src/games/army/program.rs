@@ -227,7 +227,7 @@ mod tests {
                         given.extend([jump.from, jump.over()]);
                         continue;
                     }
-                    let Some(variable) = program.jumps.iter().position(|&own| own == jump) else {
+                    let Some(variable) = program.jumps.iter().position(|&listed| listed == jump) else {
                         return false;
                     };
                     values[variable] += 1;

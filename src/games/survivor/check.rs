@@ -45,7 +45,7 @@ pub(super) fn replay(block: Block, jumps: impl Iterator<Item = Jump>) -> Result<
         }
     }
     let cells = block.cells().zip(1..).zip(grid.inside);
-    let mut left = cells.filter_map(|((cell, own), stone)| Some((cell, stone?.get() == own)));
+    let mut left = cells.filter_map(|((cell, expected), stone)| Some((cell, stone?.get() == expected)));
     match (left.next(), left.next()) {
         (Some((cell, true)), None) if grid.outside.is_empty() => Ok(cell),
         _ => fault("it does not end with one stone where that stone began".into()),

@@ -59,15 +59,15 @@ impl Page for Positions {
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
-        let position = |mut own: &[u8]| {
-            let mut next = || take_u64(&mut own).unwrap_or(0);
+        let position = |mut field: &[u8]| {
+            let mut next = || take_u64(&mut field).unwrap_or(0);
             (Stones(std::array::from_fn(|_| next())), next())
         };
         Some(Self(bytes.chunks_exact(size_of::<(Stones, u64)>()).map(position).collect()))
     }
 }
 
-/// The pages, and the ids of each shard's.
+/// A level's pages, and the ids of the pages of each shard.
 struct Level {
     pages: PageStore<Positions>,
     shards: BTreeMap<Shard, Vec<u64>>,
@@ -117,8 +117,9 @@ impl Counter {
     fn count(&self, block: Block, home: Point) -> Result<u128> {
         let (frame, writer) = (&self.frame, || PageWriter::new(&self.budget, machine::spill_folder()));
         let end = |cells: Vec<Point>| {
-            let colours =
-                std::array::from_fn(|own| cells.iter().filter(|&&cell| colour(cell) == own).count() as i32);
+            let colours = std::array::from_fn(|wanted| {
+                cells.iter().filter(|&&cell| colour(cell) == wanted).count() as i32
+            });
             let (shard, pages) = (Shard { colours, survivor: frame.index(home) }, writer());
             pages.put(0, Positions(vec![(frame.stones(cells), 1)]))?;
             Ok::<_, Error>(Level { pages: pages.finish()?, shards: [(shard, vec![0])].into() })
@@ -232,7 +233,7 @@ fn hash(stones: &Stones) -> u64 {
 #[cold]
 fn halve(merged: &mut FxHashMap<Stones, u64>, range: &mut Range<u64>) {
     range.end = range.start + (range.end - range.start).div_ceil(2);
-    *merged = std::mem::take(merged).into_iter().filter(|own| range.contains(&hash(&own.0))).collect();
+    *merged = std::mem::take(merged).into_iter().filter(|entry| range.contains(&hash(&entry.0))).collect();
 }
 
 /// The shards of the next level, each with what feeds it.
@@ -248,8 +249,8 @@ fn sources<'a>(
         let mut colours = shard.colours;
         colours[taken] += if way == Way::Forwards { -1 } else { 1 };
         if (0..=full[taken]).contains(&colours[taken]) {
-            let own = frame.lines(shard.survivor, taken).map(|line| (line.far, Feed::Survivor(line)));
-            for (survivor, feed) in own.chain([(shard.survivor, Feed::Over(taken))]) {
+            let by_survivor = frame.lines(shard.survivor, taken).map(|line| (line.far, Feed::Survivor(line)));
+            for (survivor, feed) in by_survivor.chain([(shard.survivor, Feed::Over(taken))]) {
                 sources.entry(Shard { colours, survivor }).or_default().push((shard.survivor, feed, ids));
             }
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Pair;
-use super::moves::GLIMPSE;
+use super::moves::FIRST_PLAY_TIME;
 use super::table::Table;
 use crate::board::play::Play;
 use crate::board::word::low_bits;
@@ -16,8 +16,8 @@ use crate::search::ends::Ends;
 use crate::search::outcome::disagreement;
 
 impl Table<'_> {
-    /// Leaves that row alone. One search starts from every vacancy and ends on every finish, so if each must end where
-    /// it began they need a search each.
+    /// Drops every row but one with the fewest moves. One search starts from every vacancy and ends on every finish,
+    /// unless each problem must end where it began: those need a search each.
     pub fn keep_best(&mut self, is_complement: bool) -> Result<()> {
         self.pairs.retain(|pair| pair.solvable != Some(false));
         let (board, length) = (self.board, self.board.hole_count() - 2);
@@ -32,9 +32,9 @@ impl Table<'_> {
             }
             false => ends(board, &self.pairs, board.symmetries()).into_iter().collect(),
         };
-        let context = self.context.share(4).within(2 * GLIMPSE);
+        let context = self.context.share(4).within(2 * FIRST_PLAY_TIME);
         let first =
-            (0..self.pairs.len()).find_map(|at| self.glimpse(at, &context).transpose()).transpose()?;
+            (0..self.pairs.len()).find_map(|at| self.first_play(at, &context).transpose()).transpose()?;
         let mut bounds = Bounds { lower: 0, best: first };
         self.context.search(|budget| {
             let aim = Aim {
@@ -76,7 +76,7 @@ impl Table<'_> {
     }
 }
 
-/// From any image of the pairs' vacancies to any image of their finishes.
+/// The ends of a search from any image of the pairs' vacancies to any image of their finishes.
 fn ends<'a>(board: &'a Board, pairs: &[Pair], symmetries: &[Symmetry]) -> Option<Ends<'a>> {
     let images = |hole: Hole| symmetries.iter().map(move |symmetry| symmetry.hole(hole).bit());
     let starts =

@@ -17,8 +17,8 @@ use crate::search::bounded::{self, Bounds};
 use crate::search::ends::Ends;
 use crate::search::outcome::{Outcome, disagreement};
 
-/// What the search for a first solution may take.
-pub(super) const GLIMPSE: Duration = Duration::from_millis(500);
+/// The time that the search for a first solution may take.
+pub(super) const FIRST_PLAY_TIME: Duration = Duration::from_millis(500);
 /// A problem that takes longer is reported.
 const QUIET: Duration = Duration::from_secs(10);
 
@@ -49,9 +49,9 @@ impl Table<'_> {
     }
 
     /// Any solution that is quickly found, to be shown if the time runs out.
-    pub fn glimpse(&self, at: usize, context: &Context) -> Result<Option<Play>> {
+    pub fn first_play(&self, at: usize, context: &Context) -> Result<Option<Play>> {
         let problem = self.problem(at)?;
-        let Outcome::Solved(jumps) = strategy::search(&problem, &context.within(GLIMPSE))? else {
+        let Outcome::Solved(jumps) = strategy::search(&problem, &context.within(FIRST_PLAY_TIME))? else {
             return Ok(None);
         };
         Ok(Some(Play { start: problem.start().bits(), jumps }))
@@ -62,7 +62,7 @@ impl Table<'_> {
     pub fn shorten_all(&mut self) -> Result<()> {
         let context = self.context.share(4);
         for at in self.open().into_iter().filter(|_| context.deadline.left().is_some()) {
-            self.record(at, Bounds { lower: 0, best: self.glimpse(at, &context)? })?;
+            self.record(at, Bounds { lower: 0, best: self.first_play(at, &context)? })?;
         }
         if !strategy::names_a_route(&self.context.options) {
             for (at, bounds) in self.context.search(|budget| self.side_by_side(budget))? {

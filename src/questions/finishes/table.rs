@@ -29,7 +29,8 @@ fn least(board: &Board, holes: [Hole; 2]) -> [Hole; 2] {
 }
 
 impl<'a> Table<'a> {
-    /// Position class settles most of it, whatever the time.
+    /// Lists the rows, and settles those that position class rules out. That is most of them, and ignores the time
+    /// limit.
     pub fn new(board: &'a Board, query: &FinishQuery, context: Context) -> Self {
         let (classes, full) = (Classes::new(board), board.holes().map(Hole::bit).sum::<u128>());
         let pair = |[vacate, finish]: [Hole; 2]| {
@@ -82,7 +83,7 @@ impl<'a> Table<'a> {
         (0..self.pairs.len()).filter(|&at| is_twin(&self.pairs[at])).collect()
     }
 
-    /// Records what work that began at that time has found.
+    /// Records a row's verdict, and reports it if the work since `began` was slow.
     pub fn settle(&mut self, at: usize, verdict: Option<bool>, began: Instant) -> Result<()> {
         if began.elapsed() > QUIET && self.pairs[at].solvable.is_none() {
             let word =

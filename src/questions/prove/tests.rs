@@ -122,13 +122,13 @@ fn no_argument_rules_out_a_finish_that_can_be_reached() {
 }
 
 #[test]
-fn no_guard_rules_out_an_image_of_a_winning_position() {
-    let mut guarded = 0;
+fn no_filter_rules_out_an_image_of_a_winning_position() {
+    let mut filtered = 0;
     for problem in random_problems(4).filter(is_solvable).take(300) {
         let (board, group, finishes) = (problem.board(), problem.start_symmetries(), problem.finishes());
         let filters =
             crate::invariant::filter::for_counting(&problem, &finishes, &group, &[1.0; 20], 10, &NEVER);
-        guarded += usize::from(!filters.is_empty());
+        filtered += usize::from(!filters.is_empty());
         let mut positions: Vec<u128> = reachable(&problem).into_iter().collect();
         positions.sort_by_key(|position| position.count_ones());
         let mut winning = BTreeSet::from_iter(finishes);
@@ -143,7 +143,7 @@ fn no_guard_rules_out_an_image_of_a_winning_position() {
             assert!(!filters.iter().any(|filter| filter.rules_out(image)), "{problem:?}");
         }
     }
-    assert!(guarded > 50, "{guarded}");
+    assert!(filtered > 50, "{filtered}");
 }
 
 /// Changes one value somewhere in a JSON document.

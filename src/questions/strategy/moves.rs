@@ -7,7 +7,8 @@ use web_time::Instant;
 use num_bigint::BigUint;
 
 use super::worth::{
-    DEFAULT_TIME, DOUBT, LONGEST_UNASKED, Way, begin, is_worth_starting, names_a_route, seconds_for_values,
+    Approach, DEFAULT_TIME, FORECAST_ERROR, LONGEST_UNASKED, begin, is_worth_starting, names_a_route,
+    seconds_for_values,
 };
 use crate::board::Problem;
 use crate::board::play::Layers;
@@ -33,11 +34,11 @@ const QUIET: Duration = Duration::from_secs(2);
 pub(crate) enum Wanted {
     /// The bounds, as close as the time allows. With no limit, they are to meet however long it takes.
     Proof,
-    /// The same within reason, and the count if it is within reach.
+    /// The bounds, if a proof is not expected to take too long, and the count if it is within reach.
     Play,
     /// The count, or else an error.
     Count,
-    /// The same, with the count of the distinct solutions.
+    /// As `Count`, with the count of the distinct solutions too.
     Distinct,
 }
 
@@ -70,8 +71,8 @@ pub(crate) fn fewest_moves(
     let will_enumerate = is_in_reach();
     let must_enumerate = will_enumerate && has_route;
     // The time may run out on the enumerator, so the search is to leave something to show.
-    let is_pressed = !must_count && left.is_some_and(|left| left.as_secs_f64() < DOUBT * seconds);
-    let is_countable = wanted == Wanted::Play && seconds < DOUBT * LONGEST_UNASKED;
+    let is_pressed = !must_count && left.is_some_and(|left| left.as_secs_f64() < FORECAST_ERROR * seconds);
+    let is_countable = wanted == Wanted::Play && seconds < FORECAST_ERROR * LONGEST_UNASKED;
 
     let mut found = Found { bounds, ..Found::default() };
     if let Some(ends) = Ends::of(problem).filter(|ends| ends.length() > 0 && (!must_enumerate || is_pressed))
@@ -92,7 +93,7 @@ pub(crate) fn fewest_moves(
             ceiling: usize::MAX,
             report: &reporter(context),
         };
-        begin(Way::Bounded, context);
+        begin(Approach::Bounded, context);
         match context.search(|budget| bounded::narrow(&ends, &mut found.bounds, aim, budget))? {
             Ok(layers) => return found.complete(problem, layers, wanted, context),
             Err(shortfall) => found.shortfall = Some(shortfall),
@@ -103,7 +104,7 @@ pub(crate) fn fewest_moves(
         found.shortfall.get_or_insert(Shortfall::Estimate(seconds));
         return Ok(found);
     }
-    begin(Way::Enumeration, context);
+    begin(Approach::Enumeration, context);
     match values::shortest_layers(problem, context) {
         Ok((layers, run)) => Found { run: Some(run), ..found }.complete(problem, layers, wanted, context),
         Err(Error::Stopped(_)) if !must_count => Ok(Found { shortfall: Some(Shortfall::Time), ..found }),
@@ -113,7 +114,7 @@ pub(crate) fn fewest_moves(
     }
 }
 
-/// For a bounded search that seeks only the proof, and gives up if the enumerator would be quicker.
+/// The aim of a bounded search that seeks only the proof, and gives up if the enumerator would be quicker.
 pub(crate) fn aim_for_proof(problem: &Problem, context: &Context) -> Result<Aim<'static>> {
     let seconds_for_proof = search_seconds(rough_seconds(problem, context)?, context);
     Ok(Aim {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::moves::{Found, Wanted, fewest_moves};
-use super::worth::{DEFAULT_TIME, Turn, Way, begin, for_search, is_worth_starting, seconds_for_values};
+use super::worth::{Approach, DEFAULT_TIME, Turn, begin, for_search, is_worth_starting, seconds_for_values};
 use crate::board::play::{Play, longest_sweep};
 use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Problem};
 use crate::check::play::is_solution;
@@ -22,21 +22,21 @@ use crate::search::outcome::{Outcome, Shortfall, disagreement};
 use crate::search::{crosses, last_sweep, prover};
 use crate::tablebase::Tablebase;
 
-/// What the fewest pegs may take by default, once the question that was asked has its answer.
+/// The default time for finding the fewest pegs, once the question that was asked has its answer.
 const FEWEST_TIME: Duration = Duration::from_secs(10);
-/// What the other starts may take.
+/// The time for finding which other starts can be solved.
 pub(super) const ASIDE: Duration = Duration::from_secs(2);
 /// Boards up to Wiegleb's are small enough for an exhaustive search from both ends. They are searched like any other,
 /// and not solved by construction, unless they are asked for as crosses.
 pub(super) const CLASSICAL_HOLES: usize = 45;
-/// That search first has a turn when the beams have cost so many seconds, and again each time that their cost has grown
-/// by the factor.
+/// The search from both ends first has a turn when the beams have cost so many seconds, and again each time that their
+/// cost has grown by the factor.
 const BOTH_ENDS_AFTER: f64 = 0.2;
 const BOTH_ENDS_GROWTH: f64 = 32.0;
-/// The positions that it may expand for each of those seconds.
+/// The positions that the search from both ends may expand for each second that the beams have cost.
 const BOTH_ENDS_POSITIONS: f64 = 5e8;
 
-/// Any tablebase is for the problem's board and finish.
+/// Answers `solve`. A tablebase, if one is given, must be for the problem's board and finish.
 pub(crate) fn solve(
     problem: &Problem,
     objective: Objective,
@@ -47,7 +47,7 @@ pub(crate) fn solve(
         return worst(problem, &for_search(&context.within_by_default(DEFAULT_TIME)));
     }
     if let Some(tablebase) = tablebase {
-        begin(Way::Tablebase, context);
+        begin(Approach::Tablebase, context);
         if !tablebase.has(problem.start().bits())? {
             return Ok(Solution { solvable: Some(false), is_looked_up: true, ..Solution::default() });
         } else if objective == Objective::Any {
@@ -101,10 +101,10 @@ fn any_solution(problem: &Problem, context: &Context) -> Result<Solution> {
     if (problem.board().hole_count() > CLASSICAL_HOLES || problem.name().starts_with("cross:"))
         && let Some(jumps) = crosses::construct(problem)?
     {
-        begin(Way::Construction, context);
+        begin(Approach::Construction, context);
         return Ok(solved(jumps));
     }
-    begin(Way::QuickProofs, context);
+    begin(Approach::QuickProofs, context);
     if let Some(reason) = Sieve::quick(problem, &context.deadline).reason() {
         return unsolvable(problem, Some(reason), context);
     }
@@ -137,7 +137,8 @@ fn search_or_come_near(problem: &Problem, context: &Context, nearest: &mut Vec<J
     Ends::of(problem).map_or(Ok(Outcome::Unsolvable), |ends| connect(&ends, Some(problem), context, nearest))
 }
 
-/// Ever wider beams, and between them the two exhaustive ways. The enumerator can only take ends that are a problem's.
+/// Runs ever wider beams, and between their passes gives turns to the enumerator and the search from both ends. The
+/// enumerator can only take ends that are a problem's.
 fn connect(
     ends: &Ends,
     problem: Option<&Problem>,
@@ -145,7 +146,7 @@ fn connect(
     nearest: &mut Vec<Jump>,
 ) -> Result<Outcome> {
     let (context, mut turn, mut both_ends_after) = (&for_search(context), Turn::default(), BOTH_ENDS_AFTER);
-    begin(Way::Beams, context);
+    begin(Approach::Beams, context);
     beam::connect(ends, context, nearest, &mut |spent| {
         if let Some(problem) = problem
             && let Some(found) = turn.take(
@@ -160,7 +161,7 @@ fn connect(
         if ends.board.hole_count() > CLASSICAL_HOLES || spent <= both_ends_after {
             return Ok(None);
         }
-        begin(Way::BothEnds, context);
+        begin(Approach::BothEnds, context);
         let most = (both_ends_after * BOTH_ENDS_POSITIONS) as usize;
         both_ends_after *= BOTH_ENDS_GROWTH;
         let outcome = unless_full(context.search(|budget| bounded::meet(ends, most, budget)))?;
@@ -190,7 +191,7 @@ fn unsolvable(problem: &Problem, reason: Option<Reason>, context: &Context) -> R
 /// The play that leaves the fewest pegs, of which `at_least` are known to remain.
 pub(super) fn fewest_pegs(problem: &Problem, at_least: usize, context: &Context) -> Result<Fewest> {
     let (context, mut turn) = (&for_search(context), Turn::default());
-    begin(Way::Beams, context);
+    begin(Approach::Beams, context);
     beam::fewest_pegs(problem, at_least, context, &mut |spent| {
         let plan = |context: &Context| enumerate::plan_sets(problem, Scope::Reachable, context);
         let levels = turn.take(spent, context, plan, |context| {
@@ -203,7 +204,7 @@ pub(super) fn fewest_pegs(problem: &Problem, at_least: usize, context: &Context)
 /// The game that ends soonest. The enumerator need only go as deep as the best that is known.
 fn worst(problem: &Problem, context: &Context) -> Result<Solution> {
     let (mut turn, mut planned_for) = (Turn::default(), 0);
-    begin(Way::Beams, context);
+    begin(Approach::Beams, context);
     let (jumps, proved) = beam::worst(problem, context, &mut |spent, best| {
         if std::mem::replace(&mut planned_for, best) != best {
             turn = Turn::default();
@@ -234,7 +235,7 @@ fn fair_draw(problem: &Problem, seed: u64, context: &Context) -> Result<Solution
     if !is_worth_starting(seconds, context) {
         return given_up(Shortfall::Estimate(seconds));
     }
-    begin(Way::Enumeration, context);
+    begin(Approach::Enumeration, context);
     match unless_stopped(values::random_solution(problem, seed, context))? {
         None => given_up(Shortfall::Time),
         Some(Some((jumps, count))) => Ok(Solution { solutions: Some(count), ..solved(jumps) }),
@@ -253,7 +254,7 @@ fn lengthen_last_sweep(
     })
 }
 
-/// The same for its longest move.
+/// As [`lengthen_last_sweep`], for the longest move anywhere in the solution.
 fn lengthen_any_sweep(
     problem: &Problem,
     best: &mut Vec<Jump>,
@@ -275,7 +276,7 @@ fn lengthen_any_sweep(
     } else if !will_enumerate {
         return Ok(Some(Shortfall::Estimate(seconds)));
     }
-    begin(Way::Enumeration, context);
+    begin(Approach::Enumeration, context);
     let sweep = match values::longest_sweep(problem, longest_sweep(best), context) {
         Ok(Some(sweep)) => sweep,
         Ok(None) => return Ok(None),

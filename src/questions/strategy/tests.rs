@@ -1,9 +1,9 @@
-//! Which ways the chooser takes. Without a time limit these cases do not depend on the clock.
+//! Which approaches the strategy takes. Without a time limit these cases do not depend on the clock.
 
 use std::time::Duration;
 
+use super::worth::Approach::{self, *};
 use super::worth::Tried;
-use super::worth::Way::{self, *};
 use crate::board::Problem;
 use crate::questions::{Objective, Solution, hint, prove, solve};
 use crate::runtime::{Backend, Method, Options, lock};
@@ -12,7 +12,7 @@ fn problem(board: &str, vacate: &str, finish: &str) -> Problem {
     Problem::named(board).unwrap().vacate(vacate).unwrap().finish_on(finish).unwrap()
 }
 
-fn tried<T>(options: Options, ask: impl FnOnce(&Options) -> T) -> (T, Vec<Way>) {
+fn tried<T>(options: Options, ask: impl FnOnce(&Options) -> T) -> (T, Vec<Approach>) {
     let tried = Tried::default();
     let answer =
         ask(&Options { backend: Backend::Cpu, time_limit: Some(Duration::MAX), ..options }
@@ -20,7 +20,7 @@ fn tried<T>(options: Options, ask: impl FnOnce(&Options) -> T) -> (T, Vec<Way>) 
     (answer, lock(&tried).clone())
 }
 
-fn solved(problem: &Problem, objective: Objective, options: Options) -> (Solution, Vec<Way>) {
+fn solved(problem: &Problem, objective: Objective, options: Options) -> (Solution, Vec<Approach>) {
     tried(options, |options| solve(problem, objective, options).unwrap())
 }
 

@@ -7,7 +7,9 @@ use std::time::Duration;
 use num_traits::Zero;
 
 use super::solutions::{ASIDE, CLASSICAL_HOLES, fewest_pegs, search};
-use super::worth::{self, DEFAULT_TIME, DOUBT, Way, begin, for_search, is_worth_resuming, is_worth_starting};
+use super::worth::{
+    self, Approach, DEFAULT_TIME, FORECAST_ERROR, begin, for_search, is_worth_resuming, is_worth_starting,
+};
 use crate::board::{Finish, MAX_PACKED_HOLES, Problem};
 use crate::check::certificate::{Argument, Certificate, Verdict};
 use crate::enumerate::{self, Count, Selection, values};
@@ -39,7 +41,7 @@ pub(crate) fn hint(problem: &Problem, context: &Context) -> Result<Hint> {
         search_each_jump(problem, &if fits { context.within(HINT_GLANCE) } else { context.clone() })?;
     let mut counted = None;
     if fits || is_worth_resuming(seconds, context) {
-        begin(Way::Enumeration, context);
+        begin(Approach::Enumeration, context);
         counted = unless_stopped(values::continuations(problem, context))?;
     }
     for (prospect, counted) in jumps.iter_mut().zip(counted.iter().flatten()) {
@@ -51,8 +53,8 @@ pub(crate) fn hint(problem: &Problem, context: &Context) -> Result<Hint> {
             (Some(counted.solutions.clone()), Some(counted.chance.clone()));
     }
     let hint = Hint::of(problem, jumps);
-    let enough =
-        Duration::try_from_secs_f64((DOUBT * seconds.max(limit)).ceil().max(1.0)).unwrap_or(Duration::MAX);
+    let enough = Duration::try_from_secs_f64((FORECAST_ERROR * seconds.max(limit)).ceil().max(1.0))
+        .unwrap_or(Duration::MAX);
     Ok(Hint { time_to_count: hint.solutions.is_none().then_some(enough), ..hint })
 }
 
@@ -75,10 +77,10 @@ fn search_each_jump(problem: &Problem, context: &Context) -> Result<Vec<Prospect
 pub(crate) fn decide(prover: &Prover) -> Result<Certificate> {
     let (problem, context) = (prover.problem, prover.context);
     if let Some(jumps) = crosses::construct(problem)? {
-        begin(Way::Construction, context);
+        begin(Approach::Construction, context);
         return prover.solved(&jumps);
     }
-    begin(Way::QuickProofs, context);
+    begin(Approach::QuickProofs, context);
     let sieve = Sieve::quick(problem, &context.deadline);
     if sieve.is_closed() {
         return prover.impossible(&sieve.simplified(), Vec::new(), None);
@@ -167,7 +169,7 @@ pub(crate) fn verdict_of_row(
         if verdict.is_some() || !fits {
             return Ok(verdict);
         }
-        begin(Way::Enumeration, whole);
+        begin(Approach::Enumeration, whole);
         let mut last_pegs = 0;
         let walked = unless_stopped(enumerate::export(&open, last, &[], whole, &mut |positions, _| {
             positions.iter().for_each(|position| last_pegs |= position);
@@ -186,6 +188,6 @@ pub(crate) fn count_if_in_time(problem: &Problem, context: &Context) -> Result<O
     {
         return Ok(None);
     }
-    begin(Way::Enumeration, context);
+    begin(Approach::Enumeration, context);
     unless_stopped(enumerate::count(problem, false, context))
 }

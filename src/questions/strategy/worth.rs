@@ -13,15 +13,15 @@ pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// No enumeration is started unasked that is expected to take more seconds, unless the time limit allows them.
 pub(super) const LONGEST_UNASKED: f64 = 1800.0;
 /// A forecast can be wrong by this factor, either way.
-pub(super) const DOUBT: f64 = 3.0;
+pub(super) const FORECAST_ERROR: f64 = 3.0;
 /// Beams take half of the free memory by default, up to this.
 const MOST_FOR_BEAMS: u64 = 4 << 30;
 /// Planning an enumeration is not worth it before the beams have cost so many seconds.
 const LEAST_SECONDS: f64 = 0.1;
 
-/// What the chooser can call on.
+/// The ways to an answer that the strategy chooses among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum Approach {
     Tablebase,
     Construction,
     QuickProofs,
@@ -31,11 +31,11 @@ pub(super) enum Way {
     Enumeration,
 }
 
-/// The extra of the options in which a test sees the ways that were begun, in order.
-pub(super) type Tried = std::sync::Arc<Mutex<Vec<Way>>>;
+/// A test puts this among the options' extras, to see which approaches were begun, in order.
+pub(super) type Tried = std::sync::Arc<Mutex<Vec<Approach>>>;
 
-pub(super) fn begin(way: Way, context: &Context) {
-    context.options.extra::<Tried>().into_iter().for_each(|tried| lock(tried).push(way));
+pub(super) fn begin(approach: Approach, context: &Context) {
+    context.options.extra::<Tried>().into_iter().for_each(|tried| lock(tried).push(approach));
 }
 
 /// Whether anything is set that only the enumerator heeds, so that no search should take its place.
@@ -70,18 +70,19 @@ pub(super) fn seconds(
     }
 }
 
-/// The same for giving every winning position a value.
+/// As [`seconds`], for an enumeration that gives every winning position a value.
 pub(super) fn seconds_for_values(problem: &Problem, context: &Context) -> Result<f64> {
     seconds(problem, context, |context| values::plan(problem, Scope::Winning, context))
 }
 
 /// Whether to start an enumeration that is forecast to take so long.
 pub(super) fn is_worth_starting(seconds: f64, context: &Context) -> bool {
-    let most = context.deadline.left().map_or(LONGEST_UNASKED, |left| DOUBT * left.as_secs_f64() + 1.0);
+    let most =
+        context.deadline.left().map_or(LONGEST_UNASKED, |left| FORECAST_ERROR * left.as_secs_f64() + 1.0);
     context.options.force || seconds <= most || is_worth_resuming(seconds, context)
 }
 
-/// Whether to start one that will not end in time, for the sake of its checkpoints.
+/// Whether to start an enumeration that will not end in time, for the sake of its checkpoints.
 pub(super) fn is_worth_resuming(seconds: f64, context: &Context) -> bool {
     context.options.work_dir.is_some() && seconds <= LONGEST_UNASKED
 }
@@ -112,13 +113,14 @@ impl Turn {
             self.seconds = Some(plan.map_or(f64::INFINITY, |plan| plan.estimate.seconds));
         }
         // A stopped enumeration tells nothing, so it must be sure to end in time.
-        let fits =
-            |seconds: f64| context.deadline.left().is_none_or(|left| left.as_secs_f64() >= DOUBT * seconds);
+        let fits = |seconds: f64| {
+            context.deadline.left().is_none_or(|left| left.as_secs_f64() >= FORECAST_ERROR * seconds)
+        };
         if !self.seconds.is_some_and(|seconds| seconds <= 2.0 * spent && fits(seconds)) {
             return Ok(None);
         }
         self.seconds = Some(f64::INFINITY);
-        begin(Way::Enumeration, context);
+        begin(Approach::Enumeration, context);
         Ok(unless_stopped(unless_full(enumerate(&aside)))?.flatten())
     }
 }

@@ -8,7 +8,7 @@ use crate::questions::Hint;
 
 const LOSING: &str = "#b3372a";
 
-/// The dashes tell the three kinds apart without their colours.
+/// The picture of a hint. Dashes tell winning, losing and unsettled jumps apart without their colours.
 pub(crate) fn svg(problem: &Problem, hint: &Hint, title: &str) -> String {
     let layout = Layout::new(problem.labelled());
     let mut body = Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(problem.start()));

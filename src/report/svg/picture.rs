@@ -87,7 +87,7 @@ impl<'a> Layout<'a> {
             .add(self.coordinates())
     }
 
-    /// The same, with a ring round each hole of the finish.
+    /// The board, with a ring round each hole of the finish.
     pub fn board_with(&self, finish: &Finish) -> Group {
         let Finish::Exactly(finish) = finish else { return self.empty_board() };
         let rings = Group::new().set("class", "finish").set("stroke", GOAL).set("stroke-width", 2.5);

@@ -132,7 +132,7 @@ fn length(jumps: &[Jump]) -> String {
     format!("{} ({})", counted(notation::moves(jumps).count(), "move"), counted(jumps.len(), "jump"))
 }
 
-/// The jumps of the move that the objective lengthens, if it is such a one.
+/// The length of the sweep that the objective asks for, if it asks for one.
 pub(crate) fn sweep(objective: Objective, jumps: &[Jump]) -> Option<usize> {
     match objective {
         Objective::LongestSweep => Some(longest_sweep(jumps)),

@@ -28,7 +28,7 @@ pub(crate) fn sentence(problem: &Problem) -> String {
     sentence_from(problem, &describe(problem, problem.start()))
 }
 
-/// The same for a question about every start.
+/// The sentence that states the problem of a question about every start.
 pub(crate) fn backward_sentence(problem: &Problem) -> String {
     sentence_from(problem, "any position")
 }

@@ -12,7 +12,7 @@ use crate::runtime::{Progress, Status};
 use crate::units::{duration, grouped};
 
 /// Work that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(700);
+const QUIET: Duration = Duration::from_millis(700);
 const TICKS: u64 = 1000;
 
 /// Shows the level, the rate and the time left. The bar goes when this is dropped.
@@ -39,7 +39,7 @@ impl Progress for Bar {
         let Ok(mut state) = self.state.try_lock() else { return };
         state.stage.take_if(|(_, first)| first.stage != status.stage || first.positions > status.positions);
         let (since, first) = state.stage.get_or_insert_with(|| (Instant::now(), status.clone())).clone();
-        if self.created.elapsed() < PATIENCE || !Team::current().is_first() {
+        if self.created.elapsed() < QUIET || !Team::current().is_first() {
             return;
         }
         let bar = state.bar.get_or_insert_with(|| {

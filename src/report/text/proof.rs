@@ -47,7 +47,8 @@ pub(crate) fn asides(explanation: &mut Explanation, problem: &Problem, certifica
 /// A certificate's moves in the user's notation.
 fn rewritten(problem: &Problem, moves: &[String]) -> String {
     let hole = |name: &str| problem.board().hole(name).map_or(name.into(), |hole| problem.written(hole));
-    Vec::from_iter(moves.iter().map(|own| Vec::from_iter(own.split('-').map(hole)).join("-"))).join(", ")
+    Vec::from_iter(moves.iter().map(|written| Vec::from_iter(written.split('-').map(hole)).join("-")))
+        .join(", ")
 }
 
 /// A pagoda of the user's own that does not settle the problem.

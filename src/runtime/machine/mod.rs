@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use web_time::Instant;
 
-/// WebAssembly has none.
+/// Whether threads can be started, which they cannot on WebAssembly.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// The memory that this process can use without swapping or being killed.
@@ -35,7 +35,7 @@ pub(super) fn own_part() -> (u64, usize) {
     (memory / processes as u64, cores.min(all_cores / processes))
 }
 
-/// The cores that it may use.
+/// The cores that this process may use.
 pub(crate) fn cores() -> usize {
     recent_facts().1
 }
@@ -45,7 +45,8 @@ pub(super) fn most_threads() -> usize {
     if HAS_THREADS { (8 * cores()).max(64) } else { 1 }
 }
 
-/// To find those out takes longer than to answer a small problem, so they are kept for a moment.
+/// The free memory and the cores. To find them out takes longer than to answer a small problem, so they are cached for
+/// a moment.
 fn recent_facts() -> (u64, usize) {
     thread_local!(static LAST: Cell<Option<(Instant, (u64, usize))>> = const { Cell::new(None) });
     let fresh =
@@ -77,7 +78,8 @@ pub(crate) fn address_limit() -> Option<u64> {
     *LEFT
 }
 
-/// The greatest budget within that. The heap of pages and the allocator each keep the addresses that they once used.
+/// The greatest budget within [`address_limit`]. The heap of pages and the allocator each keep the addresses that they
+/// once used.
 pub(crate) fn address_room() -> Option<u64> {
     address_limit().map(|left| left / 2)
 }

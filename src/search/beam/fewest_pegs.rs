@@ -17,8 +17,9 @@ pub(crate) struct Fewest {
     pub proved: bool,
 }
 
-/// Leaves as few pegs as it can, with the borrowed ones back in place; the finish is ignored. The caller
-/// has proved that `at_least` pegs must remain, and the search stops when it gets there. `between` may give the true fewest.
+/// Leaves as few pegs as it can, with the borrowed ones back in place; the finish is ignored. The caller has proved
+/// that `at_least` pegs must remain, and the search stops when it gets there. `between` is called between passes, and
+/// may give the exact minimum if the caller has found it another way.
 pub(crate) fn fewest_pegs(
     problem: &Problem,
     at_least: usize,

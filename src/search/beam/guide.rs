@@ -1,4 +1,5 @@
-//! How promising a position looks. The guide only orders positions, so it can cost time but not truth.
+//! The score by which a beam ranks positions. It only ranks them, so a bad score costs time but cannot cause a wrong
+//! verdict.
 //!
 //! It knows no board by name. A narrow pass from the other end of the problem samples the positions that
 //! reach this pass's target, and a peg costs the log-odds against its hole being filled in that sample.
@@ -11,7 +12,7 @@ use crate::board::{Board, Jump};
 /// Costs are in hundredths of a unit of log-odds.
 const UNIT: f32 = 100.0;
 /// Keeps the log-odds finite for a hole that is filled in all or none of the sample.
-const DOUBT: f32 = 0.03;
+const SMOOTHING: f32 = 0.03;
 
 pub(super) struct Guide<W> {
     /// For each level, the cost of a peg in each hole. The last serves for all later levels.
@@ -24,7 +25,7 @@ pub(super) struct Guide<W> {
 }
 
 impl<W: Word> Guide<W> {
-    /// Keeps a nearly random sample.
+    /// A guide that is mostly noise, so that a pass keeps a nearly random sample of each level.
     pub fn random(board: &Board) -> Self {
         let mut neighbours = vec![W::ZERO; board.hole_count()];
         for jump in board.jumps() {
@@ -47,7 +48,10 @@ impl<W: Word> Guide<W> {
                     ones(image.wide()).for_each(|hole| empty[hole] += share);
                 }
             }
-            empty.iter().map(|empty| (UNIT * ((empty + DOUBT) / (1.0 - empty + DOUBT)).ln()) as i32).collect()
+            empty
+                .iter()
+                .map(|empty| (UNIT * ((empty + SMOOTHING) / (1.0 - empty + SMOOTHING)).ln()) as i32)
+                .collect()
         };
         Self { costs: (0..=depth).map(costs).collect(), edge: 60, noise: 30, ..Self::random(board) }
     }

@@ -26,9 +26,9 @@ use crate::invariant::pruner::Pruner;
 use crate::invariant::weights::Relaxation;
 use crate::runtime::Context;
 
-/// The positions a level from which a guide is learnt.
+/// The width of the pass whose positions a guide is learnt from.
 const SAMPLE: usize = 200;
-/// The costs of an edge that successive passes use. Large boards want more, and tight ones less.
+/// The values of `Guide::edge` that successive passes use. Large boards do better with more, and tight ones with less.
 const EDGE_COSTS: [i32; 3] = [80, 50, 30];
 /// A linear program takes about as long as this many more positions a level.
 const WIDTH_PER_PROGRAM: usize = 100;
@@ -74,7 +74,7 @@ pub(crate) fn playout(problem: &Problem, most: usize) -> Vec<Jump> {
     std::iter::from_fn(next).take(most).collect()
 }
 
-/// Is called between two passes, with about the seconds that they have cost so far. An answer ends the search.
+/// A callback between two passes, given about the seconds that they have cost so far. An answer ends the search.
 pub(crate) type Between<'a, T> = &'a mut dyn FnMut(f64) -> Result<Option<T>>;
 
 /// Looks for any play between ends with one start. Any play that comes nearer to the finish is put in `nearest`.
@@ -107,7 +107,8 @@ fn widen<W: Word>(
             positions
         })
     });
-    let beams = sides.each_ref().map(|[own, targets]| beam(board, &rules, [own, targets], depth, context));
+    let beams =
+        sides.each_ref().map(|[starts, targets]| beam(board, &rules, [starts, targets], depth, context));
     let [Some(forward), Some(backward)] = beams else { return Ok(Outcome::GaveUp) };
     let (mut beams, mut seconds, mut random) = ([forward, backward], 0.0, fastrand::Rng::with_seed(0));
     for (round, width) in widths::<W>(depth, context).enumerate() {
@@ -139,6 +140,9 @@ fn widen<W: Word>(
 }
 
 /// Adds pagodas against some of the positions that a failed pass kept: the wider the pass, the more.
+///
+/// Unlike `filter::for_counting` and `bounded::pagodas::for_both_ends`, which judge candidates on a sample and take the
+/// best, this learns as the search goes and takes every pagoda that it finds.
 fn learn_pagodas<W: Word>(
     ends: &Ends,
     (pass, width): (&Pass<W>, usize),

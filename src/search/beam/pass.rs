@@ -33,11 +33,11 @@ impl<W: Word> Beam<'_, W> {
         let Self { rules, guide, pruner, .. } = self;
         let mut pass = Pass { levels: vec![self.starts.clone()], exhaustive: true };
         let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
-        let room = room_for(width, context);
+        let max_bytes = max_bytes_for(width, context);
         for level in 1..=self.depth {
             seen.clear();
             for (index, &parent) in pass.levels[level - 1].iter().enumerate() {
-                if index % STRIDE == 0 && pass.must_stop((&seen, &children), room, context) {
+                if index % STRIDE == 0 && pass.must_stop((&seen, &children), max_bytes, context) {
                     return None;
                 }
                 let (images, cost, slack) =
@@ -71,17 +71,17 @@ const SECONDS_A_POSITION: f64 = 1e-6;
 /// The positions that are expanded between two looks at the time and the memory.
 pub(super) const STRIDE: usize = 64;
 
-/// The bytes that a pass may take. A narrow one is too brief to measure for.
-pub(super) fn room_for(width: usize, context: &Context) -> u64 {
+/// The bytes that a pass may take. A narrow pass ends so soon that measuring the free memory would slow it.
+pub(super) fn max_bytes_for(width: usize, context: &Context) -> u64 {
     if width < 1024 { context.memory / 8 } else { context.free_bytes() }
 }
 
 impl<W: Word> Pass<W> {
-    /// Whether the time is up, or the next level's table and list could not grow within `room`.
+    /// Whether the time is up, or the next level's table and list could not grow within `max_bytes`.
     pub fn must_stop<C>(
         &self,
         (seen, children): (&FxHashSet<W>, &Vec<C>),
-        room: u64,
+        max_bytes: u64,
         context: &Context,
     ) -> bool {
         // A table that is nearly full is copied into one of twice the size.
@@ -89,10 +89,10 @@ impl<W: Word> Pass<W> {
         let held = tables * seen.capacity() * (size_of::<W>() + 1) * 8 / 7
             + children.capacity() * size_of::<C>()
             + (self.positions() + children.len()) * size_of::<W>();
-        held as u64 > room || context.deadline.has_passed()
+        held as u64 > max_bytes || context.deadline.has_passed()
     }
 
-    /// About what it took. It is not timed, so that a search does the same on any machine.
+    /// An estimate of the pass's time, from its size. No clock is read, so that a search does the same on any machine.
     pub fn seconds(&self) -> f64 {
         self.positions() as f64 * SECONDS_A_POSITION
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pass::{Pass, STRIDE, room_for};
+use super::pass::{Pass, STRIDE, max_bytes_for};
 use super::{playout, widths};
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
@@ -12,7 +12,8 @@ use crate::runtime::Context;
 
 /// The shortest game that was found, and whether none is shorter. The finish is ignored.
 ///
-/// Between two passes, `between` hears their seconds so far and the jumps of the best game. It may give the true fewest.
+/// Between two passes, `between` is given their seconds so far and the length of the best game. It may give the exact
+/// minimum, if the caller has found it another way.
 pub(crate) fn worst(
     problem: &Problem,
     context: &Context,
@@ -59,11 +60,11 @@ fn pass<W: Word>(
 ) -> Option<(Pass<W>, Option<W>)> {
     let mut pass = Pass { levels: vec![vec![start]], exhaustive: true };
     let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
-    let room = room_for(width, context);
+    let max_bytes = max_bytes_for(width, context);
     for level in 1..=depth {
         seen.clear();
         for (index, &parent) in pass.levels[level - 1].iter().enumerate() {
-            if index % STRIDE == 0 && pass.must_stop((&seen, &children), room, context) {
+            if index % STRIDE == 0 && pass.must_stop((&seen, &children), max_bytes, context) {
                 return None;
             }
             let (images, mut end) = (rules.orbits.images(parent), None);

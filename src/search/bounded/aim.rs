@@ -1,4 +1,4 @@
-//! What is asked of a search for the fewest moves, and what it has come to.
+//! How far a search for the fewest moves is to go, and the bounds that it has found.
 
 use std::fmt;
 use std::time::Duration;
@@ -8,9 +8,9 @@ use crate::board::play::Play;
 /// What is known of the fewest moves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bounds {
-    /// No play has fewer. If it is more than the jumps of a play, there is none.
+    /// No play has fewer moves. A bound above the number of jumps in a play means that there is no play.
     pub lower: usize,
-    /// The shortest that has been found.
+    /// The shortest play that has been found.
     pub best: Option<Play>,
 }
 
@@ -38,14 +38,14 @@ impl fmt::Display for Bounds {
 /// How far a search is to go.
 #[derive(Clone, Copy)]
 pub(crate) struct Aim<'a> {
-    /// No search goes on that is expected to take more seconds.
+    /// A search for the proof is given up if it is expected to take more seconds than this.
     pub seconds_for_proof: f64,
-    /// The same for the search that finds every shortest play. With none, they are not wanted.
+    /// The same limit for the search that finds every shortest play. Zero skips that search.
     pub seconds_for_all: f64,
-    /// If the proof is given up, beams go on until so long after the beginning.
+    /// If the proof is given up, beams look for shorter plays until this long after the solver began.
     pub time_for_beams: Duration,
     /// No search is begun for a play of more moves.
     pub ceiling: usize,
-    /// Hears of every change.
+    /// Is called with the bounds whenever they may have changed.
     pub report: &'a (dyn Fn(&Bounds) + Sync),
 }

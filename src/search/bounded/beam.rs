@@ -4,26 +4,27 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::bound::DEAD;
-use super::front::{Weights, is_at_least};
+use super::expansion::heaviest;
+use super::frontier::{Weights, is_at_least};
 use super::learner::Opening;
 use super::lookup::Lookup;
 use super::mover::{Head, Mover};
-use super::round::heaviest;
+use super::network::{Network, RESTING};
 use super::setup::Setup;
-use super::value::{RESTING, Value};
 use crate::board::play::Play;
 use crate::board::word::Word;
 use crate::error::Result;
 use crate::search::ends::End;
 
-/// A move, in a score.
+/// Scores are in fixed point, and this is one move.
 const UNIT: f32 = 4096.0;
 
+/// A position that the beam has kept, with the moves that led to it.
 #[derive(Clone, Copy)]
 struct Node<W> {
     head: Head<W>,
     moves: u8,
-    /// No play through it has fewer moves.
+    /// A lower bound on the moves of any play through this node.
     least: u8,
 }
 
@@ -34,9 +35,10 @@ impl<W: Word> Node<W> {
     }
 }
 
+/// A candidate for the next level. A lower score is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Child {
-    /// The same for symmetric children.
+    /// A hash that symmetric children share, so that only one of them is kept.
     key: u64,
     score: i32,
     parent: u32,
@@ -46,12 +48,12 @@ struct Child {
 
 pub(super) struct Beam<'a, W> {
     pub setup: &'a Setup<'a, W>,
-    pub value: &'a Value<'a, W>,
+    pub network: &'a Network<'a, W>,
     pub end: End,
     pub width: usize,
     /// The most moves that are of interest.
     pub cutoff: usize,
-    /// What the lower bound counts for in the order, beside the guess.
+    /// The weight of the lower bound in a score, beside the network's guess.
     pub mix: f32,
 }
 
@@ -62,8 +64,8 @@ impl<W: Word> Beam<'_, W> {
         (8 * setup.ends.length() + 2 * size_of::<Node<W>>() + children) as f64
     }
 
-    /// The best play that it finds from its end, or else from where an opening of that end leads.
-    pub fn sweep(&self, opening: Option<&Opening<W>>) -> Result<Option<Play>> {
+    /// Runs the beam once, from its end or else from where `opening` leads, and gives the best play that it finds.
+    pub fn pass(&self, opening: Option<&Opening<W>>) -> Result<Option<Play>> {
         let (ends, mover) = (self.setup.ends, &self.setup.movers[self.end as usize]);
         let rest = |position| Node { head: Head { position, hole: RESTING }, moves: 0, least: 0 };
         let seeds = ends.at(self.end).iter().map(|&seed| W::narrow(seed));
@@ -71,8 +73,9 @@ impl<W: Word> Beam<'_, W> {
             seeds.filter(|&seed| self.setup.rules.orbits.canonical(seed) == seed).map(rest).collect();
         let mut trail: Vec<Vec<(u32, u16)>> = Vec::new();
         if let Some(Opening { position, jumps }) = opening {
-            level =
-                vec![rest(jumps.iter().fold(*position, |own, &jump| mover.after(own, jump.into()).position))];
+            level = vec![rest(
+                jumps.iter().fold(*position, |position, &jump| mover.after(position, jump.into()).position),
+            )];
             for &jump in jumps {
                 level[0] = level[0].after(mover, jump, 0);
                 trail.push(vec![(0, jump)]);
@@ -123,6 +126,7 @@ fn select(children: &mut Vec<Child>, width: usize) -> i32 {
     worst
 }
 
+/// One thread's share of the next level's candidates, less those that the pagodas or the bounds rule out.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn children<W: Word>(
     beam: &Beam<W>,
@@ -131,17 +135,17 @@ fn children<W: Word>(
     depth: usize,
     floors: &Weights,
 ) -> Result<Vec<Child>> {
-    let Beam { setup, value, end, width, cutoff, mix } = *beam;
+    let Beam { setup, network, end, width, cutoff, mix } = *beam;
     let (mover, mut children, mut worst) = (&setup.movers[end as usize], Vec::new(), i32::MAX);
     let mixed = |least: u8| (mix * UNIT * f32::from(least)) as i32;
     let (mut hopeful, mut lookup) = (Vec::<(Node<W>, Child)>::new(), Lookup::default());
     for (chunk, nodes) in level.chunks(64).enumerate().skip(thread).step_by(threads) {
         setup.budget.deadline().check()?;
         for (index, node) in nodes.iter().enumerate() {
-            let outlook = value.outlook(node.head.position, depth);
+            let evaluation = network.evaluate(node.head.position, depth);
             mover.begin(node.head.position, |jump, head| {
                 let moves = node.moves + u8::from(mover.origin(jump) != node.head.hole);
-                let score = ((f32::from(moves) + value.after(&outlook, jump, head)) * UNIT) as i32;
+                let score = ((f32::from(moves) + network.after(&evaluation, jump, head)) * UNIT) as i32;
                 if score.saturating_add(mixed(node.least)) <= worst
                     && is_at_least(&setup.weigh(head.position ^ mover.flip), floors)
                 {

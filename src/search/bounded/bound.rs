@@ -16,15 +16,15 @@ use crate::search::ends::{End, Ends};
 /// The bound of a position that is in no play between the ends.
 pub(super) const DEAD: u8 = MOST + 1;
 
-/// The databases of views that share no seen hole and no charged one.
-pub(super) struct Sum {
+/// Pattern databases whose distances can be added up, since their views share no seen hole and no charged one.
+pub(super) struct DatabaseSum {
     pub views: Vec<View>,
-    /// Each is a list of `Distances`, in huge pages if it is large.
+    /// For each view, the `Distances` of every pattern, in huge pages if the table is large.
     tables: Vec<Words>,
     _lease: Lease,
 }
 
-impl Sum {
+impl DatabaseSum {
     pub fn new(ends: &Ends, views: Vec<View>, budget: &Budget) -> Result<Self> {
         let lease = budget.reserve(views.iter().map(|view| 2 * view.patterns() as u64).sum())?;
         let table = |view: &View| {
@@ -46,11 +46,11 @@ impl Sum {
     }
 }
 
-/// With no sums, it is zero everywhere.
+/// The greatest of several sums of databases. With no sums, it is zero everywhere.
 #[derive(Clone)]
 pub(super) struct Bound<W> {
     /// Each sum under each symmetry, with a table for each byte of a position that puts its patterns side by side.
-    terms: Vec<(Vec<[W; 256]>, Arc<Sum>)>,
+    terms: Vec<(Vec<[W; 256]>, Arc<DatabaseSum>)>,
 }
 
 impl<W: Word> Bound<W> {
@@ -58,7 +58,7 @@ impl<W: Word> Bound<W> {
         Self { terms: Vec::new() }
     }
 
-    pub fn with(mut self, ends: &Ends, sum: Arc<Sum>) -> Self {
+    pub fn with(mut self, ends: &Ends, sum: Arc<DatabaseSum>) -> Self {
         let order: Vec<usize> = sum.views.iter().flat_map(|view| ones(view.seen)).collect();
         let mut images: Vec<Vec<View>> = Vec::new();
         for symmetry in &ends.group {
@@ -78,7 +78,8 @@ impl<W: Word> Bound<W> {
             image.sort_unstable();
             if !images.contains(&image) {
                 images.push(image);
-                let place = |hole: usize| order.iter().position(|&own| 1 << own == symmetry.bits(1 << hole));
+                let place =
+                    |hole: usize| order.iter().position(|&seen| 1 << seen == symmetry.bits(1 << hole));
                 let packing = Permutation::new(8 * size_of::<W>(), |hole| {
                     (hole < ends.board.hole_count()).then(|| place(hole)).flatten().map_or(0, |at| 1 << at)
                 });
@@ -88,7 +89,7 @@ impl<W: Word> Bound<W> {
         self
     }
 
-    /// The tables that each position is looked up in.
+    /// How many tables each position is looked up in.
     pub fn lookups(&self) -> usize {
         self.terms.iter().map(|(_, sum)| sum.tables.len()).sum()
     }
@@ -99,7 +100,7 @@ impl<W: Word> Bound<W> {
         lookup.measured().next().map_or([DEAD; 2], |(_, distances)| distances)
     }
 
-    /// Leaves in the lookup the positions whose distance to an end is within a limit.
+    /// Leaves in `lookup` the positions whose distance to `end` is at most `most`, with their distances.
     #[inline(always)]
     pub fn measure(
         &self,

@@ -17,7 +17,7 @@ const CHUNK: usize = 256;
 const BATCH: usize = 1 << 14;
 /// A forecast walks on until a level has so many orbits.
 const SAMPLE: u64 = 30_000;
-/// What an orbit takes a thread, and its bytes for each byte of a position.
+/// One thread's seconds for each orbit, and the bytes of memory for each byte of a stored position.
 const SECONDS_AN_ORBIT: f64 = 2.5e-7;
 const BYTES_A_BYTE: f64 = 3.5;
 
@@ -58,7 +58,7 @@ pub(crate) fn by_moves(
     at_width!(problem.board(), walk(problem, depth, u64::MAX, budget, keep))
 }
 
-/// Walks the first levels, and takes the growth to go on slowing as it last did.
+/// Walks the first levels and extrapolates, assuming that their growth goes on slowing at the latest rate.
 pub(crate) fn forecast(problem: &Problem, depth: usize, budget: &Budget) -> Result<Forecast> {
     let rows = at_width!(problem.board(), walk(problem, depth, SAMPLE, budget, &|_| ()))?;
     let mut sizes: Vec<f64> = rows.iter().map(|row| row[1] as f64).collect();
@@ -111,8 +111,10 @@ fn walk<W: Word>(
         keep(&rows);
         let chunks = level.par_iter().flat_map(|(positions, _)| positions.par_chunks(CHUNK));
         level = chunks.map(expand).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        let images =
-            level.par_iter().flat_map_iter(|(positions, _)| positions).map(|&own| rules.orbits.size(own));
+        let images = level
+            .par_iter()
+            .flat_map_iter(|(positions, _)| positions)
+            .map(|&position| rules.orbits.size(position));
         match [images.sum(), level.iter().map(|(positions, _)| positions.len()).sum::<usize>()] {
             [0, _] => break,
             row => rows.push(row.map(|count| count as u64)),

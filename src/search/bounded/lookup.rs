@@ -5,13 +5,13 @@ use super::pattern::NEVER;
 use crate::board::word::Word;
 use crate::search::ends::End;
 
-/// Closing the gaps costs about as much as measuring one position in so many again.
+/// Compacting the lists costs about as much as measuring one position in this many again, so fewer are not dropped.
 const WORTH_DROPPING: usize = 6;
 
-/// Positions with their distances so far, and the room to measure them.
+/// Positions with their distances so far, and scratch space for measuring them.
 pub(super) struct Lookup<W> {
     positions: Vec<W>,
-    /// The place that each had when it was loaded.
+    /// The index that each position had when it was loaded.
     numbers: Vec<u32>,
     distances: Vec<Distances>,
     patterns: Vec<W>,
@@ -83,9 +83,9 @@ impl<W: Word> Lookup<W> {
             (&mut self.positions[..], &mut self.numbers[..count], &mut self.distances[..count]);
         let mut left = 0;
         for index in 0..count {
-            let own = distances[index];
-            (positions[left], numbers[left], distances[left]) = (positions[index], numbers[index], own);
-            left += usize::from(is_within(own));
+            let measured = distances[index];
+            (positions[left], numbers[left], distances[left]) = (positions[index], numbers[index], measured);
+            left += usize::from(is_within(measured));
         }
         self.positions.truncate(left);
         self.numbers.truncate(left);
@@ -99,7 +99,7 @@ impl<W: Word> Lookup<W> {
     }
 }
 
-/// The fewest moves between a position and each end.
+/// Lower bounds on the moves between a position and each end, indexed by `End`.
 pub(super) type Distances = [u8; 2];
 
 /// Greater bounds are cut to this.

@@ -1,5 +1,5 @@
-//! Any play between the ends, or the proof that there is none: every position that the pagodas let through, a level
-//! at a time from whichever end has fewer, until the two meet.
+//! Finds any play between the ends, or proves that there is none. It lists every position that the pagodas let through,
+//! a level at a time from whichever end has fewer, until the two meet. Moves are not counted here.
 
 use std::array::from_fn;
 
@@ -35,7 +35,7 @@ pub(crate) fn meet(ends: &Ends, most: usize, budget: &Budget) -> Result<Outcome>
 /// What one end has reached, as it sees it.
 struct Side<W> {
     levels: Vec<Table<W>>,
-    /// The last level again.
+    /// The positions of the last level again, as lists to expand.
     open: Vec<(Vec<W>, Lease)>,
 }
 
@@ -50,7 +50,9 @@ fn walk<W: Word>(ends: &Ends, mut most: usize, budget: &Budget) -> Result<Outcom
         let mut side = Side { levels: vec![Table::new(budget)?], open: Vec::new() };
         let mut batch = Batch::new();
         batch.entries.extend(
-            ends.as_seen(end, end).into_iter().map(|own| (rules.orbits.canonical(W::narrow(own)), 0)),
+            ends.as_seen(end, end)
+                .into_iter()
+                .map(|position| (rules.orbits.canonical(W::narrow(position)), 0)),
         );
         side.open.push(side.levels[0].take_in(&mut batch, budget)?);
         Ok(side)
@@ -75,8 +77,8 @@ fn walk<W: Word>(ends: &Ends, mut most: usize, budget: &Budget) -> Result<Outcom
             _ => {}
         }
         // Every play passes through the other end's last level, and so weighs at least what the lightest of that does.
-        let lightest = |&own: &W| {
-            let target = mirror.as_ref().map_or(own, |(_, back)| back.apply(own)) ^ all;
+        let lightest = |&position: &W| {
+            let target = mirror.as_ref().map_or(position, |(_, back)| back.apply(position)) ^ all;
             let images = rules.orbits.images(target).into_iter().take(rules.orbits.order());
             images.filter_map(|image| pagodas.slack(image)).fold([i16::MAX; LANES], lighter)
         };
@@ -109,7 +111,7 @@ fn walk<W: Word>(ends: &Ends, mut most: usize, budget: &Budget) -> Result<Outcom
     let open = sides[0].open.par_iter().filter(|_| !budget.deadline().has_passed());
     let meeting = open
         .flat_map_iter(|(positions, _)| positions)
-        .filter(|&&own| has(End::Finish, depths[1], own ^ all))
+        .filter(|&&position| has(End::Finish, depths[1], position ^ all))
         .min();
     budget.deadline().check()?;
     let Some(&meeting) = meeting else { return Ok(Outcome::Unsolvable) };
@@ -143,7 +145,7 @@ fn children<W: Word>(
     for &position in positions {
         let images = rules.orbits.images(position);
         let slack: Option<Weights> =
-            pagodas.slack(position).map(|own| from_fn(|lane| own[lane].saturating_sub(floors[lane])));
+            pagodas.slack(position).map(|weights| from_fn(|lane| weights[lane].saturating_sub(floors[lane])));
         rules.each_jump(position, |jump| {
             if slack.as_ref().is_none_or(|slack| pagodas.allows(slack, jump)) {
                 children.push((rules.canonical_after(&images, jump), 0));

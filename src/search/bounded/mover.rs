@@ -1,4 +1,4 @@
-//! Follows moves a jump at a time, from either end.
+//! The move generator. It follows a move a jump at a time, forwards from the start or backwards from the finish.
 
 use crate::board::rules::Rules;
 use crate::board::word::{Word, ones};
@@ -8,7 +8,7 @@ use crate::search::ends::End;
 /// The most jumps that start, or end, in one hole.
 const MOST_JUMPS: usize = 8;
 
-/// A position within a move.
+/// The head of a move in progress: the position after its latest jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Head<W> {
     pub position: W,
@@ -25,8 +25,10 @@ struct Onward<W> {
     jumps: [u16; MOST_JUMPS],
 }
 
+/// Generates the moves of one end.
 pub(super) struct Mover<'a, W> {
     rules: &'a Rules<W>,
+    /// XOR with this gives the position on which the end's jumps are made: see `End::flip`.
     pub flip: W,
     /// Where each jump finds the moving peg, and where it leaves it.
     holes: Vec<[u8; 2]>,
@@ -42,8 +44,8 @@ impl<'a, W: Word> Mover<'a, W> {
                 needs: [!W::ZERO; MOST_JUMPS],
                 jumps: [0; MOST_JUMPS],
             };
-            let own = rules.jumps.iter().enumerate().filter(|(_, jump)| end.holes(**jump)[0] == hole);
-            for (lane, (index, jump)) in own.enumerate() {
+            let from_hole = rules.jumps.iter().enumerate().filter(|(_, jump)| end.holes(**jump)[0] == hole);
+            for (lane, (index, jump)) in from_hole.enumerate() {
                 onward.masks[lane] = W::narrow(jump.mask());
                 onward.needs[lane] = W::narrow(jump.needs() ^ flip & jump.mask());
                 onward.jumps[lane] = index as u16;
@@ -64,7 +66,7 @@ impl<'a, W: Word> Mover<'a, W> {
         self.rules.each_jump(position ^ self.flip, |jump| visit(jump, self.after(position, jump)));
     }
 
-    /// The same for each jump that goes on with a move.
+    /// Calls `visit` with each jump by which the moving peg can go on, and where it leads.
     #[inline(always)]
     pub fn go_on(&self, head: Head<W>, mut visit: impl FnMut(usize, Head<W>)) {
         let jumps = &self.onward[usize::from(head.hole)].jumps;
@@ -73,7 +75,7 @@ impl<'a, W: Word> Mover<'a, W> {
         }
     }
 
-    /// A bit for each of those.
+    /// A bit for each jump by which the moving peg can go on.
     #[inline(always)]
     pub fn ways_on(&self, Head { position, hole }: Head<W>) -> u32 {
         let Onward { masks, needs, .. } = &self.onward[usize::from(hole)];

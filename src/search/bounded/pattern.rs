@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::runtime::Deadline;
 use crate::search::ends::{End, Ends};
 
-/// No number of moves will do. The others stop short of it.
+/// The distance of a pattern that no play connects to the end. Real distances stay below it.
 pub(super) const NEVER: u8 = u8::MAX;
 /// For each of the six lowest holes of a pattern, the bits of a word in which it has a peg.
 const WITH_PEG: [u64; 6] = [
@@ -25,6 +25,8 @@ const WITH_PEG: [u64; 6] = [
     0xFFFF_FFFF_0000_0000,
 ];
 
+/// An easier game, in which only the `seen` holes are tracked, and only moves that start in the `charged` holes count.
+/// A *pattern* is the contents of the seen holes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct View {
     pub seen: u128,
@@ -96,7 +98,8 @@ impl View {
 
     /// The steps that cost nothing, and those that cost a move.
     fn steps(&self, ends: &Ends, end: End) -> (Vec<Step>, Vec<Step>) {
-        let set = |hole: usize| ones(self.charged).position(|own| own == hole).map_or(0, |place| place + 1);
+        let set =
+            |hole: usize| ones(self.charged).position(|charged| charged == hole).map_or(0, |place| place + 1);
         let stay = |from, to| Step { from, to, mask: 0, needs: 0 };
         let jumps = ends.board.jumps().iter().map(|jump| Step {
             from: set(jump.from.index()),
@@ -122,12 +125,12 @@ impl View {
     }
 }
 
-/// Whether the step added any pattern.
+/// Applies a step to every pattern of its source set, and says whether the target set grew.
 #[multiversion(targets("x86_64+avx2"))]
 fn take(step: &Step, sets: &mut [Vec<u64>]) -> bool {
     let (low_mask, low_needs) = (step.mask % 64, step.needs % 64);
     let select = |hole: usize| if low_needs >> hole & 1 == 1 { WITH_PEG[hole] } else { !WITH_PEG[hole] };
-    let selected = ones(low_mask as u128).map(select).fold(!0, |bits, own| bits & own);
+    let selected = ones(low_mask as u128).map(select).fold(!0, |bits, selection| bits & selection);
     let turn = ((low_needs ^ low_mask) as u32).wrapping_sub(low_needs as u32) % 64;
     let (mask, needs, words) = (step.mask / 64, step.needs / 64, sets[0].len());
     // The words with one value of the higher holes come in runs.

@@ -1,7 +1,7 @@
 //! What a search works with: the ends, the rules, the bounds and the pagodas.
 
 use super::bound::Bound;
-use super::front::{LANES, Weights};
+use super::frontier::{LANES, Weights};
 use super::mover::Mover;
 use crate::board::rules::Rules;
 use crate::board::word::{Word, low_bits};
@@ -10,7 +10,7 @@ use crate::invariant::pruner::Pruner;
 use crate::runtime::Budget;
 use crate::search::ends::{End, Ends};
 
-/// What a search works with.
+/// What all the threads of one search share and never change.
 pub(super) struct Setup<'a, W> {
     pub ends: &'a Ends<'a>,
     pub budget: &'a Budget,
@@ -19,7 +19,7 @@ pub(super) struct Setup<'a, W> {
     pub bound: Bound<W>,
     pub has_pagodas: bool,
     pagodas: Pruner<'a, LANES>,
-    /// The weights of the full board.
+    /// The weights of the full board. A position weighs this less its complement, which converts between the two ends.
     pub whole: Weights,
 }
 

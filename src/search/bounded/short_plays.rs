@@ -1,8 +1,9 @@
-//! Looks for short plays, in rounds. Both ends train their guesses, and sweep a beam each. Narrower beams then play the
-//! best plays on from part of the way. Every round is longer than the last, while the time allows.
+//! Looks for short plays, which give the upper bound. In each *round*, both ends train their networks and run a pass of
+//! a beam each. Narrower beams then restart from part of the way through the best plays. Every round is longer than the
+//! last, while the time allows.
 //!
-//! A guess settles on one family of plays, and a beam fifty times as wide seldom leaves it. So the rounds come in
-//! attempts, which share nothing: on triangle 10 about one in ten finds the family with the fewest moves.
+//! A network settles on one family of plays, and a beam fifty times as wide seldom leaves it. So the rounds are grouped
+//! in *attempts*, which share nothing: on triangle 10 about one in ten finds the family with the fewest moves.
 
 use std::time::Duration;
 use web_time::Instant;
@@ -19,7 +20,8 @@ use crate::error::Result;
 use crate::runtime::Budget;
 use crate::search::ends::{End, Ends};
 
-/// The steps of a round: lessons, at a falling rate; a whole beam from each end; and beams from part of the way.
+/// The steps of a round: lessons, which are batches of training games at a falling rate; a whole pass from each end;
+/// and eight passes from part of the way.
 const LESSONS: usize = 6;
 const STEPS: usize = LESSONS + 2 + 8;
 /// The games of a lesson, at first and at most.
@@ -27,18 +29,19 @@ const GAMES: [f64; 2] = [200.0, 60_000.0];
 /// The width of the first beams, and what each round multiplies that and the games by.
 const WIDTH: f64 = 150.0;
 const GROWTH: f64 = 1.6;
-/// A beam that finishes within so many moves of the best makes its end bolder, and any other makes it more careful.
+/// A whole pass that finishes within this many moves of the best lowers its learner's penalty, and any other raises it,
+/// within the range below.
 const NEAR: usize = 3;
 const PENALTIES: [f32; 2] = [0.8, 3.0];
-/// What the lower bound counts for beside the guess, by turns.
+/// The values of `Beam::mix`, of which each pass draws one.
 const MIXES: [f32; 3] = [0.3, 0.6, 0.15];
 /// An attempt has so many rounds more than the shortest play took to find, and one more again for each factor of two in
 /// its number. The numbers start at a long attempt, which may be the only one that there is time for.
 const SPARE_ROUNDS: usize = 2;
 const FIRST_ATTEMPT: usize = 4;
-/// The most plays that are played on.
+/// How many of the best plays are kept for passes to restart from.
 const ELITE: usize = 16;
-/// An opening of theirs is learnt from for each so many others.
+/// Training takes one opening from the best plays for every so many from the learners' own games.
 const IMITATED: usize = 10;
 
 pub(super) struct ShortPlays<'a, W> {
@@ -75,7 +78,7 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         })
     }
 
-    /// A lesson or a beam, cut down so that the round should end within the time.
+    /// Runs the next lesson or pass, cut down so that the round should end within `time`.
     pub fn step(&mut self, setup: &Setup<W>, time: Duration) -> Result<Option<Play>> {
         let (step, seconds) = (self.steps % STEPS, time.as_secs_f64() / (STEPS - self.steps % STEPS) as f64);
         let round = self.steps / STEPS;
@@ -83,7 +86,7 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         if step < LESSONS {
             return self.train(setup, 1.0 - step as f32 / LESSONS as f32, seconds).map(|()| None);
         }
-        let found = self.sweep(setup, End::BOTH[step % 2], step < LESSONS + 2, 2.0 * seconds)?;
+        let found = self.pass(setup, End::BOTH[step % 2], step < LESSONS + 2, 2.0 * seconds)?;
         if let Some(play) = found.as_ref().filter(|play| !self.elite.contains(play)) {
             let place = self.elite.partition_point(|other| other.moves() < play.moves());
             if self.record.is_none_or(|(moves, _)| play.moves() < moves) {
@@ -102,7 +105,7 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         Ok(found)
     }
 
-    /// The openings go too, or they would teach the next attempt this one's plays.
+    /// Starts a new attempt. The openings are dropped too, or they would teach it the last attempt's plays.
     fn begin_afresh(&mut self) {
         self.learners.iter_mut().for_each(Learner::forget);
         (self.openings, self.elite) = Default::default();
@@ -134,7 +137,7 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         Ok(())
     }
 
-    fn sweep(&mut self, setup: &Setup<W>, end: End, is_whole: bool, seconds: f64) -> Result<Option<Play>> {
+    fn pass(&mut self, setup: &Setup<W>, end: End, is_whole: bool, seconds: f64) -> Result<Option<Play>> {
         let opening = if is_whole { None } else { self.opening(setup, end, [10, 50]) };
         if !is_whole && opening.is_none() {
             return Ok(None);
@@ -147,8 +150,8 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         let best = self.elite.first().map_or(setup.ends.length(), Play::moves);
         let (cutoff, mix) =
             (if is_whole { best + NEAR } else { best }, MIXES[self.random.usize(..MIXES.len())]);
-        let beam = Beam { setup, value: &learner.value, end, width: width as usize, cutoff, mix };
-        let found = beam.sweep(opening.as_ref())?;
+        let beam = Beam { setup, network: &learner.network, end, width: width as usize, cutoff, mix };
+        let found = beam.pass(opening.as_ref())?;
         if is_whole {
             let change = if found.is_some() { 0.85 } else { 1.2 };
             learner.penalty = (learner.penalty * change).clamp(PENALTIES[0], PENALTIES[1]);

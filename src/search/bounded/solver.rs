@@ -22,7 +22,7 @@ use crate::search::outcome::Shortfall;
 
 /// Tuning may cost this share of the searches.
 const TUNING: f64 = 0.4;
-/// The share falls each time that a budget of more moves has been spent in vain.
+/// A tuning with a budget of more moves than this is long. Each long one that does not pay lowers the share.
 const LONG_TUNING: f64 = 1e7;
 /// A search of fewer moves is over before it can be tuned.
 const UNTUNED: f64 = 2e4;
@@ -30,11 +30,11 @@ const UNTUNED: f64 = 2e4;
 const RESTART: f64 = 0.6;
 /// By how much one more move multiplies the work, at least and at most, and until it has been measured.
 const GROWTH: [f64; 3] = [1.0, 15.0, 8.0];
-/// What a move takes a thread, until it has been measured.
+/// One thread's seconds for each move, until that has been measured.
 const SECONDS_A_MOVE: f64 = 1e-7;
-/// Beams wait so long for the proof to end by itself, or for a tenth of the time that they may have.
+/// Beams start only after this long, or after a tenth of their time if that is sooner, since most proofs end first.
 const HEAD_START: Duration = Duration::from_secs(60);
-/// With no time limit, beams outlast a search that has filled the memory, until so many times its time has passed.
+/// If a search fills the memory and there is no time limit, beams go on until this many times its time has passed.
 const OUTLAST: u32 = 4;
 
 /// Every shortest play, of which there may be none, or else why they were not found.
@@ -45,9 +45,10 @@ pub(super) struct Solver<'a, W> {
     bounds: &'a mut Bounds,
     tuner: Tuner<'a, W>,
     short_plays: Option<ShortPlays<'a, W>>,
-    /// The last cutoff that this solver has refuted, with its work under the present pruning. It climbs from the bottom
-    /// whatever is known, since the small searches are what foretells the large ones.
+    /// The last cutoff that this solver has refuted, with its work under the present pruning. The cutoff starts low
+    /// even if a better bound is known, since the sizes of the small searches forecast the large ones.
     last: (usize, f64),
+    /// By how much one more move of cutoff multiplies the work.
     growth: f64,
     /// One more than the long tunings in a row that have not paid.
     misses: f64,
@@ -87,7 +88,7 @@ impl<'a, W: Word> Solver<'a, W> {
     pub fn run(&mut self) -> Result<Verdict> {
         let mut is_full = false;
         loop {
-            let verdict = if is_full { None } else { unless_full(self.climb())? };
+            let verdict = if is_full { None } else { unless_full(self.raise_cutoff())? };
             let may_outlast =
                 !self.aim.time_for_beams.is_zero() && self.tuner.budget.deadline().left().is_none();
             if may_outlast && !is_full && verdict.is_none() {
@@ -108,15 +109,17 @@ impl<'a, W: Word> Solver<'a, W> {
         }
     }
 
-    /// The most moves of a play that would be news.
+    /// The most moves of a play that would improve on the best so far.
     fn most(&self) -> usize {
         self.bounds.upper().map_or(self.tuner.ends.length(), |upper| upper - 1)
     }
 
+    /// Whether the bounds have yet to meet.
     fn is_open(&self) -> bool {
         self.bounds.lower <= self.most()
     }
 
+    /// The forecast of a search's work under a cutoff, in moves made.
     fn work(&self, cutoff: usize) -> f64 {
         self.last.1 * self.growth.powi(cutoff as i32 - self.last.0 as i32)
     }
@@ -130,12 +133,12 @@ impl<'a, W: Word> Solver<'a, W> {
         self.tuner.budget.deadline().left().unwrap_or(Duration::MAX)
     }
 
-    /// The time that is left for a search with no hope of a proof.
+    /// The time that is left for the beams once a proof is out of reach.
     fn spare(&self) -> Duration {
         self.aim.time_for_beams.saturating_sub(self.began.elapsed()).min(self.left())
     }
 
-    /// About what the last search of a proof would take. Beams seldom miss the fewest moves by more than is allowed here.
+    /// About the seconds of a proof's last search. The best play of the beams is seldom more than a few moves too long.
     fn proof_seconds(&self, cutoff: usize) -> f64 {
         self.seconds(self.work(cutoff.max(self.most().saturating_sub(3))))
     }
@@ -153,7 +156,8 @@ impl<'a, W: Word> Solver<'a, W> {
         }
     }
 
-    fn climb(&mut self) -> Result<Verdict> {
+    /// Raises the cutoff until the bounds meet or the search is given up.
+    fn raise_cutoff(&mut self) -> Result<Verdict> {
         loop {
             // Where the work hardly grows, most cutoffs are passed over.
             let step = if self.growth < 2.0 && self.last.1 > UNTUNED { 4 } else { 1 };
@@ -171,8 +175,8 @@ impl<'a, W: Word> Solver<'a, W> {
         }
     }
 
-    /// Refutes a cutoff, which falls below each play that is found. If it is the fewest moves, and all those plays are
-    /// wanted, it gives them instead.
+    /// Searches under one cutoff, lowering it below each play that is found. `None` means that the caller should go on
+    /// to the next. If the cutoff is the fewest moves and all the shortest plays are wanted, it gives those.
     fn settle(&mut self, cutoff: usize) -> Result<Option<Verdict>> {
         // A search most often finds a play at its cutoff for less than it took to refute the one below.
         let mut pause = self.last.1.max(UNTUNED);
@@ -221,8 +225,8 @@ impl<'a, W: Word> Solver<'a, W> {
         }
     }
 
-    /// Gives the tuner its share, in a pause of a search that has done so much work. Says what share of that work a new
-    /// search would need, unless neither should go on.
+    /// Runs the tuner during a pause of a search that has done `done` work. Gives the share of that work which a search
+    /// with the new pruning would need, or a shortfall if neither search would end in time.
     fn tune(&mut self, cutoff: usize, done: f64) -> Result<std::result::Result<f64, Shortfall>> {
         let (allowed, expected) = (self.seconds_allowed(cutoff), self.work(cutoff).max(3.0 * done));
         let worth = expected.min(4.0 * done).min(allowed / self.seconds(1.0));
@@ -239,7 +243,7 @@ impl<'a, W: Word> Solver<'a, W> {
         Ok(if seconds > allowed { Err(shortfall()) } else { Ok(gain) })
     }
 
-    /// Goes on with a search, and with the beams beside it. `false` if it has paused, after so much work.
+    /// Goes on with a search, and gives the beams their share of the time. `false` if it has paused at `pause` work.
     fn advance(&mut self, search: &mut Search<W>, pause: f64) -> Result<bool> {
         while (search.work as f64) < pause {
             let (began, work, known) = (Instant::now(), search.work, search.meetings.len());
@@ -277,7 +281,7 @@ impl<'a, W: Word> Solver<'a, W> {
         self.announce()
     }
 
-    /// Takes a step with the beams that should end in time. `false` if there is none.
+    /// Runs one step of the search for short plays, sized to end within `time`. `false` if it lacked the memory.
     fn run_beams(&mut self, setup: &Setup<W>, time: Duration) -> Result<bool> {
         let began = Instant::now();
         let Tuner { ends, rules, budget, .. } = &self.tuner;

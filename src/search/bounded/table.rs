@@ -11,7 +11,7 @@ use crate::runtime::{Budget, Lease, Words, lock, machine};
 
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
-/// How many entries ahead slots are fetched.
+/// How many entries ahead the slots are prefetched.
 const AHEAD: usize = 24;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -86,7 +86,7 @@ fn shard_of<W: Word>(position: W) -> usize {
     (position.scatter() >> (64 - SHARD_BITS)) as usize
 }
 
-/// Positions with a number of the caller's.
+/// Positions to look up or store, each with a tag that is passed back to the caller.
 pub(super) struct Batch<W> {
     pub entries: Vec<(W, u16)>,
     sorted: Vec<(W, u16)>,
@@ -117,7 +117,7 @@ impl<W: Word> Batch<W> {
     }
 }
 
-/// Starts to fetch the slots of the entry with that index, if there is one. A search often runs into the next line.
+/// Prefetches the slots of the entry with that index, if there is one. Probing often runs into the next cache line.
 #[inline(always)]
 fn fetch<W: Word>(slots: &[Slot<W>], entries: &[(W, u16)], index: usize) {
     if let Some(&(position, _)) = entries.get(index) {
@@ -127,6 +127,7 @@ fn fetch<W: Word>(slots: &[Slot<W>], entries: &[(W, u16)], index: usize) {
     }
 }
 
+/// A hash table from positions to moves, in shards that each have a lock.
 pub(super) struct Table<W>(Vec<Mutex<Shard<W>>>);
 
 impl<W: Word> Table<W> {

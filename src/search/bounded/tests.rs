@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::bound::{Bound, DEAD, Sum};
+use super::bound::{Bound, DEAD, DatabaseSum};
 use super::pattern::View;
 use super::search::Search;
 use super::setup::Setup;
@@ -54,7 +54,9 @@ fn random_ends<'a>(board: &'a Board, random: &mut Rng) -> Option<Ends<'a>> {
     for _ in 0..random.usize(6..20) {
         played ^= random.choice(legal(board, played).collect::<Vec<_>>()).map_or(0, |jump| jump.mask());
     }
-    let images = |own: u128| board.symmetries().iter().map(|symmetry| symmetry.bits(own)).collect::<Vec<_>>();
+    let images = |position: u128| {
+        board.symmetries().iter().map(|symmetry| symmetry.bits(position)).collect::<Vec<_>>()
+    };
     let (starts, finishes) = match random.u8(..6) {
         0 => (vec![all ^ vacancies], board.holes().map(Hole::bit).collect()),
         1 => (images(all ^ vacancies), images(played)),
@@ -89,7 +91,7 @@ fn random_bound<W: Word>(ends: &Ends, random: &mut Rng, budget: &Budget) -> Boun
             2 => views::nudged(board, &regions, &parts, random.u64(..)).unwrap_or(parts),
             _ => parts,
         };
-        bound = bound.with(ends, Arc::new(Sum::new(ends, views, budget).unwrap()));
+        bound = bound.with(ends, Arc::new(DatabaseSum::new(ends, views, budget).unwrap()));
     }
     bound
 }
@@ -114,7 +116,10 @@ fn distances(ends: &Ends, end: End) -> BTreeMap<u128, u8> {
     let (mut known, mut level) = (BTreeMap::new(), BTreeSet::from_iter(ends.at(end).iter().copied()));
     for moves in 0.. {
         level.retain(|&position| *known.entry(position).or_insert(moves) == moves);
-        level = level.iter().flat_map(|&own| neighbours(ends.board, own, end.flip(ends.board))).collect();
+        level = level
+            .iter()
+            .flat_map(|&position| neighbours(ends.board, position, end.flip(ends.board)))
+            .collect();
         if level.is_empty() {
             break;
         }
@@ -165,16 +170,16 @@ fn no_bound_is_too_high_and_no_move_or_symmetry_changes_one_by_more_than_it_may(
         let of = |position: u128| bound.of(position as u64);
         for end in End::BOTH {
             for (position, moves) in distances(ends, end) {
-                let own = of(position);
-                assert!(own[end as usize] <= moves, "{own:?} against {moves}");
+                let bounds = of(position);
+                assert!(bounds[end as usize] <= moves, "{bounds:?} against {moves}");
                 (positions, tight) =
-                    (positions + 1, tight + usize::from(moves > 3 && own[end as usize] == moves));
-                dead += usize::from(own.contains(&DEAD));
+                    (positions + 1, tight + usize::from(moves > 3 && bounds[end as usize] == moves));
+                dead += usize::from(bounds.contains(&DEAD));
                 if random.u8(..16) == 0 {
-                    assert!(ends.group.iter().all(|symmetry| of(symmetry.bits(position)) == own));
+                    assert!(ends.group.iter().all(|symmetry| of(symmetry.bits(position)) == bounds));
                     for next in neighbours(board, position, 0).into_iter().map(of) {
-                        assert!(own[0] == DEAD || next[0] <= own[0] + 1);
-                        assert!(next[1] == DEAD || own[1] <= next[1] + 1);
+                        assert!(bounds[0] == DEAD || next[0] <= bounds[0] + 1);
+                        assert!(next[1] == DEAD || bounds[1] <= next[1] + 1);
                     }
                 }
             }
@@ -244,8 +249,8 @@ fn the_ends_are_joined_exactly_when_a_play_does() {
                 let changed = jumps.iter().fold(0, |changed, jump| changed ^ jump.mask());
                 let fits = |&start: &u128| ends.at(End::Finish).contains(&(start ^ changed));
                 let is_legal = |&start: &u128| {
-                    let step = |own: u128, jump: &crate::board::Jump| {
-                        (own & jump.mask() == jump.needs()).then(|| own ^ jump.mask())
+                    let step = |before: u128, jump: &crate::board::Jump| {
+                        (before & jump.mask() == jump.needs()).then(|| before ^ jump.mask())
                     };
                     jumps.iter().try_fold(start, step).is_some()
                 };

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use super::expansion::Meeting;
 use super::mover::Head;
-use super::round::Meeting;
 use super::search::Search;
 use crate::board::Jump;
 use crate::board::play::{Layers, Play};
@@ -71,13 +71,14 @@ impl<W: Word> Search<'_, W> {
         mut visit: impl FnMut(W, u8, &[Jump]) -> ControlFlow<T>,
     ) -> Result<Option<T>> {
         let (setup, mut heads) = (self.setup, BTreeMap::<Head<W>, Vec<Jump>>::new());
-        let (mover, tables) = (&setup.movers[end.opposite() as usize], &self.fronts[end as usize].tables);
+        let (mover, tables) = (&setup.movers[end.opposite() as usize], &self.frontiers[end as usize].tables);
         mover.begin(position, |jump, head| _ = heads.insert(head, vec![mover.jump(jump)]));
         for table in tables[..setup.ends.depth(end, position.wide())].iter().rev() {
             let _lease = setup.budget.reserve(400 * heads.len() as u64)?;
             for (head, jumps) in std::mem::take(&mut heads) {
                 setup.budget.deadline().check()?;
-                let fewer = table.get(setup.rules.orbits.canonical(head.position)).filter(|&own| own < moves);
+                let fewer =
+                    table.get(setup.rules.orbits.canonical(head.position)).filter(|&stored| stored < moves);
                 if let Some(ControlFlow::Break(found)) =
                     fewer.map(|fewer| visit(head.position, fewer, &jumps))
                 {

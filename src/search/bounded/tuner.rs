@@ -1,11 +1,13 @@
-//! Chooses a search's bounds and pagodas by trying them at a lower cutoff. All costs are counted in moves made, so
-//! the choice depends on nothing but the problem and the memory.
+//! Chooses a search's bounds and pagodas by *trials*, which are searches at a lower cutoff. All costs are counted in
+//! moves made, so the choice depends on nothing but the problem and the memory.
+//!
+//! A candidate is a new set of pagodas, a partition of the board into views, or a view of hole types (see `views`).
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::bound::{Bound, Sum};
-use super::front::LANES;
+use super::bound::{Bound, DatabaseSum};
+use super::frontier::LANES;
 use super::pattern::View;
 use super::search::Search;
 use super::setup::Setup;
@@ -18,17 +20,17 @@ use crate::search::ends::Ends;
 
 /// The fewest and the most holes of a view.
 const VIEW_HOLES: [usize; 2] = [10, 28];
-/// The holes of a part that is quickly filled, and stays in cache.
+/// The holes of a part whose database is quickly filled, and stays in cache.
 const SMALL_PART: usize = 12;
-/// Types are few and can do much, so one may cost so many times what is left for any other candidate.
+/// Views of types are few and can prune much, so one may cost this many times what any other candidate may.
 const TYPE_SHARE: f64 = 4.0;
 /// A trial that makes fewer moves says too little.
 const LEAST_TRIAL: u64 = 1000;
 /// A budget should pay for about so many trials.
 const TRIALS: f64 = 30.0;
-/// So many candidates in a row are tried in vain.
+/// Tuning stops after this many candidates in a row have failed.
 const MISSES: usize = 16;
-/// A partition that costs so many times more than the pruning may still be of use beside it.
+/// A new partition whose trial costs up to this many times the best may still help beside the present ones.
 const NEAR: f64 = 1.5;
 /// A change must bring the cost of the trial down to this share.
 const GAIN: f64 = 0.9;
@@ -36,7 +38,7 @@ const GAIN: f64 = 0.9;
 /// What prunes a search.
 #[derive(Clone, Default)]
 pub(super) struct Pruning {
-    pub sums: Vec<Arc<Sum>>,
+    pub sums: Vec<Arc<DatabaseSum>>,
     pub pagodas: Vec<Vec<i16>>,
 }
 
@@ -45,26 +47,27 @@ pub(super) struct Tuner<'a, W> {
     pub rules: &'a Rules<W>,
     pub budget: &'a Budget,
     pub pruning: Pruning,
-    /// The work that it has done.
+    /// The work of all the tuning so far, in moves.
     pub spent: f64,
-    /// That of the trials.
+    /// The cutoff at which trials are run.
     cutoff: usize,
+    /// The board's Merson regions, found on first use.
     regions: Option<Vec<u128>>,
     tried: BTreeSet<Vec<View>>,
-    /// Those of the last choice of pagodas.
+    /// The rounds that the last choice of pagodas had. The next has more.
     pagoda_rounds: usize,
     seed: u64,
 }
 
-/// The work of a trial, and what that cost with its look-ups.
+/// The moves that a trial made, and their cost once the look-ups in databases are priced in.
 #[derive(Clone, Copy)]
 struct Score {
     work: u64,
     cost: f64,
 }
 
-/// About what a database takes to fill. Beyond 20 holes it leaves the cache.
-fn filling(view: &View) -> f64 {
+/// About the work of filling a view's database. Beyond 20 holes it leaves the cache.
+fn fill_cost(view: &View) -> f64 {
     let (seen, charged) = (f64::from(view.seen.count_ones()), f64::from(view.charged.count_ones()));
     2e3 + seen.exp2() * (0.6 + 0.4 * (seen - 20.0).max(0.0)) * charged / seen
 }
@@ -91,13 +94,13 @@ impl<'a, W: Word> Tuner<'a, W> {
         Setup::new(self.ends, self.rules, self.budget, bound, &pruning.pagodas)
     }
 
-    /// Improves the pruning for about `budget` more work, by trials at cutoffs up to one which no play meets. Gives the share
-    /// of a search's work that is expected to be left.
+    /// Improves the pruning for about `budget` more work, by trials at cutoffs up to `refuted`, which no play meets.
+    /// Gives the share of a search's work that is expected to be left.
     pub fn improve(&mut self, refuted: usize, budget: f64) -> Result<f64> {
         let (end, mut gain, mut misses) = (self.spent + budget, 1.0, 0);
         let Some(mut best) = self.raise_trial(refuted, budget)? else { return Ok(gain) };
         // A type that was of no use at a lower cutoff has another chance once it is cheap.
-        self.tried.retain(|views| views.len() > 1 || filling(&views[0]) > budget / TRIALS);
+        self.tried.retain(|views| views.len() > 1 || fill_cost(&views[0]) > budget / TRIALS);
         while self.spent < end && misses < MISSES {
             let found = match self.candidate((end - self.spent).min(budget / 2.0), misses)? {
                 Some(pruning) => self.judge(pruning, best)?,
@@ -113,8 +116,9 @@ impl<'a, W: Word> Tuner<'a, W> {
         Ok(gain)
     }
 
-    /// What is worth keeping of a pruning with one thing more, if that beats the present one. A second partition can do
-    /// harm, since it also raises the bounds that a search subtracts, so a new one is first tried without the others.
+    /// Tries `whole`, which is the present pruning with one addition, and gives the best subset of it if that beats
+    /// `best`. A second partition can do harm, since it also raises the bounds that a search subtracts, so a new one is
+    /// first tried without the others.
     fn judge(&mut self, whole: Pruning, best: Score) -> Result<Option<(Pruning, Score)>> {
         let (known, mut pruning) = (self.pruning.sums.len(), whole.clone());
         if whole.sums.get(known).is_some_and(|sum| sum.views.len() > 1) {
@@ -140,7 +144,8 @@ impl<'a, W: Word> Tuner<'a, W> {
         Ok((score.cost < GAIN * best.cost || known == 0).then_some((pruning, score)))
     }
 
-    /// Raises the trials' cutoff as far as the budget allows, and further while they say too little. Gives its score.
+    /// Raises the trials' cutoff as far as the budget allows, and further while they are too small to compare. Gives
+    /// the present pruning's score at that cutoff.
     fn raise_trial(&mut self, refuted: usize, budget: f64) -> Result<Option<Score>> {
         let pruning = self.pruning.clone();
         let Some(mut score) = self.trial(&pruning, self.cutoff, budget)? else { return Ok(None) };
@@ -153,7 +158,7 @@ impl<'a, W: Word> Tuner<'a, W> {
         Ok(Some(score))
     }
 
-    /// `None` if it would cost more than `most`, or does not fit.
+    /// Runs one trial. `None` if it would cost more than `most`, or does not fit in memory.
     fn trial(&mut self, pruning: &Pruning, cutoff: usize, most: f64) -> Result<Option<Score>> {
         let setup = self.setup(pruning);
         let price = 1.0 + setup.bound.lookups() as f64 / 40.0;
@@ -169,7 +174,7 @@ impl<'a, W: Word> Tuner<'a, W> {
         Ok(fitted.filter(|()| cost <= most).map(|()| Score { work, cost }))
     }
 
-    /// The pruning with one thing more, if one is drawn that is new and can be afforded.
+    /// The present pruning with one addition, if a new one can be drawn that costs no more than `left`.
     fn candidate(&mut self, left: f64, misses: usize) -> Result<Option<Pruning>> {
         let (mut pruning, rounds) = (self.pruning.clone(), 2 + 2 * self.pagoda_rounds);
         let programs = rounds as f64 * pagodas::round_work(self.ends);
@@ -186,21 +191,21 @@ impl<'a, W: Word> Tuner<'a, W> {
         let Some(views) = self.views(left, misses).filter(|views| self.tried.insert(views.clone())) else {
             return Ok(None);
         };
-        self.spent += views.iter().map(filling).sum::<f64>();
-        Ok(unless_full(Sum::new(self.ends, views, self.budget))?.map(|sum| {
+        self.spent += views.iter().map(fill_cost).sum::<f64>();
+        Ok(unless_full(DatabaseSum::new(self.ends, views, self.budget))?.map(|sum| {
             pruning.sums.push(Arc::new(sum));
             pruning
         }))
     }
 
-    /// The largest types go first. Of partitions, the shape matters more than the size, so most are small ones or
-    /// neighbours of the present one.
+    /// The views of the next candidate. The largest views of types go first. A partition's shape matters more than the
+    /// size of its parts, so most are small ones or slight changes of the present one.
     fn views(&mut self, left: f64, misses: usize) -> Option<Vec<View>> {
         let (board, free) = (self.ends.board, self.budget.free() / 2);
         let is_within = |views: &[View], work: f64| {
             let bytes = |view: &View| 4 * view.patterns() as u64 + 2 * view.scratch();
             views.iter().all(|view| view.seen.count_ones() as usize <= VIEW_HOLES[1])
-                && views.iter().map(filling).sum::<f64>() <= work
+                && views.iter().map(fill_cost).sum::<f64>() <= work
                 && views.iter().map(bytes).sum::<u64>() <= free
         };
         let mut types = views::of_types(self.ends).into_iter().map(|view| vec![view]);

@@ -13,7 +13,7 @@ use crate::search::ends::Ends;
 
 /// The most holes of a Merson region. The least one inside a board with diagonal jumps has so many.
 const LARGEST_REGION: u32 = 12;
-/// A view of a type with no more holes tells too little.
+/// A view of a type with no more holes than this is too weak to try.
 const SMALL_TYPE: u32 = 9;
 /// The random packings of regions from which the fullest is taken.
 const PACKINGS: usize = 60;
@@ -82,6 +82,7 @@ fn of_parts(parts: impl IntoIterator<Item = u128>) -> Vec<View> {
     parts.into_iter().map(|part| View { seen: part, charged: part }).collect()
 }
 
+/// As many disjoint regions of at most `size` holes as a few random greedy tries can find.
 fn packing(regions: &[u128], size: usize, random: &mut Rng) -> Vec<u128> {
     let mut pack = || {
         let mut order: Vec<u128> =
@@ -98,7 +99,8 @@ fn packing(regions: &[u128], size: usize, random: &mut Rng) -> Vec<u128> {
     (0..PACKINGS).map(|_| pack()).max_by_key(Vec::len).unwrap_or_default()
 }
 
-/// Shares the units among so many parts of at most such a size, if it finds a way.
+/// Shares the units among `count` parts of at most `size` holes by simulated annealing, cutting few lines. `None` if it
+/// finds no way to fit them.
 fn anneal(
     units: &[u128],
     lines: &[(u128, f64)],

@@ -1,7 +1,7 @@
 //! Sillke's crosses: four arms, three wide, on a 3x3 core, played from the core's centre back to it.
 //!
-//! A cross is impossible exactly when it is a strip or one of five small ones. docs/crosses.md has the proof,
-//! and `solve::prove::crosses` carries out its finite part.
+//! A cross is impossible exactly when it is a strip or one of five small ones. docs/crosses.md has the proof, and
+//! `questions::crosses` carries out its finite part.
 
 mod bases;
 mod construction;

@@ -27,7 +27,7 @@ impl Prover<'_> {
         self.passed(Some(Argument::Solution { moves: self.problem.board().moves(jumps) }), None)
     }
 
-    /// The sieve and the trees must leave no finish open.
+    /// The certificate of an impossible problem. The sieve and the trees must leave no finish open.
     pub fn impossible(
         &self,
         sieve: &Sieve,
@@ -70,7 +70,7 @@ impl Prover<'_> {
         Ok(certificate)
     }
 
-    /// For a search that has followed or ruled out every line of play.
+    /// The certificate for a search that has followed or ruled out every line of play.
     pub fn exhausted(&self, no_pagoda: Option<NoPagoda>) -> Result<Certificate> {
         let mut certificate = self.passed(Some(Argument::Exhaustive { positions: None }), no_pagoda)?;
         if let Some(census) = self.census(&certificate, self.problem.finish_pegs()) {
@@ -143,7 +143,7 @@ fn no_pagoda(board: &Board, finish: &Position, Balance { counts, denominator }: 
     NoPagoda { finish: board.names(finish), denominator, counts }
 }
 
-/// Has the checker pass all that takes no search.
+/// Has the checker confirm every claim that it can without a search.
 pub(crate) fn confirm(certificate: &Certificate) -> Result<()> {
     match certificate.verdict {
         Verdict::Unknown => Ok(()),

@@ -20,10 +20,10 @@ pub(in crate::formats::drawing) struct Mark {
 pub(super) fn unfolded(rows: &[Line], declared: &Symbols) -> Vec<Line> {
     let parted = |separator: char| {
         let pieces = Vec::from_iter(
-            rows[0].split(|glyph| glyph.letter == separator).filter(|own| !is_blank(own)).map(Line::from),
+            rows[0].split(|glyph| glyph.letter == separator).filter(|piece| !is_blank(piece)).map(Line::from),
         );
-        let are_rows =
-            pieces.len() > 1 && pieces.iter().filter(|own| count_cells(own) > 2).count() > pieces.len() / 2;
+        let are_rows = pieces.len() > 1
+            && pieces.iter().filter(|piece| count_cells(piece) > 2).count() > pieces.len() / 2;
         (rows.len() == 1 && are_rows && !declared.has_letter(separator)).then_some(pieces)
     };
     let mut rows = ['/', ';', '|', ','].into_iter().find_map(parted).unwrap_or_else(|| rows.to_vec());
@@ -35,9 +35,9 @@ pub(super) fn unfolded(rows: &[Line], declared: &Symbols) -> Vec<Line> {
     let is_padded = |row: &Line| {
         row.iter()
             .rev()
-            .skip_while(|own| own.is_blank())
+            .skip_while(|glyph| glyph.is_blank())
             .step_by(2)
-            .all(|own| own.is_blank() || own.letter.is_ascii_digit())
+            .all(|glyph| glyph.is_blank() || glyph.letter.is_ascii_digit())
     };
     let are_signs = |row: &String| row.split('-').skip(1).all(|rest| rest.starts_with('1'));
     if all.iter().all(are_signs)
@@ -67,8 +67,9 @@ pub(super) fn cut(mut rows: Vec<Line>, declared: &Symbols) -> Result<(Vec<Mark>,
             return by_index(table, separator);
         }
         // Otherwise it may only frame the rows, or part them from their labels.
-        let filled =
-            |row: &Line| row.split(|glyph| glyph.letter == separator).filter(|own| !is_blank(own)).count();
+        let filled = |row: &Line| {
+            row.split(|glyph| glyph.letter == separator).filter(|field| !is_blank(field)).count()
+        };
         if let Some(row) =
             rows.iter().find(|row| fields(row).is_none() && filled(row) > 2 && separator != '|')
         {
@@ -97,7 +98,8 @@ pub(super) fn cut(mut rows: Vec<Line>, declared: &Symbols) -> Result<(Vec<Mark>,
         }
         table.iter_mut().for_each(|row| row.retain(Option::is_some));
         let columns = |row: &Vec<Field>| Vec::from_iter(row.iter().flatten().map(|(_, place)| place.column));
-        let is_uneven = |row: &Vec<Field>| columns(row).windows(3).any(|own| own[0] + own[2] != 2 * own[1]);
+        let is_uneven =
+            |row: &Vec<Field>| columns(row).windows(3).any(|three| three[0] + three[2] != 2 * three[1]);
         if table.iter().all(|row| row.len() == table[0].len())
             && table.iter().any(is_uneven)
             && table.iter().any(|row| columns(row) != columns(&table[0]))
@@ -141,7 +143,8 @@ fn cell(text: &[Glyph], is_named: bool, declared: &Symbols) -> Option<Field> {
     };
     let (text, word) = (&text[first..=last], string(&text[first..=last]));
     let name = word.rsplit(['.', ':']).next().unwrap_or(&word);
-    let is_name = is_named && name.len() > 1 && name.chars().all(|own| own.is_alphanumeric() || own == '_');
+    let is_name =
+        is_named && name.len() > 1 && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     let symbol = match text {
         [_] => word,
         _ if is_name && word_symbol(&word).is_none() => name.into(),

@@ -31,8 +31,9 @@ pub(super) fn take(
     let whole = Node { span: 0..code.glyphs.len(), children: syntax::parse(&code.glyphs, declared) };
     code.gather(&whole, None, &mut blocks);
 
-    let taken =
-        BTreeSet::from_iter(blocks.iter().flat_map(|own| &own.rows).flatten().map(|own| own.place.line()));
+    let taken = BTreeSet::from_iter(
+        blocks.iter().flat_map(|block| &block.rows).flatten().map(|glyph| glyph.place.line()),
+    );
     let is_program = blocks.iter().any(|block| !block.is_loose);
     let lines = Vec::from_iter(lines.into_iter().map(|mut line| {
         if is_program {
@@ -56,7 +57,7 @@ fn not_run(glyph: &Glyph) -> String {
     glyph.place.error("code is not run, so this makes no cell; write every cell out").to_string()
 }
 
-/// Of `board[3][3] = 0`.
+/// The error for a line that assigns to one cell, such as `board[3][3] = 0`.
 fn changes_a_cell(line: &[Glyph]) -> Option<String> {
     let text = string(line).replace(' ', "");
     let (target, value) = text.split_once("]=")?;
@@ -89,7 +90,7 @@ impl Code<'_> {
 
     /// The rows that a list or a string is, if it is any.
     fn rows(&self, node: &Node, is_nested: bool) -> Option<Vec<Line>> {
-        let is_key = self.glyphs[node.span.end..].iter().find(|own| own.letter != ' ')?.letter == ':';
+        let is_key = self.glyphs[node.span.end..].iter().find(|glyph| glyph.letter != ' ')?.letter == ':';
         match &node.children[..] {
             _ if is_key || self.is_one_cell(node) => None,
             _ if self.is_string(node) => {
@@ -106,7 +107,7 @@ impl Code<'_> {
             [only] if !self.is_one_cell(only) && (self.opening(node) == '(' || self.is_string(only)) => {
                 let around = [node.span.start..only.span.start, only.span.end..node.span.end];
                 let is_alone =
-                    !around.into_iter().any(|own| string(&self.glyphs[own]).contains([',', ':', '=', '*']));
+                    !around.into_iter().any(|span| string(&self.glyphs[span]).contains([',', ':', '=', '*']));
                 self.rows(only, is_nested).filter(|_| is_alone)
             }
             children if children.iter().all(|child| self.is_one_cell(child)) => {
@@ -129,8 +130,8 @@ impl Code<'_> {
             return None;
         }
         if counts.len() > 1
-            && counts.iter().any(|&own| own > 2)
-            && (!is_nested || counts.iter().all(|&own| own == counts[0]))
+            && counts.iter().any(|&count| count > 2)
+            && (!is_nested || counts.iter().all(|&count| count == counts[0]))
         {
             return self.unless_words(lines);
         }
@@ -160,8 +161,8 @@ impl Code<'_> {
     /// The name or the key before a node, or else the title of its list.
     fn title(&self, node: &Node, outer: Option<&str>) -> String {
         let before = trimmed(&self.glyphs[node.span.start.saturating_sub(80)..node.span.start]);
-        let own = string(before.rsplit(|glyph| ",\n{(".contains(glyph.letter)).next().unwrap_or(before));
-        outer.filter(|_| !own.contains([':', '='])).map_or(own, String::from)
+        let written = string(before.rsplit(|glyph| ",\n{(".contains(glyph.letter)).next().unwrap_or(before));
+        outer.filter(|_| !written.contains([':', '='])).map_or(written, String::from)
     }
 
     /// Adds the grids among the items of a list with that title, or else of the whole text.
@@ -171,7 +172,7 @@ impl Code<'_> {
         let is_keyed = |gap: &[Glyph]| string(gap).replace("::", "").contains([':', '=']);
         let mut rows = Vec::from_iter(items.iter().map(|item| self.rows(item, !is_whole)));
         let lengths =
-            BTreeSet::from_iter(rows.iter().flatten().flatten().map(Vec::len).filter(|&own| own > 2));
+            BTreeSet::from_iter(rows.iter().flatten().flatten().map(Vec::len).filter(|&length| length > 2));
         let is_table = !is_whole && !lengths.is_empty() && !gaps.iter().any(|gap| is_keyed(gap));
         let mut fault =
             (is_table && self.opening(list) != '(').then(|| self.odd_item(list, &gaps, &rows)).flatten();
@@ -190,11 +191,11 @@ impl Code<'_> {
             };
             let name = title.replace(|letter: char| !letter.is_alphabetic(), "");
             let is_near = gaps[at].iter().filter(|glyph| glyph.letter == '\n').count() < 2;
-            let joins = |own: &String| {
-                if is_keyed(gaps[at]) { *own == name && is_near } else { !is_whole || is_near }
+            let joins = |open_name: &String| {
+                if is_keyed(gaps[at]) { *open_name == name && is_near } else { !is_whole || is_near }
             };
             let joins = std::mem::replace(&mut open, (rows.len() == 1).then(|| name.clone()))
-                .is_some_and(|own| joins(&own));
+                .is_some_and(|open_name| joins(&open_name));
             match blocks.last_mut().filter(|_| joins && rows.len() == 1) {
                 Some(block) => block.rows.extend(rows),
                 None => {
@@ -223,7 +224,7 @@ impl Code<'_> {
             rows.is_none()
                 && !self.is_string(item)
                 && item.span.len() > 2
-                && item.children.iter().all(|own| self.is_string(own))
+                && item.children.iter().all(|child| self.is_string(child))
         };
         let odd = list.children.iter().zip(rows).find(is_odd);
         name.map(not_run).or(odd.map(|(item, _)| holds_a_word(&self.glyphs[item.span.clone()])))

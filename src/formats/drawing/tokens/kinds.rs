@@ -50,7 +50,8 @@ fn is_serial(line: &[Glyph]) -> bool {
     let text = string(trimmed(line));
     let number = text.strip_prefix(['#', ';']).or(text.strip_suffix('.'));
     !line[0].is_blank()
-        && number.is_some_and(|number| number.trim().parse::<u16>().is_ok_and(|own| (1..100).contains(&own)))
+        && number
+            .is_some_and(|number| number.trim().parse::<u16>().is_ok_and(|serial| (1..100).contains(&serial)))
 }
 
 /// The numbers of a line that has up to four short ones and nothing else, such as `7 7`, `7x7` or `7`.
@@ -68,11 +69,11 @@ fn letters(line: &[Glyph]) -> impl Iterator<Item = char> {
 }
 
 fn is_stroke(line: &[Glyph]) -> bool {
-    ['-', '_', '~'].iter().any(|stroke| letters(line).all(|own| own == *stroke))
+    ['-', '_', '~'].iter().any(|stroke| letters(line).all(|letter| letter == *stroke))
 }
 
 fn is_packed(line: &[Glyph]) -> bool {
-    line.windows(2).any(|pair| !pair.iter().any(|own| is_filler(own.letter)))
+    line.windows(2).any(|pair| !pair.iter().any(|glyph| is_filler(glyph.letter)))
 }
 
 /// What the rows of a text are like, leaving out those that may be strokes or numbers.
@@ -91,16 +92,21 @@ pub(super) fn by_context(lines: &[Line], kinds: &mut [Kind], declared: &Symbols)
     let may_be_numbers = |index: usize| {
         let (line, beside) = (&lines[rows[index]], [index.checked_sub(1), Some(index + 1)]);
         let is_like = |other: &Line| {
-            letters(other).all(|own| own.is_ascii_digit() || own == '-')
+            letters(other).all(|letter| letter.is_ascii_digit() || letter == '-')
                 && count_cells(other) == count_cells(line)
         };
-        let has_twin =
-            || beside.iter().flatten().filter_map(|&own| rows.get(own)).any(|&at| is_like(&lines[at]));
+        let has_twin = || {
+            beside
+                .iter()
+                .flatten()
+                .filter_map(|&neighbour| rows.get(neighbour))
+                .any(|&at| is_like(&lines[at]))
+        };
         // Longer numbers, or more of them, may be a row of digits with its label.
         let next = rows
             .get(index + 1)
             .map(|&at| &lines[at])
-            .filter(|next| letters(next).any(|own| own.is_ascii_digit()));
+            .filter(|next| letters(next).any(|letter| letter.is_ascii_digit()));
         let is_short = |numbers: Vec<usize>| match numbers[..] {
             [_] => true,
             [first, second] => first.max(second) < 100,
@@ -135,7 +141,7 @@ pub(super) fn by_context(lines: &[Line], kinds: &mut [Kind], declared: &Symbols)
             kinds.get(words) == Some(&Kind::Words)
                 && lines.get(twin).is_some_and(|twin| string(twin) == string(line))
         };
-        let is_banner = ['*', '#', '-'].iter().any(|sign| line.iter().all(|own| own.letter == *sign));
+        let is_banner = ['*', '#', '-'].iter().any(|sign| line.iter().all(|glyph| glyph.letter == *sign));
         kinds[at] = match () {
             () if is_banner && (frames(at + 1, at + 2) || at > 1 && frames(at - 1, at - 2)) => Kind::Rule,
             () if is_stroke(line) && all.is_rule(line, above, is_edge) => Kind::Rule,
@@ -143,7 +149,7 @@ pub(super) fn by_context(lines: &[Line], kinds: &mut [Kind], declared: &Symbols)
             // A contest's input may end with a size of nothing.
             () if next == 0
                 && count < 3
-                && letters(line).all(|own| own == '0')
+                && letters(line).all(|letter| letter == '0')
                 && kinds.contains(&Kind::Numbers)
                 && !line[0].is_blank() =>
             {
@@ -190,20 +196,22 @@ impl Rows<'_> {
 
     /// A short title, such as `all` or `12.`, has letters that no row has, and not only usual ones.
     fn is_title(&self, line: &[Glyph], next: usize) -> bool {
-        let own = Vec::from_iter(
-            letters(line).filter(|own| own.is_alphanumeric() && !self.declared.has_letter(*own)),
+        let undeclared = Vec::from_iter(
+            letters(line).filter(|letter| letter.is_alphanumeric() && !self.declared.has_letter(*letter)),
         );
-        let is_own = |letter: &char| {
-            self.counts.get(letter).is_none_or(|&all| all == own.iter().filter(|own| *own == letter).count())
+        let is_only_here = |letter: &char| {
+            self.counts
+                .get(letter)
+                .is_none_or(|&all| all == undeclared.iter().filter(|other| *other == letter).count())
         };
         let count = count_cells(line);
-        count <= own.len() + 1
-            && own.iter().all(is_own)
-            && own.iter().any(|&letter| !is_usual_letter(letter) || letter == '2')
+        count <= undeclared.len() + 1
+            && undeclared.iter().all(is_only_here)
+            && undeclared.iter().any(|&letter| !is_usual_letter(letter) || letter == '2')
             && !line.iter().any(Glyph::is_lost)
-            && (count == 1 || is_packed(line) && letters(line).any(|letter| letter != own[0]))
+            && (count == 1 || is_packed(line) && letters(line).any(|letter| letter != undeclared[0]))
             && (count != next
-                || own.len() == count && count > 2
-                || own.iter().all(char::is_ascii_digit) && letters(line).last() == Some('.'))
+                || undeclared.len() == count && count > 2
+                || undeclared.iter().all(char::is_ascii_digit) && letters(line).last() == Some('.'))
     }
 }

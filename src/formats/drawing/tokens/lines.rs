@@ -24,11 +24,11 @@ pub(super) fn blocks(lines: Vec<(Line, bool)>, declared: &Symbols, words: &mut V
     let least = rows.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
     let are_joined = |&above: &usize, &below: &usize| {
         below - above == least
-            && kinds[above + 1..below].iter().all(|own| matches!(own, Kind::Blank | Kind::Rule))
+            && kinds[above + 1..below].iter().all(|kind| matches!(kind, Kind::Blank | Kind::Rule))
     };
     let (mut blocks, mut end) = (Vec::new(), 0);
-    for own in rows.chunk_by(are_joined) {
-        let (first, last) = (own[0], own[own.len() - 1]);
+    for group in rows.chunk_by(are_joined) {
+        let (first, last) = (group[0], group[group.len() - 1]);
         let above =
             |kind: Kind| Vec::from_iter((end..first).filter(|&at| kinds[at] == kind).map(|at| &lines[at]));
         let header = |line: &Line| Some((trimmed(line)[0].place, numbers(line)?));
@@ -36,15 +36,15 @@ pub(super) fn blocks(lines: Vec<(Line, bool)>, declared: &Symbols, words: &mut V
             title: above(Kind::Words).last().map_or(String::new(), |line| string(line)),
             headers: above(Kind::Numbers).into_iter().filter_map(header).collect(),
             is_headed: !above(Kind::Heading).is_empty(),
-            is_airy: least > 1 && own.len() > 1 && kinds[first + 1] == Kind::Blank,
-            rows: own.iter().map(|&at| std::mem::take(&mut lines[at])).collect(),
+            is_double_spaced: least > 1 && group.len() > 1 && kinds[first + 1] == Kind::Blank,
+            rows: group.iter().map(|&at| std::mem::take(&mut lines[at])).collect(),
             ..Block::default()
         };
         let letters = BTreeSet::from_iter(block.inked());
         block.is_loose = letters.len() > 8
             || letters.contains(&char::REPLACEMENT_CHARACTER)
-                && !letters.iter().any(|&own| is_usual_letter(own) && own != '1');
-        let beside = [first.checked_sub(least).map(|at| (at, 0)), Some((last + least, own.len() - 1))];
+                && !letters.iter().any(|&letter| is_usual_letter(letter) && letter != '1');
+        let beside = [first.checked_sub(least).map(|at| (at, 0)), Some((last + least, group.len() - 1))];
         block.fault = beside.into_iter().flatten().find_map(|(at, row)| {
             let is_lost = match kinds.get(at)? {
                 Kind::Words => may_be_a_row(&lines[at], &block.rows[row], &letters),
@@ -82,18 +82,18 @@ fn may_be_a_row(line: &[Glyph], neighbour: &[Glyph], letters: &BTreeSet<char>) -
     let is_hole = |glyph: &&Glyph| !is_wall(&glyph.letter.to_string());
     let run = |run: &[&[Glyph]]| run.iter().copied().flatten().filter(is_hole).count();
     let longest = tokens.split(|token| !token.iter().all(is_cell)).map(run).max().unwrap_or(0);
-    let (text, own) = (trimmed(line), Vec::from_iter(cells_of(line)));
+    let (text, cells) = (trimmed(line), Vec::from_iter(cells_of(line)));
     let is_banner =
         tokens.len() > 2 && string(tokens[0]) == string(tokens[tokens.len() - 1]) && tokens[0].len() > 1;
-    let has_a_mark = own.len() > 2 && own.iter().filter(|glyph| !is_cell(glyph)).count() == 1;
+    let has_a_mark = cells.len() > 2 && cells.iter().filter(|glyph| !is_cell(glyph)).count() == 1;
     let fields = |line: &[Glyph], separator: char| {
-        string(line).split(separator).map(|own| own.trim().to_owned()).collect::<Vec<_>>()
+        string(line).split(separator).map(|field| field.trim().to_owned()).collect::<Vec<_>>()
     };
     let is_spoilt = [',', ';', '|', '\t'].into_iter().any(|separator| {
-        let (own, others) = (fields(text, separator), fields(trimmed(neighbour), separator));
+        let (row_fields, others) = (fields(text, separator), fields(trimmed(neighbour), separator));
         let is_cell =
             |field: &String| !field.is_empty() && (others.contains(field) || word_symbol(field).is_some());
-        own.len() > 2 && own.len() == others.len() && own.iter().any(is_cell)
+        row_fields.len() > 2 && row_fields.len() == others.len() && row_fields.iter().any(is_cell)
     });
     longest > 2 && !is_banner || has_a_mark || is_spoilt
 }

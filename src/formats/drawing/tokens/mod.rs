@@ -29,7 +29,7 @@ pub(super) struct Block {
     pub headers: Vec<(Place, Vec<usize>)>,
     /// Whether its columns are named, and whether blank lines part its rows.
     is_headed: bool,
-    pub is_airy: bool,
+    pub is_double_spaced: bool,
     /// Whether it is a list of the kind that programs keep for other things than boards.
     is_loose: bool,
     /// Whether it is so slight, in a text so much longer, that it may be no board at all.
@@ -48,7 +48,8 @@ impl Block {
         self.rows.iter().flatten().next().map_or(0, |glyph| glyph.place.line())
     }
 
-    /// Its cells in reading order, and whether they are lists of one, two, three and more items.
+    /// The block's cells in reading order, and whether its rows are lists of one, two, three and more items: a
+    /// triangle.
     pub fn cut(&self, declared: &Symbols) -> Result<(Vec<Mark>, bool)> {
         self.rows.iter().try_for_each(|row| require_decoded(row))?;
         if let Some(fault) = &self.fault {
@@ -65,7 +66,7 @@ impl Block {
         this
     }
 
-    /// All as one, with an empty row between each two.
+    /// The blocks as one, with an empty row between each two.
     pub fn joined(blocks: Vec<Self>) -> Option<Self> {
         blocks.into_iter().reduce(|mut all, block| {
             all.rows.extend([Line::new()].into_iter().chain(block.rows));
@@ -73,12 +74,13 @@ impl Block {
         })
     }
 
-    /// The same with other rows.
+    /// A block of other rows, with this one's heading and fault.
     pub fn with(&self, rows: Vec<Line>) -> Self {
         let Self { is_headed, fault, .. } = self;
         Self { rows, is_headed: *is_headed, fault: fault.clone(), ..Self::default() }
     }
 
+    /// The letters that may be cells.
     pub fn inked(&self) -> impl Iterator<Item = char> {
         self.rows.iter().flat_map(|row| cells_of(row)).map(|glyph| glyph.letter)
     }
@@ -94,31 +96,34 @@ impl Block {
 
     /// Whether a block that is too small to pass for a board by its looks is one, beside the largest.
     fn is_like(&self, main: &Self, letters: &BTreeSet<char>) -> bool {
-        let (own, name) =
-            (Vec::from_iter(self.inked()), |title: &str| title.replace(|own: char| !own.is_alphabetic(), ""));
-        let is_mixed = own.iter().any(|letter| *letter != own[0]);
-        let known = own.iter().filter(|&&own| letters.contains(&own) || is_mixed && is_usual_letter(own));
+        let (inked, name) = (Vec::from_iter(self.inked()), |title: &str| {
+            title.replace(|letter: char| !letter.is_alphabetic(), "")
+        });
+        let is_mixed = inked.iter().any(|letter| *letter != inked[0]);
+        let known =
+            inked.iter().filter(|&&letter| letters.contains(&letter) || is_mixed && is_usual_letter(letter));
         let is_other_data = self.is_loose
             && name(&self.title) != name(&main.title)
             && ![main.width(), main.width() * main.rows.len()].contains(&self.width());
         !is_other_data
-            && (own.len() > 2 || main.width() < 3)
-            && (2 * known.count() > own.len() || main.rows.len() == 1 && is_mixed)
+            && (inked.len() > 2 || main.width() < 3)
+            && (2 * known.count() > inked.len() || main.rows.len() == 1 && is_mixed)
     }
 
     /// Whether nothing but the lack of another grid says that it is a board: it is a short list with no such name, a
     /// stroke or a letter or two.
     fn is_slight(&self) -> bool {
-        let (own, title) = (Vec::from_iter(self.inked()), self.title.to_lowercase());
+        let (inked, title) = (Vec::from_iter(self.inked()), self.title.to_lowercase());
         let is_named = ["board", "pegs", "start", "position"].iter().any(|name| title.contains(name));
-        let is_short = own.len() < if self.is_loose && !is_named { 20 } else { 4 };
-        (self.is_loose || self.rows.len() == 1) && (is_short || own.iter().all(|letter| *letter == own[0]))
+        let is_short = inked.len() < if self.is_loose && !is_named { 20 } else { 4 };
+        (self.is_loose || self.rows.len() == 1)
+            && (is_short || inked.iter().all(|letter| *letter == inked[0]))
     }
 
     /// How many lines of the text have words and nothing of the block.
     fn lines_apart(&self, words: &[Line]) -> usize {
         let lines = |lines: &[Line]| {
-            BTreeSet::from_iter(lines.iter().flat_map(|own| cells_of(own)).map(|glyph| glyph.place.line()))
+            BTreeSet::from_iter(lines.iter().flat_map(|line| cells_of(line)).map(|glyph| glyph.place.line()))
         };
         lines(words).difference(&lines(&self.rows)).count()
     }
@@ -141,7 +146,8 @@ pub(super) fn find(lines: Vec<Line>, declared: &Symbols) -> Found {
     let (letters, mut passed_over) = (BTreeSet::from_iter(main.inked()), Vec::new());
     blocks.retain(|block| {
         let is_whole = block.rows.len() > 1 && !block.is_loose
-            || block.rows[0].first().map(|own| own.place) == main.rows[0].first().map(|own| own.place)
+            || block.rows[0].first().map(|glyph| glyph.place)
+                == main.rows[0].first().map(|glyph| glyph.place)
             || is_arrow(trimmed(&block.rows[0]));
         let is_board = is_whole || block.is_like(&main, &letters);
         if !is_board {
@@ -194,7 +200,8 @@ fn has_cells(line: &[Glyph], declared: &Symbols) -> bool {
 
 /// Whether letters are a word, as opposed to cells, which repeat.
 fn is_word(letters: &[Glyph], declared: &Symbols) -> bool {
-    let different = BTreeSet::from_iter(letters.iter().filter(|own| !own.is_lost()).map(|own| own.letter));
+    let different =
+        BTreeSet::from_iter(letters.iter().filter(|glyph| !glyph.is_lost()).map(|glyph| glyph.letter));
     let is_unusual = |&letter: &char| !is_usual_letter(letter) && !declared.has_letter(letter);
     // Lost bytes lengthen a word, but may be cells, so they do not make it unusual.
     let count = different.len() + letters.iter().filter(|glyph| glyph.is_lost()).count();
@@ -205,7 +212,7 @@ fn is_word(letters: &[Glyph], declared: &Symbols) -> bool {
 /// Whether the text has only such cells as `peg` and `false`.
 fn are_named_cells(text: &str) -> bool {
     text.split(|letter: char| letter.is_whitespace() || letter == ',')
-        .all(|own| own.is_empty() || own.len() > 2 && word_symbol(own).is_some())
+        .all(|word| word.is_empty() || word.len() > 2 && word_symbol(word).is_some())
 }
 
 /// Where the first word of a line begins, if it has one. A word such as `peg` may be a cell, but not in `1 is a peg`.
@@ -214,9 +221,9 @@ fn first_word(line: &[Glyph], declared: &Symbols) -> Option<usize> {
     let is_phrase = |field: &str| field.split_whitespace().nth(1).is_some();
     let is_legend = text.contains(['=', ':'])
         || text.contains(" is ")
-        || [',', '|']
-            .into_iter()
-            .any(|own| text.split(own).nth(1).is_some() && text.trim_matches('|').split(own).any(is_phrase))
+        || [',', '|'].into_iter().any(|separator| {
+            text.split(separator).nth(1).is_some() && text.trim_matches('|').split(separator).any(is_phrase)
+        })
         || text.contains(" - ")
         || text.split(is_filler).filter(|token| !token.is_empty()).count() < 3
             && !(text.contains([' ', ',']) && are_named_cells(&text));

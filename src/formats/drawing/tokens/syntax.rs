@@ -107,23 +107,24 @@ pub(super) fn open_block_comments(lines: &mut [Line], words: &mut Vec<Line>) {
         let indent = line.iter().take_while(|glyph| glyph.is_blank()).count();
         match (opens, closes) {
             (Some(start), Some(end))
-                if start + 1 < end && line[start..end].iter().any(|own| own.letter.is_alphanumeric()) =>
+                if start + 1 < end && line[start..end].iter().any(|glyph| glyph.letter.is_alphanumeric()) =>
             {
                 words.push(line[start + 2..end].to_vec());
                 erase(&mut line[start..end + 2], |_| true);
             }
             (Some(start), None)
                 if start == indent
-                    && line.get(start + 2).is_none_or(|own| "* ".contains(own.letter))
-                    && !line[start + 1..].iter().any(|own| own.letter == '/') =>
+                    && line.get(start + 2).is_none_or(|glyph| "* ".contains(glyph.letter))
+                    && !line[start + 1..].iter().any(|glyph| glyph.letter == '/') =>
             {
-                let stars = line[start + 1..].iter().take_while(|own| own.letter == '*').count();
+                let stars = line[start + 1..].iter().take_while(|glyph| glyph.letter == '*').count();
                 erase(&mut line[start..=start + stars], |_| true);
                 margin = Some(start + 1);
             }
             _ if margin == Some(indent) => {
-                margin = margin
-                    .filter(|_| closes.is_none() && line.get(indent).is_some_and(|own| own.letter == '*'));
+                margin = margin.filter(|_| {
+                    closes.is_none() && line.get(indent).is_some_and(|glyph| glyph.letter == '*')
+                });
                 erase(line.get_mut(indent..=indent).unwrap_or_default(), |letter| letter == '*');
             }
             _ => margin = None,

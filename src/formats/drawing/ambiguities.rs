@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::legend::Legend;
-use super::reading::{Reading, is_idle};
+use super::reading::{Reading, is_trivial};
 use super::symbols::{BLANK, Role, Symbols, quoted, surprise};
 use super::tokens::{Block, Mark, pitch};
 use super::{Purpose, Stated, shape};
@@ -13,24 +13,31 @@ use crate::board::{Cell, Lattice};
 /// The holes of the boards whose positions are likeliest to be written as one line.
 pub(super) const USUAL_SIZES: [usize; 7] = [15, 21, 33, 37, 39, 41, 45];
 
-pub(super) struct Setting<'a> {
+/// What the text and the user say about a grid.
+pub(super) struct Surroundings<'a> {
     pub block: &'a Block,
     pub declared: &'a Symbols,
     pub legend: &'a Legend,
     pub stated: &'a Stated<'a>,
 }
 
-type Doubt = Option<(String, Vec<Reading>)>;
+/// What a rule has found, if anything: the cause of the doubt, and the readings that are possible.
+type Ambiguity = Option<(String, Vec<Reading>)>;
 
-pub(super) fn add(mut readings: Vec<Reading>, setting: &Setting, causes: &mut Vec<String>) -> Vec<Reading> {
-    let rules: [fn(&Reading, &Setting) -> Doubt; 9] =
+/// Applies every rule to every reading. Gives all the readings that result, and adds the rules' messages to `causes`.
+pub(super) fn add(
+    mut readings: Vec<Reading>,
+    surroundings: &Surroundings,
+    causes: &mut Vec<String>,
+) -> Vec<Reading> {
+    let rules: [fn(&Reading, &Surroundings) -> Ambiguity; 9] =
         [scrap, unread_legend, vacancy, outline, indents, flat_list, side_by_side, lattice, goal];
     for rule in rules {
         let (mut next, mut first) = (Vec::new(), None);
         for reading in readings {
-            let (cause, rivals) = rule(&reading, setting).unzip();
+            let (cause, alternatives) = rule(&reading, surroundings).unzip();
             first = first.or(cause);
-            next.extend(rivals.unwrap_or_else(|| vec![reading]));
+            next.extend(alternatives.unwrap_or_else(|| vec![reading]));
         }
         causes.extend(first);
         readings = next;
@@ -47,7 +54,7 @@ fn as_drawn(reading: &Reading) -> Reading {
 }
 
 /// The board may be in a form that is not read, and this a stray list or stroke beside it.
-fn scrap(reading: &Reading, Setting { block, stated, .. }: &Setting) -> Doubt {
+fn scrap(reading: &Reading, Surroundings { block, stated, .. }: &Surroundings) -> Ambiguity {
     let cause = || {
         format!(
             "only a scrap on line {} looks like a board, and the rest of the text is not read; draw pegs as `o` and \
@@ -59,24 +66,27 @@ fn scrap(reading: &Reading, Setting { block, stated, .. }: &Setting) -> Doubt {
 }
 
 /// Words that are not understood may give the usual symbols the other meanings.
-fn unread_legend(reading: &Reading, Setting { declared, legend, stated, .. }: &Setting) -> Doubt {
+fn unread_legend(
+    reading: &Reading,
+    Surroundings { declared, legend, stated, .. }: &Surroundings,
+) -> Ambiguity {
     let ([peg], [empty]) = (reading.symbols.of(Role::Peg), reading.symbols.of(Role::Empty)) else {
         return None;
     };
     let line = |symbol: &String| {
-        legend.unread.iter().find(|own| own.1 == *symbol && declared.role(symbol).is_none())
+        legend.unread.iter().find(|entry| entry.1 == *symbol && declared.role(symbol).is_none())
     };
     let line =
         line(peg).and(line(empty)).filter(|_| stated.purpose == Purpose::Start && !reading.states_symbols)?.0;
-    let own = Reading { states_symbols: true, ..reading.clone() };
-    let rival = Reading { symbols: reading.symbols.exchanged(), ..own.clone() };
+    let as_read = Reading { states_symbols: true, ..reading.clone() };
+    let alternative = Reading { symbols: reading.symbols.exchanged(), ..as_read.clone() };
     let cause =
         format!("cannot tell what line {line} says of {}, and so which is the peg", quoted(&[peg, empty]));
-    (!is_idle(&rival.drawing().ok()?)).then(|| (cause, vec![own, rival]))
+    (!is_trivial(&alternative.drawing().ok()?)).then(|| (cause, vec![as_read, alternative]))
 }
 
 /// A full board is no start, if words say which hole is empty.
-fn vacancy(reading: &Reading, Setting { legend, stated, .. }: &Setting) -> Doubt {
+fn vacancy(reading: &Reading, Surroundings { legend, stated, .. }: &Surroundings) -> Ambiguity {
     let is_full =
         stated.purpose == Purpose::Start && reading.symbols.of(Role::Empty).is_empty() && !stated.is_as_drawn;
     let cause = |line| {
@@ -86,17 +96,18 @@ fn vacancy(reading: &Reading, Setting { legend, stated, .. }: &Setting) -> Doubt
 }
 
 /// Two symbols that fill a box may draw a board's shape, with one of them for no hole and for the vacancy too.
-fn outline(reading: &Reading, Setting { declared, stated, .. }: &Setting) -> Doubt {
+fn outline(reading: &Reading, Surroundings { declared, stated, .. }: &Surroundings) -> Ambiguity {
     let Reading { marks, symbols, .. } = reading;
     let ([peg], [empty], []) = (symbols.of(Role::Peg), symbols.of(Role::Empty), symbols.of(Role::Off)) else {
         return None;
     };
     let corners = shape::corners(marks.iter().map(|mark| (mark.x, mark.y)));
     [(empty, peg), (peg, empty)].into_iter().find_map(|(outer, inner)| {
-        let mut rival = Reading { symbols: Symbols::default(), states_symbols: true, ..reading.clone() };
+        let mut alternative =
+            Reading { symbols: Symbols::default(), states_symbols: true, ..reading.clone() };
         [(inner, Role::Peg), (outer, Role::Empty), (outer, Role::Off)]
             .iter()
-            .for_each(|(own, role)| rival.symbols.add(own, *role));
+            .for_each(|(symbol, role)| alternative.symbols.add(symbol, *role));
         let cornered =
             marks.iter().filter(|mark| mark.symbol == *outer && corners.contains(&(mark.x, mark.y))).count();
         if declared.role(outer).is_some()
@@ -106,27 +117,27 @@ fn outline(reading: &Reading, Setting { declared, stated, .. }: &Setting) -> Dou
         {
             return None;
         }
-        let (holes, pegs) = (rival.holes(), marks.iter().filter(|mark| mark.symbol == *inner).count());
-        let (own, vacancies) = (cells(&holes), holes.len() - pegs);
+        let (holes, pegs) = (alternative.holes(), marks.iter().filter(|mark| mark.symbol == *inner).count());
+        let (hole_cells, vacancies) = (cells(&holes), holes.len() - pegs);
         let is_shape = cornered == 4
             && (2 * pegs > marks.len() || stated.purpose == Purpose::Shape || pegs >= 20)
-            || shape::is_regular(&own, 1)
-            || shape::is_regular(&own, -1)
-            || shape::is_staggered(&own);
+            || shape::is_regular(&hole_cells, 1)
+            || shape::is_regular(&hole_cells, -1)
+            || shape::is_staggered(&hole_cells);
         let cause = format!(
             "cannot tell whether {} in the corners is a hole, or lies outside the board's shape",
             quoted(&[outer])
         );
         (is_shape && pegs >= 9 && vacancies <= 2)
-            .then(|| (cause, vec![rival, Reading { states_symbols: true, ..reading.clone() }]))
+            .then(|| (cause, vec![alternative, Reading { states_symbols: true, ..reading.clone() }]))
     })
 }
 
 /// Pasting can strip the indents of centred rows, or of the first, and can push a row aside.
-fn indents(reading: &Reading, setting: &Setting) -> Doubt {
+fn indents(reading: &Reading, surroundings: &Surroundings) -> Ambiguity {
     let marks = Vec::from_iter(reading.marks.iter().filter(|mark| mark.symbol != BLANK));
     let rows = Vec::from_iter(marks.chunk_by(|a, b| a.y == b.y));
-    if setting.stated.is_as_drawn || rows.len() < 3 {
+    if surroundings.stated.is_as_drawn || rows.len() < 3 {
         return None;
     }
     let middle = |row: &[&Mark]| row[0].x + row[row.len() - 1].x;
@@ -136,11 +147,11 @@ fn indents(reading: &Reading, setting: &Setting) -> Doubt {
     let odd = Vec::from_iter(rows.iter().filter(|row| middle(row) != middles[middles.len() / 2]));
     let (first, left) = (odd.first()?[0], marks.iter().map(|mark| mark.x).min()?);
     let is_even = widths.iter().eq(widths.iter().rev());
-    let is_padded = reading.symbols.of(Role::Off).iter().any(|own| own != BLANK);
-    let is_padded = is_padded && widths.iter().all(|&own| own == widths[0]);
+    let is_padded = reading.symbols.of(Role::Off).iter().any(|symbol| symbol != BLANK);
+    let is_padded = is_padded && widths.iter().all(|&width| width == widths[0]);
     let is_stripped = first.y == rows[0][0].y && first.x == left && rows[1][0].x > left;
     let step = 2 * pitch(marks.iter().map(|mark| mark.x));
-    let is_whole = middles.iter().all(|own| (own - middles[0]) % step == 0);
+    let is_whole = middles.iter().all(|centre| (centre - middles[0]) % step == 0);
     let cause = if rows.iter().all(|row| row[0].x == left) && rows.len() > 3 {
         let is_centred = is_even && widths[0] < widths[widths.len() / 2] || is_whole && rows.len() > 4;
         is_centred.then(|| {
@@ -174,7 +185,8 @@ pub(super) fn folded(marks: Vec<Mark>, title: &str) -> Vec<Mark> {
                 .map(usize::from),
         )
     });
-    match sides.filter(|[rows, columns]| rows * columns == marks.len() && marks.iter().all(|own| own.y == 0))
+    match sides
+        .filter(|[rows, columns]| rows * columns == marks.len() && marks.iter().all(|mark| mark.y == 0))
     {
         Some([_, columns]) => fold(&marks, columns),
         None => marks,
@@ -182,9 +194,9 @@ pub(super) fn folded(marks: Vec<Mark>, title: &str) -> Vec<Mark> {
 }
 
 /// One row may be all the rows of a board, or all the holes of a usual board.
-fn flat_list(reading: &Reading, setting: &Setting) -> Doubt {
+fn flat_list(reading: &Reading, surroundings: &Surroundings) -> Ambiguity {
     let (count, side) = (reading.marks.len(), reading.marks.len().isqrt());
-    if setting.stated.is_as_drawn || reading.marks.iter().any(|mark| mark.y != 0) {
+    if surroundings.stated.is_as_drawn || reading.marks.iter().any(|mark| mark.y != 0) {
         return None;
     }
     let of = |role: Role| reading.marks.iter().filter(|mark| reading.symbols.is(&mark.symbol, role)).count();
@@ -208,27 +220,27 @@ fn flat_list(reading: &Reading, setting: &Setting) -> Doubt {
 }
 
 /// A column or a row without holes may part two boards.
-fn side_by_side(reading: &Reading, setting: &Setting) -> Doubt {
+fn side_by_side(reading: &Reading, surroundings: &Surroundings) -> Ambiguity {
     let cells = cells(&reading.holes());
     let is_parted = |turn: fn(Cell) -> Cell| {
         let cells = Vec::from_iter(cells.iter().copied().map(turn));
         let used = Vec::from_iter(BTreeSet::from_iter(cells.iter().map(|cell| cell.0)));
         used.windows(2).filter(|pair| pair[1] > pair[0] + 1).any(|pair| {
             let (before, after): (Vec<Cell>, Vec<Cell>) = cells.iter().partition(|cell| cell.0 <= pair[0]);
-            let span = |own: &[Cell]| shape::corners(own.iter().copied()).map(|corner| corner.1);
+            let span = |half: &[Cell]| shape::corners(half.iter().copied()).map(|corner| corner.1);
             before.len().min(after.len()) >= if span(&before) == span(&after) { 6 } else { 10 }
         })
     };
     let cause = "the holes fall apart as if into two boards side by side; give one board at a time, or put `->` between a \
                  start and its goal";
-    (!setting.stated.is_as_drawn
+    (!surroundings.stated.is_as_drawn
         && cells.first()?.1 != cells.last()?.1
         && (is_parted(|cell| cell) || is_parted(|(x, y)| (y, x))))
     .then(|| (cause.into(), vec![as_drawn(reading)]))
 }
 
 /// A shape or a title may call for other jumps than along rows and columns.
-fn lattice(reading: &Reading, Setting { legend, .. }: &Setting) -> Doubt {
+fn lattice(reading: &Reading, Surroundings { legend, .. }: &Surroundings) -> Ambiguity {
     let cells = Some(cells(&reading.holes())).filter(|_| reading.lattice.is_none())?;
     let [(_, top), _, (right, bottom), _] = shape::corners(cells.iter().copied());
     let (cause, lattices) = if shape::is_staggered(&cells) {
@@ -246,12 +258,14 @@ fn lattice(reading: &Reading, Setting { legend, .. }: &Setting) -> Doubt {
     };
     Some((
         cause,
-        lattices.map(|own| Reading { lattice: Some(own), states_lattice: true, ..reading.clone() }).into(),
+        lattices
+            .map(|lattice| Reading { lattice: Some(lattice), states_lattice: true, ..reading.clone() })
+            .into(),
     ))
 }
 
 /// Words or a header's further numbers may give a goal, in a notation that is not known.
-fn goal(reading: &Reading, Setting { block, legend, stated, .. }: &Setting) -> Doubt {
+fn goal(reading: &Reading, Surroundings { block, legend, stated, .. }: &Surroundings) -> Ambiguity {
     if stated.has_finish || reading.goal.is_some() {
         return None;
     }
@@ -263,9 +277,9 @@ fn goal(reading: &Reading, Setting { block, legend, stated, .. }: &Setting) -> D
         );
         return Some((cause, vec![with("any".into())]));
     }
-    let after = legend.goals.partition_point(|own| own.0 < block.line());
+    let after = legend.goals.partition_point(|goal| goal.0 < block.line());
     let near = legend.goals[after.saturating_sub(1)..legend.goals.len().min(after + 1)].iter();
-    let (line, word) = near.min_by_key(|own| own.0.abs_diff(block.line() + block.rows.len() / 2))?;
+    let (line, word) = near.min_by_key(|goal| goal.0.abs_diff(block.line() + block.rows.len() / 2))?;
     let board = reading.drawing().ok()?.board;
     let (columns, rows) = board.extent();
     let named = match word.contains(char::is_numeric) {

@@ -1,4 +1,4 @@
-//! A guess at the moves that are still needed. It orders positions and proves nothing.
+//! A learnt guess at the moves that are still needed. It only ranks positions, and proves nothing.
 //!
 //! It is an n-tuple network: a weight for each pattern of the holes around each hole, in each phase of the game, and
 //! one for the ways in which the moving peg can go on.
@@ -13,22 +13,22 @@ use crate::error::Result;
 use crate::runtime::{Budget, Lease};
 use crate::search::ends::{End, Ends};
 
-/// No peg is on the move.
+/// The `Head::hole` of a position in which no move is in progress.
 pub(super) const RESTING: u8 = u8::MAX;
-/// The holes of a window. With twelve, the 9x9 board is learnt far too slowly.
+/// The holes of a window, which is one tuple of the network. With twelve, the 9x9 board is learnt far too slowly.
 const WINDOW: usize = 9;
 const PHASES: usize = 8;
 /// The weight of a move that can go on learns as fast as so many windows.
 const ONWARD_RATE: f32 = 4.0;
 
-pub(super) struct Value<'a, W> {
+pub(super) struct Network<'a, W> {
     pub mover: Mover<'a, W>,
     length: usize,
     /// For each hole: the windows that have it, and its bit in their patterns.
     of_hole: Vec<Vec<(u8, u32)>>,
-    /// The same for the holes that each jump changes.
+    /// For each jump: the windows that it changes, and the bits that it flips in their patterns.
     of_jump: Vec<Vec<(u8, u32)>>,
-    /// For each window, the first of its images. They all have that one's weights.
+    /// For each window, the first of its symmetric images, whose weights they all share.
     firsts: Vec<usize>,
     /// By phase, window and pattern.
     weights: Vec<f32>,
@@ -37,21 +37,23 @@ pub(super) struct Value<'a, W> {
     _lease: Lease,
 }
 
-/// A position's places in the weights, from which those of its children follow.
-pub(super) struct Outlook {
+/// For each window of a position, the index of its weight and that weight. A jump changes few windows, so a child's
+/// guess follows quickly from these.
+pub(super) struct Evaluation {
     places: [u32; 128],
-    own: [f32; 128],
+    window_weights: [f32; 128],
     total: f32,
     phase: usize,
 }
 
-/// The weights that make up one guess.
-pub(super) struct Terms {
+/// The indices of the weights that add up to one guess.
+pub(super) struct ActiveWeights {
     places: [u32; 128],
     onward: usize,
 }
 
-/// Inside a board it is three rows of three, which is a rhombus on the triangular lattice.
+/// The holes nearest to a centre. Away from the edge they are three rows of three, or a rhombus on the triangular
+/// lattice.
 fn window(board: &Board, centre: Hole) -> Vec<Hole> {
     let mut holes: Vec<Hole> = board.holes().collect();
     holes.sort_by_key(|&hole| {
@@ -62,7 +64,7 @@ fn window(board: &Board, centre: Hole) -> Vec<Hole> {
     holes
 }
 
-impl<'a, W: Word> Value<'a, W> {
+impl<'a, W: Word> Network<'a, W> {
     pub fn new(ends: &Ends, end: End, rules: &'a Rules<W>, budget: &Budget) -> Result<Self> {
         let (board, tables) = (ends.board, PHASES * ends.board.hole_count());
         let _lease = budget.reserve((4 * tables * ((1 << WINDOW) + 256)) as u64)?;
@@ -88,20 +90,20 @@ impl<'a, W: Word> Value<'a, W> {
         Ok(Self { mover, length: ends.length(), of_hole, of_jump, firsts, weights, onward, _lease })
     }
 
-    /// Of a position, by the weights for so many jumps from the end.
+    /// Evaluates a position with the weights of the phase that is `depth` jumps from the end.
     #[inline(always)]
-    pub fn outlook(&self, position: W, depth: usize) -> Outlook {
+    pub fn evaluate(&self, position: W, depth: usize) -> Evaluation {
         let (holes, phase) = (self.of_hole.len(), depth * PHASES / (self.length + 1));
-        let mut outlook = Outlook { places: [0; 128], own: [0.0; 128], total: 0.0, phase };
+        let mut evaluation = Evaluation { places: [0; 128], window_weights: [0.0; 128], total: 0.0, phase };
         for &(window, bit) in ones(position.wide()).flat_map(|hole| &self.of_hole[hole]) {
-            outlook.places[usize::from(window % 128)] |= bit;
+            evaluation.places[usize::from(window % 128)] |= bit;
         }
         for (window, first) in self.firsts.iter().enumerate() {
-            outlook.places[window] |= ((phase * holes + first) << WINDOW) as u32;
-            outlook.own[window] = self.weights[outlook.places[window] as usize];
-            outlook.total += outlook.own[window];
+            evaluation.places[window] |= ((phase * holes + first) << WINDOW) as u32;
+            evaluation.window_weights[window] = self.weights[evaluation.places[window] as usize];
+            evaluation.total += evaluation.window_weights[window];
         }
-        outlook
+        evaluation
     }
 
     #[inline(always)]
@@ -109,22 +111,22 @@ impl<'a, W: Word> Value<'a, W> {
         (phase * self.of_hole.len() + usize::from(head.hole)) << 8 | self.mover.ways_on(head) as usize
     }
 
-    /// The guess after a jump from the outlook's position.
+    /// The guess after a jump from the position that was evaluated.
     #[inline(always)]
-    pub fn after(&self, outlook: &Outlook, jump: usize, head: Head<W>) -> f32 {
+    pub fn after(&self, evaluation: &Evaluation, jump: usize, head: Head<W>) -> f32 {
         let change = |&(window, bits): &(u8, u32)| {
             let window = usize::from(window % 128);
-            self.weights[(outlook.places[window] ^ bits) as usize] - outlook.own[window]
+            self.weights[(evaluation.places[window] ^ bits) as usize] - evaluation.window_weights[window]
         };
-        let windows = outlook.total + self.of_jump[jump].iter().map(change).sum::<f32>();
-        windows + self.onward[self.onward_place(outlook.phase, head)]
+        let windows = evaluation.total + self.of_jump[jump].iter().map(change).sum::<f32>();
+        windows + self.onward[self.onward_place(evaluation.phase, head)]
     }
 
-    /// Those of that guess.
-    pub fn terms(&self, outlook: &Outlook, jump: usize, head: Head<W>) -> Terms {
-        let mut places = outlook.places;
+    /// The weights behind [`Self::after`], for training to adjust.
+    pub fn active_weights(&self, evaluation: &Evaluation, jump: usize, head: Head<W>) -> ActiveWeights {
+        let mut places = evaluation.places;
         self.of_jump[jump].iter().for_each(|&(window, bits)| places[usize::from(window)] ^= bits);
-        Terms { places, onward: self.onward_place(outlook.phase, head) }
+        ActiveWeights { places, onward: self.onward_place(evaluation.phase, head) }
     }
 
     pub fn clear(&mut self) {
@@ -133,12 +135,12 @@ impl<'a, W: Word> Value<'a, W> {
     }
 
     /// Raises a guess by about so much.
-    pub fn adjust(&mut self, terms: &Terms, change: f32) {
+    pub fn adjust(&mut self, active_weights: &ActiveWeights, change: f32) {
         let (holes, step) = (self.of_hole.len(), change / self.of_hole.len() as f32);
-        terms.places[..holes].iter().for_each(|&place| self.weights[place as usize] += step);
+        active_weights.places[..holes].iter().for_each(|&place| self.weights[place as usize] += step);
         // A move that cannot go on has no such weight.
-        if !terms.onward.is_multiple_of(256) {
-            self.onward[terms.onward] += ONWARD_RATE * step;
+        if !active_weights.onward.is_multiple_of(256) {
+            self.onward[active_weights.onward] += ONWARD_RATE * step;
         }
     }
 }
