@@ -9,7 +9,6 @@ use crate::named;
 const CENTURY: f64 = 100.0 * 365.0 * 86_400.0;
 
 /// Reads seconds, such as `30` or `0.5`, or a time with a unit: `500ms`, `90s`, `5m`, `2h`.
-
 pub fn parse_seconds(text: &str) -> Result<Duration> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = match &text.trim()[number.len()..] {

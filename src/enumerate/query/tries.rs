@@ -172,7 +172,7 @@ impl<'a> Tries<'a> {
         self.close();
         let (device, step): (_, String) = match next {
             Some((limits, step)) => {
-                (Some(Device::open(adapter, limits, Tuning::of(&self.context).again(), self.context)), step)
+                (Some(Device::open(adapter, limits, Tuning::of(self.context).again(), self.context)), step)
             }
             None if is_auto => (None, "going on with the CPU".into()),
             None => return give_up(error),

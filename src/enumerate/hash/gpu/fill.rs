@@ -107,7 +107,7 @@ impl<'a, W: Word> Fill<'a, W> {
             let Sifted { received, kept, overflowed, limbs, taken, staying, .. } = sifted;
             let is_overfull = |(&taken, &staying): (&u32, &u32)| taken > TILE as u32 || staying > taken;
             if limbs > self.job.limbs || taken.iter().zip(&staying).any(is_overfull) {
-                return Err(failed_check(format!("a table on the GPU has more in it than fits")));
+                return Err(failed_check("a table on the GPU has more in it than fits"));
             }
             self.received += received;
             self.staying += kept;

@@ -105,7 +105,7 @@ impl Format {
                 && (limbs == 0 || (0..limbs).any(|at| limb(index, at) != 0))
         };
         if !(0..entries).all(is_sound) {
-            return Err(failed_check(format!("the GPU returned an entry that no jump can have made")));
+            return Err(failed_check("the GPU returned an entry that no jump can have made"));
         }
         let suffixes = (0..entries).map(key).map(|key| {
             if self.on_device {

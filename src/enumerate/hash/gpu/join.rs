@@ -83,7 +83,7 @@ impl<W: Word> Card<W> {
             (products.close(stream)?, near_sources.entries.iter().sum::<u64>());
         let all_met = fill.received == far.1.paths && fill.distinct == entries && matched == entries;
         if !all_met || &sum % PRIME != residue.into() {
-            return Err(failed_check(format!("join check failed: the two halves of the search do not meet")));
+            return Err(failed_check("join check failed: the two halves of the search do not meet"));
         }
         // Each count is a whole orbit's, so each product has the orbit's size in it once too often.
         Ok(sum / layout.symmetries.len())

@@ -252,7 +252,7 @@ impl<'a, W: Word> Passes<'a, W> {
             || region.slice >= 1 << 24
             || (region.slots as u64) << region.slice.ilog2() > 1024 * region.shard.offered
         {
-            return Err(failed_check(format!("a table on the GPU stays full at any size")));
+            return Err(failed_check("a table on the GPU stays full at any size"));
         }
         self.waiting.push_front(Region { slots: 4 * region.slots, ..region });
         Ok(())
