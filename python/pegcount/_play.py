@@ -50,7 +50,7 @@ class Prospect:
 
 @dataclass(frozen=True)
 class Hint:
-    """If the solutions were not counted in the time, `seconds_to_count` is a `time_limit` that should be enough."""
+    """If time was too short to count the solutions, `seconds_to_count` is a `time_limit` that should do."""
 
     solvable: bool | None
     solutions: int | None

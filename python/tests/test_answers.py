@@ -134,12 +134,11 @@ def test_the_games_give_their_moves():
         (lambda: pegcount.count(finish="z9"), "`z9` is not a hole"),
         (lambda: pegcount.count(vacate="d4", pegs="d3"), "given twice"),
         (lambda: pegcount.count(method="quick"), "method: .* choose from auto, hash"),
-        (lambda: pegcount.count(memory="1M"), "raise `memory` to"),
         (lambda: pegcount.count(time_limit=-1), "time_limit: .* not negative"),
         (lambda: pegcount.count(progress="yes"), "progress: give True"),
         (lambda: pegcount.levels(depth=-1), "depth: -1 is out of range"),
         (lambda: pegcount.levels(columns=[]), "no column is called"),
-        (lambda: pegcount.export(level=40), "give a `level` of at most"),
+        (lambda: pegcount.export(level=40), "give `level` no higher than"),
         (lambda: pegcount.export(level=30, chunk_size=0), "chunk_size"),
         (lambda: pegcount.solve(shortest=True, worst=True), "only one of"),
         (lambda: pegcount.Problem().after("d1-d3"), "d3 is not empty"),
@@ -151,6 +150,11 @@ def test_the_games_give_their_moves():
 def test_bad_input_is_a_value_error_that_names_keywords(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_too_little_memory_is_a_resource_error_that_names_enough():
+    with pytest.raises(pegcount.ResourceError, match=r'give at least memory="\d+M"'):
+        pegcount.count(memory="1M")
 
 
 def test_a_misspelt_keyword_is_named():

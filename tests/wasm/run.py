@@ -1,4 +1,4 @@
-"""Runs the module that count.rs builds, and checks its answers against the published ones: `run.py FILE.wasm`."""
+"""Runs the module that count.rs builds, and checks it against the published figures: `run.py FILE.wasm`."""
 
 import sys
 import time

@@ -88,7 +88,7 @@ impl<'a> Job<'a> {
         };
         let jumps = match backward {
             false => {
-                start.checked_sub(pegs).ok_or_else(|| none(format!("of at most the start's {start}")))?
+                start.checked_sub(pegs).ok_or_else(|| none(format!("no higher than the start's {start}")))?
             }
             true => pegs
                 .checked_sub(finish)

@@ -101,7 +101,7 @@ pub struct Levels {
     pub rows: Vec<Level>,
     /// How they were computed.
     pub run: Run,
-    /// With [`Options::double_check`], the two runs that agreed, `run` first.
+    /// With [`double_check`](crate::Options::double_check), the two runs that agreed, `run` first.
     pub confirmed_by: Vec<Run>,
 }
 

@@ -37,14 +37,26 @@ pub(crate) struct Watched {
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
-        self.positions += other.positions;
-        self.up_to_symmetry += other.up_to_symmetry;
-        self.dead_ends += other.dead_ends;
-        self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
-        self.count_bits = self.count_bits.max(other.count_bits);
-        self.paths += other.paths;
-        self.games_ending += other.games_ending;
-        self.outflow += other.outflow;
-        self.watched.extend(other.watched);
+        // Taken apart in full, so that a new field cannot be forgotten here.
+        let Self {
+            positions,
+            up_to_symmetry,
+            dead_ends,
+            fingerprint,
+            count_bits,
+            paths,
+            games_ending,
+            outflow,
+            watched,
+        } = other;
+        self.positions += positions;
+        self.up_to_symmetry += up_to_symmetry;
+        self.dead_ends += dead_ends;
+        self.fingerprint = self.fingerprint.wrapping_add(fingerprint);
+        self.count_bits = self.count_bits.max(count_bits);
+        self.paths += paths;
+        self.games_ending += games_ending;
+        self.outflow += outflow;
+        self.watched.extend(watched);
     }
 }

@@ -1,7 +1,5 @@
 //! The one row of a table that has the fewest moves of all.
 
-use std::time::Duration;
-
 use super::Pair;
 use super::moves::FIRST_PLAY_TIME;
 use super::table::Table;
@@ -9,9 +7,8 @@ use crate::board::play::Play;
 use crate::board::word::low_bits;
 use crate::board::{Board, Hole, Jump, Symmetry};
 use crate::error::Result;
-use crate::questions::strategy::{self, DEFAULT_TIME};
-use crate::runtime::Budget;
-use crate::search::bounded::{self, Aim, Bounds};
+use crate::questions::strategy;
+use crate::search::bounded::Bounds;
 use crate::search::ends::Ends;
 use crate::search::outcome::disagreement;
 
@@ -35,21 +32,7 @@ impl Table<'_> {
         let context = self.context.share(4).within(2 * FIRST_PLAY_TIME);
         let first =
             (0..self.pairs.len()).find_map(|at| self.first_play(at, &context).transpose()).transpose()?;
-        let mut bounds = Bounds { lower: 0, best: first };
-        self.context.search(|budget| {
-            let aim = Aim {
-                seconds_for_proof: f64::INFINITY,
-                seconds_for_all: 0.0,
-                time_for_beams: budget.deadline().left().unwrap_or(DEFAULT_TIME),
-                ceiling: length,
-                report: &strategy::reporter(&self.context),
-            };
-            match &groups[..] {
-                [ends] => bounded::narrow(ends, &mut bounds, aim, budget).map(drop),
-                _ => climb_together(&groups, &mut bounds, aim, budget),
-            }
-        })?;
-        let Bounds { lower, best } = bounds;
+        let Bounds { lower, best } = strategy::fewest_moves_of_any(&groups, length, first, &self.context)?;
         let Some(play) = best else {
             self.pairs.retain(|_| lower <= length);
             self.pairs.iter_mut().for_each(|pair| pair.lower_bound = Some(lower));
@@ -82,24 +65,4 @@ fn ends<'a>(board: &'a Board, pairs: &[Pair], symmetries: &[Symmetry]) -> Option
     let starts =
         pairs.iter().flat_map(|pair| images(pair.vacate)).map(|bit| low_bits(board.hole_count()) ^ bit);
     Ends::new(board, starts.collect(), pairs.iter().flat_map(|pair| images(pair.finish)).collect())
-}
-
-/// Narrows the bounds on the least of several problems, whose cutoffs go up a move at a time together.
-fn climb_together(groups: &[Ends], all: &mut Bounds, whole: Aim, budget: &Budget) -> Result<()> {
-    let mut each = vec![Bounds::default(); groups.len()];
-    while all.lower <= whole.ceiling && all.proved().is_none() {
-        let aim = Aim { time_for_beams: Duration::ZERO, ceiling: all.lower, report: &|_| (), ..whole };
-        for (ends, bounds) in groups.iter().zip(&mut each) {
-            if bounds.lower <= aim.ceiling && all.proved().is_none() {
-                _ = bounded::narrow(ends, bounds, aim, budget)?;
-                all.best = all.best.take().into_iter().chain(bounds.best.clone()).min_by_key(Play::moves);
-            }
-        }
-        all.lower = each.iter().map(|bounds| bounds.lower).min().unwrap_or(whole.ceiling + 1);
-        (whole.report)(all);
-        if all.lower <= aim.ceiling {
-            break;
-        }
-    }
-    Ok(())
 }

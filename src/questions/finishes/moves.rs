@@ -13,8 +13,8 @@ use crate::check::play::is_solution;
 use crate::error::Result;
 use crate::questions::strategy::{self, Wanted};
 use crate::runtime::{Budget, Context};
-use crate::search::bounded::{self, Bounds};
-use crate::search::ends::Ends;
+use crate::search::bounded::Bounds;
+
 use crate::search::outcome::{Outcome, disagreement};
 
 /// The time that the search for a first solution may take.
@@ -95,13 +95,9 @@ impl Table<'_> {
             let (at, began) = (open[done], Instant::now());
             let (problem, mut bounds) = (self.problem(at)?, self.bounds(at));
             let deadline = budget.deadline().share((open.len() - done).div_ceil(threads));
-            if let Some(ends) = Ends::of(&problem).filter(|ends| ends.length() > 0 && !deadline.has_passed())
-            {
-                let (aim, share) = (
-                    strategy::aim_for_proof(&problem, &self.context)?,
-                    Budget::new(budget.limit() / threads as u64, deadline),
-                );
-                _ = bounded::narrow(&ends, &mut bounds, aim, &share)?;
+            if !deadline.has_passed() {
+                let share = Budget::new(budget.limit() / threads as u64, deadline);
+                strategy::search_for_fewest_moves(&problem, &mut bounds, &self.context, &share)?;
                 self.tell(at, &bounds, began);
             }
             Ok((at, bounds))

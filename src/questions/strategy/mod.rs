@@ -23,7 +23,7 @@ mod verdicts;
 mod worth;
 
 pub(super) use moves::{
-    Found, Wanted, aim_for_proof, fewest_moves, levels_by_moves, reporter, walk_by_moves,
+    Found, Wanted, fewest_moves, fewest_moves_of_any, levels_by_moves, search_for_fewest_moves, walk_by_moves,
 };
 pub(super) use solutions::{search, solve};
 pub(super) use verdicts::{LastPegs, add_fewest_pegs, count_if_in_time, decide, hint, prove, verdict_of_row};

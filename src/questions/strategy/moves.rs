@@ -11,14 +11,14 @@ use super::worth::{
     seconds_for_values,
 };
 use crate::board::Problem;
-use crate::board::play::Layers;
+use crate::board::play::{Layers, Play};
 use crate::enumerate::walk::finished::keep_rows;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::enumerate::{Run, Scope, values};
 use crate::error::{Error, Result};
 use crate::runtime::process::LEVEL_BYTES;
-use crate::runtime::{Context, lock};
+use crate::runtime::{Budget, Context, lock};
 use crate::search::bounded::{self, Aim, Bounds, Forecast};
 use crate::search::ends::Ends;
 use crate::search::outcome::{Shortfall, disagreement};
@@ -114,16 +114,67 @@ pub(crate) fn fewest_moves(
     }
 }
 
-/// The aim of a bounded search that seeks only the proof, and gives up if the enumerator would be quicker.
-pub(crate) fn aim_for_proof(problem: &Problem, context: &Context) -> Result<Aim<'static>> {
-    let seconds_for_proof = search_seconds(rough_seconds(problem, context)?, context);
-    Ok(Aim {
-        seconds_for_proof,
+/// The first half of [`fewest_moves`] for a proof, within a part of the memory, so that several can run side by side.
+/// It gives up where the enumerator would be quicker.
+pub(crate) fn search_for_fewest_moves(
+    problem: &Problem,
+    bounds: &mut Bounds,
+    context: &Context,
+    budget: &Budget,
+) -> Result<()> {
+    let Some(ends) = Ends::of(problem).filter(|ends| ends.length() > 0) else { return Ok(()) };
+    let aim = Aim {
+        seconds_for_proof: search_seconds(rough_seconds(problem, context)?, context),
         seconds_for_all: 0.0,
         time_for_beams: Duration::ZERO,
         ceiling: usize::MAX,
         report: &|_| (),
-    })
+    };
+    bounded::narrow(&ends, bounds, aim, budget).map(drop)
+}
+
+/// The fewest moves of any of several problems, each of `length` jumps. Only the bounded search can take them together.
+pub(crate) fn fewest_moves_of_any(
+    groups: &[Ends],
+    length: usize,
+    best: Option<Play>,
+    context: &Context,
+) -> Result<Bounds> {
+    let mut bounds = Bounds { lower: 0, best };
+    context.search(|budget| {
+        let aim = Aim {
+            seconds_for_proof: f64::INFINITY,
+            seconds_for_all: 0.0,
+            time_for_beams: budget.deadline().left().unwrap_or(DEFAULT_TIME),
+            ceiling: length,
+            report: &reporter(context),
+        };
+        match groups {
+            [ends] => bounded::narrow(ends, &mut bounds, aim, budget).map(drop),
+            _ => climb_together(groups, &mut bounds, aim, budget),
+        }
+    })?;
+    Ok(bounds)
+}
+
+/// Narrows the bounds on the least of several problems, whose cutoffs go up a move at a time together.
+fn climb_together(groups: &[Ends], all: &mut Bounds, whole: Aim, budget: &Budget) -> Result<()> {
+    let mut each = vec![Bounds::default(); groups.len()];
+    while all.lower <= whole.ceiling && all.proved().is_none() {
+        let aim = Aim { time_for_beams: Duration::ZERO, ceiling: all.lower, report: &|_| (), ..whole };
+        for (ends, bounds) in groups.iter().zip(&mut each) {
+            if bounds.lower <= aim.ceiling && all.proved().is_none() {
+                _ = bounded::narrow(ends, bounds, aim, budget)?;
+                all.best = all.best.take().into_iter().chain(bounds.best.clone()).min_by_key(Play::moves);
+            }
+        }
+        all.lower = each.iter().map(|bounds| bounds.lower).min().unwrap_or(whole.ceiling + 1);
+        (whole.report)(all);
+        if all.lower <= aim.ceiling {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn rough_seconds(problem: &Problem, context: &Context) -> Result<f64> {
@@ -137,7 +188,7 @@ fn search_seconds(enumeration: f64, context: &Context) -> f64 {
 }
 
 /// Tells the user of each change in the bounds, once the search has proved slow.
-pub(crate) fn reporter(context: &Context) -> impl Fn(&Bounds) + Sync {
+fn reporter(context: &Context) -> impl Fn(&Bounds) + Sync {
     let (began, told) = (Instant::now(), Mutex::new(None));
     move |bounds| {
         let (lower, upper) = (bounds.lower, bounds.upper());

@@ -17,7 +17,7 @@ pub(crate) fn transpose(target: &mut [u64], source: &[u64], rows: &[u16], column
     FASTEST(target, source, rows, columns);
 }
 
-/// Every [`Transpose`] that this processor can run, with its name, the fastest first.
+/// Every `Transpose` that this processor can run, with its name, the fastest first.
 pub fn transposes() -> Vec<(&'static str, Transpose)> {
     let mut all: Vec<(_, Transpose)> = Vec::new();
     #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
