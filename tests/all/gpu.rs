@@ -86,7 +86,7 @@ fn a_kernel_that_fails_its_test_is_reported_beside_the_others() {
             "{report}"
         );
     }
-    refused("devices --test --device nosuch", 2, "pegcount devices");
+    refused("devices --test --device nosuch", 2, "those present are 0 (");
     refused("devices --test --break-kernel nosuch", 2, "--break-kernel");
 }
 
@@ -305,7 +305,7 @@ fn a_checkpoint_from_either_back_end_resumes_on_the_other() {
 fn adapters_are_listed_chosen_and_benchmarked() {
     let name = json("levels triangle:4 --device 0")["run"]["adapter"].as_str().unwrap().to_owned();
     assert!(stdout("devices").contains(&name));
-    refused("levels triangle:4 --device nosuch", 2, "pegcount devices");
+    refused("levels triangle:4 --device nosuch", 2, "give another --device");
     let report = stdout("bench triangle:5 --runs 1 --format csv");
     assert_eq!(column(&report, "backend").unwrap(), ["cpu", "cpu", "gpu", "gpu", "gpu"]);
 }

@@ -111,9 +111,11 @@ fn each_problem_is_answered_in_its_place() {
 
 #[test]
 fn a_solution_is_printed_in_its_notation_and_replays_in_it() {
-    for (notation, vacancy, last) in
-        [("xy", "2,4", "(2,4)"), ("row-column --from-zero", "31", "(3,1)"), ("numbers --from-zero", "7", "7")]
-    {
+    for (notation, vacancy, last) in [
+        ("xy", "2,4", "(2,4)"),
+        ("row-column --from-zero", "31", "(3,1)"),
+        ("numbers --from-zero", "7", "hole 7"),
+    ] {
         let problem = format!("triangle:6 --notation {notation} --vacate {vacancy} --finish {vacancy}");
         let text = stdout(&format!("solve {problem}"));
         let (head, moves) = text.rsplit_once("\n\n").unwrap();

@@ -62,8 +62,8 @@ fn every_route_recovers_from_one_lost_device_at_any_point() {
     for job in JOBS {
         let last = job.passes(Tuning::default()).profile.unwrap().device.submissions;
         for (device_fault, at, words) in [
-            (DeviceFault::Destroyed, 1, "gpu_memory"),
-            (DeviceFault::Destroyed, last / 2, "gpu_memory"),
+            (DeviceFault::Destroyed, 1, "failed ("),
+            (DeviceFault::Destroyed, last / 2, "failed ("),
             (DeviceFault::PollPanics, last / 3, "was lost"),
             (DeviceFault::Hangs, last - 5, "no answer"),
         ] {

@@ -6,7 +6,7 @@
 //!
 //! let block = Block::new(3, 3)?;
 //! assert_eq!(block.solve()?.map(|solution| solution.jumps().count()), Some(8));
-//! assert_eq!(block.count()?, 3464u32.into());
+//! assert_eq!(block.count(&pegcount::Options::default())?, 3464u32.into());
 //! # Ok::<(), pegcount::Error>(())
 //! ```
 
