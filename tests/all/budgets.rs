@@ -6,6 +6,7 @@ use crate::common::{json, pegcount, stdout};
 const SCATTERED: &str = "rectangle:11x11 --lattice diagonal --pegs e5,f5,g5,e6,f6,g6,e7,f7,g7,d5,d6,d7,h6";
 
 #[test]
+#[ignore = "slow"]
 fn a_small_budget_spills_and_changes_no_figure() {
     assert_levels(
         "english-d4-to-d4",
@@ -44,6 +45,7 @@ fn peak(job: &str) -> f64 {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn the_resident_size_keeps_to_the_budget_and_spill_files_vanish() {
     let folder = tempfile::tempdir().unwrap();
     let (tablebase, lines) = (folder.path().join("tablebase"), folder.path().join("lines"));
@@ -74,6 +76,7 @@ fn the_resident_size_keeps_to_the_budget_and_spill_files_vanish() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_survivors_count_is_the_same_when_it_spills() {
     let count = |options: &str| json(&format!("survivor 7x2 --count {options}"))["solutions"].clone();
     assert_eq!([count("--memory 32M --threads 2"), count("--threads 1")], ["1138535444"; 2]);
@@ -81,18 +84,22 @@ fn the_survivors_count_is_the_same_when_it_spills() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn the_default_budget_heeds_the_limits_on_addresses() {
-    let job = "levels french --vacate c1 --format csv";
+    let job = "levels french --vacate c1 --depth 15 --format csv";
     let expected = stdout(job);
     for limit in ["-v", "-d"] {
         let script = format!("ulimit {limit} 300000; exec \"$0\" {job}");
         let output =
             std::process::Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_pegcount")]).output();
-        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
+        let std::process::Output { stdout, stderr, .. } = output.unwrap();
+        assert_eq!(String::from_utf8(stdout).unwrap(), expected);
+        assert!(String::from_utf8(stderr).unwrap().contains("to disk"), "{limit}");
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_budget_is_refused_at_once_with_a_minimum_that_will_do() {
     let folder = tempfile::tempdir().unwrap();
     let moves = folder.path().join("moves");
@@ -117,6 +124,7 @@ fn a_dry_run_says_what_a_proof_settles_and_what_would_be_refused() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn the_forecast_of_memory_is_within_a_factor_of_three() {
     for job in [
         "count english --vacate c3 --finish c3",

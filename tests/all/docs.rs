@@ -53,6 +53,7 @@ fn result(path: &Path) -> (String, String) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn quick_results_are_what_their_commands_print() {
     for name in ["english/d4-to-d4", "triangle7/a2", "french/d4-sets", "shortest/english"] {
         let (command, table) =

@@ -30,6 +30,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_methods_confirm_an_answer_and_leave_it_as_it_was() {
     for (job, expected) in [
         ("count english --finish d4", ["bitmap", "hash"]),

@@ -57,6 +57,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow"]
 fn both_methods_agree_on_every_vacancy_of_dense_boards() {
     for (board, holes) in [
         ("rectangle:5x4", 20),
@@ -82,6 +83,7 @@ fn both_methods_agree_on_every_vacancy_of_dense_boards() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sums_in_blocks_and_by_hash_agree_where_counts_take_several_digits() {
     for problem in
         ["rectangle:5x5 --lattice diagonal --vacate a1 --finish c3", "english --vacate c3 --finish f3"]

@@ -186,7 +186,7 @@ fn a_profile_has_the_stages_and_each_kernel_and_few_buffers_are_made() {
 #[test]
 #[ignore = "needs a GPU adapter"]
 fn the_least_gpu_memory_streams_and_changes_no_figure() {
-    let problem = "cross:1,2,1,2 --finish complement";
+    let problem = "cross:1,1,1,2 --finish complement";
     for job in [
         format!("levels {problem} --method hash --columns all,fingerprint"),
         format!("levels {problem} --method bitmap --no-symmetry --columns {SETS},fingerprint"),

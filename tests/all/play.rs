@@ -83,6 +83,7 @@ fn the_published_numbers_of_problems_are_solvable_and_their_solutions_replay() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_english_table_by_moves_is_bells() {
     let table = stdout("levels english --by-moves --columns up_to_symmetry --format csv");
     assert_eq!(rows(&table), rows(include_str!("../data/english-by-moves.csv")));

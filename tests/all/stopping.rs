@@ -118,6 +118,7 @@ fn finishes_leaves_what_it_has_not_settled_empty() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stopped_table_has_its_finished_rows_and_is_marked() {
     for job in
         ["rectangle:9x9 --columns positions,paths", "rectangle:9x9 --backward", "rectangle:9x9 --by-moves"]

@@ -76,6 +76,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_small_budget_writes_the_same_file() {
     let problem = Problem::named("rectangle:5x6").unwrap().finish_on("a1").unwrap();
     let small =

@@ -78,6 +78,7 @@ fn every_route_recovers_from_one_lost_device_at_any_point() {
                     error.contains(if at == 1 { "checksum fails its test" } else { words }),
                     "{job:?} {error}"
                 );
+                assert!(at == 1 || error.contains("gpu_memory"), "{job:?} {error}");
             }
         }
     }
