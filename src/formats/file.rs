@@ -16,6 +16,11 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     without_nuls(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
+/// The lines, whether they end in a line feed, a carriage return or both.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
 /// NULs around the text, or beside every letter, are padding. Any others count as undecoded, since the letters
 /// between them may be halves: with no byte order mark, `•` in UTF-16 reads as a quote and a blank.
 fn without_nuls(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::file::NOT_UTF8;
+use super::file::{self, NOT_UTF8};
 use crate::board::{Board, Hole, column_name};
 use crate::error::{Error, Result};
 use crate::units::{counted, grouped};
@@ -17,7 +17,7 @@ type Fraction = (i64, i64);
 
 /// The weights, and the factor by which they were multiplied to make them whole.
 pub(crate) fn read(board: &Board, text: &str) -> Result<(Vec<i64>, i64)> {
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    let lines = file::lines(text).map(|line| line.split('#').next().unwrap_or_default());
     let is_gap = |c: char| c.is_whitespace() || ",;[]|".contains(c);
     // With their labels, the weights of a board are fewer than this.
     let most = 3 * board.hole_count() + 2;
@@ -129,6 +129,7 @@ mod tests {
         for text in [
             "- + 0\n1 0 1",
             "[-1, 1, 0, 1, 0, 1]",
+            "# mine\r-1 1 0\r1 0 1\r",
             "# mine\r\n−1 +1 .\r\n\r\n1.0 0 2/2",
             "  a b c\n1 -1 1 0\n2 1 0 1",
         ] {

@@ -37,7 +37,7 @@ pub(crate) fn read(board: &Board, notation: Notation, text: &str) -> Result<Vec<
     let (text, mut reader) = (listed.as_deref().unwrap_or(text), Reader::new(board, notation));
     let longest = text.split(['\n', '\r']).map(str::len).max().unwrap_or(0);
     process::require(GROWTH * text.len() as u64 + tokens::bytes_for(longest), "to read this move list")?;
-    for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
+    for (index, line) in super::file::lines(text).enumerate() {
         let line = line.split('#').next().unwrap_or_default();
         reader.line(line).map_err(|(column, message)| {
             notation.advised(
