@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::replace::sync_folder;
+use super::replace::{is_draft_of, sync_folder};
 use super::{FORMAT, LevelFile, require_known_format, write_file};
 use crate::error::{Error, Remedy, Result, Setting};
 
@@ -130,6 +130,12 @@ impl Folder {
         // Asked again under the lock: another run may have come and gone in between.
         if read_manifest(&manifest, problem)?.is_none() {
             Manifest::new(problem, Choices::new()).write(&manifest)?;
+        }
+        // A run that was killed as it wrote the manifest left a draft of it.
+        for entry in fs::read_dir(path).map_err(Error::io("list", path))?.flatten() {
+            if entry.file_name().to_str().is_some_and(|name| is_draft_of(MANIFEST, name)) {
+                remove(&entry.path())?;
+            }
         }
         Ok(Self { _lock: Some(lock), ..Self::join(path, problem) })
     }
@@ -311,6 +317,18 @@ mod tests {
         assert!(claim().is_err() && claim().is_err());
         drop(first);
         claim().unwrap();
+    }
+
+    #[test]
+    fn a_killed_runs_draft_of_the_manifest_is_deleted_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        std::mem::forget(super::super::replace::Draft::beside(&folder.path().join(MANIFEST)).unwrap());
+        fs::write(folder.path().join("pegcount.json.partial"), "mine").unwrap();
+        Folder::claim(folder.path(), "problem", false).unwrap();
+        let mut names =
+            Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()));
+        names.sort();
+        assert_eq!(names, [MANIFEST, "pegcount.json.partial", LOCK]);
     }
 
     #[test]

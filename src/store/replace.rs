@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 
 /// The longest chain of symbolic links that is followed.
 const MOST_LINKS: usize = 40;
+/// A draft is named after its file, with so many random letters and this ending.
+const RANDOM_LETTERS: usize = 6;
+const DRAFT_ENDING: &str = ".partial";
 
 /// A file that will take the place of another. It is deleted unless it is finished.
 pub(crate) struct Draft {
@@ -36,7 +39,8 @@ impl Draft {
         let name = String::from_iter(name.to_string_lossy().chars().take(50));
         let file = tempfile::Builder::new()
             .prefix(&name)
-            .suffix(".partial")
+            .rand_bytes(RANDOM_LETTERS)
+            .suffix(DRAFT_ENDING)
             .make_in(folder_of(&place), |draft| File::create_new(draft))
             .map_err(&failed)?;
         if let Some(old) = old {
@@ -58,6 +62,12 @@ impl Draft {
     pub fn finish(self) -> Result<()> {
         put_in_place(self.file.as_file(), self.file.path(), &self.place)
     }
+}
+
+/// Whether `name` is one that a [`Draft`] of the file called `of` may have.
+pub(super) fn is_draft_of(of: &str, name: &str) -> bool {
+    let random = name.strip_prefix(of).and_then(|rest| rest.strip_suffix(DRAFT_ENDING));
+    random.is_some_and(|random| random.len() == RANDOM_LETTERS && random.chars().all(char::is_alphanumeric))
 }
 
 /// Whether it is a pipe, a device or an open descriptor, which can only be written where it is.

@@ -60,7 +60,9 @@ fn a_run_killed_at_many_points_resumes_to_the_right_answer() {
             child.wait().unwrap();
             if round % 3 == 2 {
                 assert_eq!(stdout(&within(job, folder.path())), expected, "{job}");
-                assert!(contents(folder.path()).keys().all(|path| path.extension().unwrap() != "partial"));
+                let partial =
+                    contents(folder.path()).into_keys().find(|path| path.extension().unwrap() == "partial");
+                assert_eq!(partial, None, "{job}");
             }
         }
     }
