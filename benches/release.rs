@@ -95,9 +95,13 @@ fn main() {
     let baseline = if Path::new(&against).is_file() { PathBuf::from(&against) } else { build(&against) };
     println!("| command | seconds | {against} | ratio | MiB | {against} | runs |");
     for &(job, runs) in JOBS.iter().filter(|(job, _)| is_chosen(job)) {
-        let both = |_| {
-            let [own, other] =
-                [Path::new(env!("CARGO_BIN_EXE_pegcount")), &baseline].map(|binary| run(binary, job));
+        let both = |round: usize| {
+            // Whichever goes first may pay for memory that the system has not touched lately, so they take turns at it.
+            let mut binaries = [Path::new(env!("CARGO_BIN_EXE_pegcount")), &baseline];
+            binaries.rotate_left(round % 2);
+            let mut results = binaries.map(|binary| run(binary, job));
+            results.rotate_left(round % 2);
+            let [own, other] = results;
             assert_eq!(own.0, other.0, "{job}");
             [own.1, other.1]
         };

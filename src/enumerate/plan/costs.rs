@@ -7,7 +7,7 @@ use crate::enumerate::hash::Layout;
 use crate::runtime::{Context, Method};
 use crate::store::SLOT_BYTES;
 
-// Processor seconds, measured on the machine that docs/performance.md names.
+// Processor seconds, measured on an AMD EPYC of family 25, with AVX2.
 /// For each child in a perfect table, a probing table and a sorted list.
 const PERFECT_CHILD: f64 = 8.5e-9;
 const PROBED_CHILD: f64 = 22e-9;
