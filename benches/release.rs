@@ -12,18 +12,18 @@ use std::time::Instant;
 const RELEASE: &str = "f75d953";
 /// Each job, with its runs.
 const JOBS: &[(&str, usize)] = &[
-    ("levels english --format csv", 21),
-    ("levels english --finish d4 --columns winning_up_to_symmetry --format csv", 21),
-    ("count english --finish d4 --format csv", 21),
-    ("count english --finish d4 --method hash --format csv", 7),
-    ("levels french --format csv", 7),
-    ("levels french --vacate c1 --format csv", 3),
-    ("levels diamond --format csv", 3),
-    ("hint english --finish d4 --format csv", 7),
-    ("count english --finish d4 --shortest --format csv", 7),
-    ("finishes english --shortest --format csv", 3),
-    ("levels wiegleb --format csv", 1),
-    ("count wiegleb --finish e5 --format csv", 1),
+    ("levels english", 21),
+    ("levels english --finish d4 --columns winning_up_to_symmetry", 21),
+    ("count english --finish d4", 21),
+    ("count english --finish d4 --method hash", 7),
+    ("levels french", 7),
+    ("levels french --vacate c1", 3),
+    ("levels diamond", 3),
+    ("hint english --finish d4", 7),
+    ("count english --finish d4 --shortest", 7),
+    ("finishes english --shortest", 3),
+    ("levels wiegleb", 1),
+    ("count wiegleb --finish e5", 1),
 ];
 
 /// Its standard output.
@@ -74,7 +74,7 @@ fn reap(mut child: Child) -> f64 {
 /// The output, and the seconds and the peak memory.
 fn run(binary: &Path, job: &str) -> (String, [f64; 2]) {
     let (mut command, mut output, started) = (Command::new(binary), String::new(), Instant::now());
-    command.args(job.split(' ')).args(["--backend", "cpu"]);
+    command.args(job.split(' ')).args(["--backend", "cpu", "--format", "csv"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
     let memory = reap(child);
@@ -111,7 +111,7 @@ fn main() {
                 figures.sort_by(|a, b| a[build][figure].total_cmp(&b[build][figure]));
                 figures[runs / 2][build][figure]
             });
-        let (job, ratio) = (job.trim_end_matches(" --format csv"), seconds / before);
+        let ratio = seconds / before;
         println!(
             "| `{job}` | {seconds:.2} | {before:.2} | {ratio:.2} | {memory:.0} | {memory_before:.0} | {runs} |"
         );

@@ -35,7 +35,7 @@ pub(crate) fn read(board: &Board, notation: Notation, text: &str) -> Result<Vec<
     let answer = object.and_then(|object| serde_json::from_str::<Answer>(object).ok());
     let listed = answer.map(|answer| answer.moves.get().replace(['\r', '\n'], " "));
     let (text, mut reader) = (listed.as_deref().unwrap_or(text), Reader::new(board, notation));
-    let longest = text.split(['\n', '\r']).map(str::len).max().unwrap_or(0);
+    let longest = super::file::lines(text).map(str::len).max().unwrap_or(0);
     process::require(GROWTH * text.len() as u64 + tokens::bytes_for(longest), "to read this move list")?;
     for (index, line) in super::file::lines(text).enumerate() {
         let line = line.split('#').next().unwrap_or_default();

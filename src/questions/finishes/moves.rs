@@ -14,7 +14,6 @@ use crate::error::Result;
 use crate::questions::strategy::{self, Wanted};
 use crate::runtime::{Budget, Context};
 use crate::search::bounded::Bounds;
-
 use crate::search::outcome::{Outcome, disagreement};
 
 /// The time that the search for a first solution may take.
