@@ -7,7 +7,7 @@ use super::goal::Goal;
 use super::pagoda::Pagoda;
 use super::weights::Relaxation;
 use crate::board::word::ones;
-use crate::board::{Position, Problem, Symmetry};
+use crate::board::{Board, Hole, Position, Symmetry};
 use crate::runtime::Deadline;
 
 /// The most filters that are chosen.
@@ -40,6 +40,21 @@ impl PagodaFilter {
         group.iter().map(image).collect()
     }
 
+    /// The filter that treats a position's image as this one treats the position.
+    pub fn image(&self, symmetry: &Symmetry) -> Self {
+        let mut weights = self.weights.clone();
+        (0..)
+            .zip(&self.weights)
+            .for_each(|(hole, &weight)| weights[symmetry.hole(Hole::new(hole)).index()] = weight);
+        Self { weights, floor: self.floor }
+    }
+
+    /// The filter that rules out the complements of what this one does.
+    pub fn of_complements(&self) -> Self {
+        let weights = Vec::from_iter(self.weights.iter().map(|weight| -weight));
+        Self { floor: self.floor + weights.iter().sum::<i16>(), weights }
+    }
+
     pub fn rules_out(&self, position: u128) -> bool {
         total(&self.weights, position) < self.floor
     }
@@ -56,19 +71,27 @@ fn total(weights: &[i16], position: u128) -> i16 {
 /// Unlike the searches' `for_both_ends` and `learn_pagodas`, this chooses once, for play forwards only, by the share of
 /// the whole enumeration's work that a filter would save.
 pub(crate) fn for_counting(
-    problem: &Problem,
-    finishes: &[u128],
+    board: &Board,
+    [starts, finishes]: [&[u128]; 2],
     group: &[Symmetry],
     work: &[f64],
     programs: usize,
     deadline: &Deadline,
 ) -> Vec<PagodaFilter> {
-    let (board, mut random) = (problem.board(), Rng::with_seed(0));
+    if programs == 0 {
+        return Vec::new();
+    }
+    let mut random = Rng::with_seed(0);
     let finishes: Vec<u128> =
         group.iter().flat_map(|symmetry| finishes.iter().map(|&finish| symmetry.bits(finish))).collect();
     let position = |bits: u128| Position::from_bits(board.hole_count(), bits);
     let goal = Goal::covering(board.hole_count(), &finishes);
-    let mut sample = sample(problem, work, &mut random);
+    let length = starts
+        .iter()
+        .zip(&finishes)
+        .next()
+        .map_or(0, |(start, finish)| start.count_ones().saturating_sub(finish.count_ones()) as usize);
+    let mut sample = sample(board, starts, &work[..work.len().min(length)], &mut random);
     let whole: f64 = sample.iter().map(|(_, share)| share).sum();
     let mut pool: Vec<PagodaFilter> = Vec::new();
     for _ in 0..programs {
@@ -101,14 +124,13 @@ pub(crate) fn for_counting(
     if saved > WORTHWHILE * whole { chosen } else { Vec::new() }
 }
 
-/// Random positions of each level down to the finish's, each with its share of the work.
-fn sample(problem: &Problem, work: &[f64], random: &mut Rng) -> Vec<(u128, f64)> {
-    let (mut level, mut sample) = (vec![problem.start().bits()], Vec::new());
-    for work in work.iter().take(problem.solution_length()) {
+/// Random positions of each level that has work, each with its share of the work.
+fn sample(board: &Board, starts: &[u128], work: &[f64], random: &mut Rng) -> Vec<(u128, f64)> {
+    let (mut level, mut sample) = (starts.to_vec(), Vec::new());
+    for work in work {
         sample.extend(level.iter().map(|&position| (position, work / level.len() as f64)));
         let children = level.iter().flat_map(|&parent| {
-            let legal =
-                problem.board().jumps().iter().filter(move |jump| parent & jump.mask() == jump.needs());
+            let legal = board.jumps().iter().filter(move |jump| parent & jump.mask() == jump.needs());
             legal.map(move |jump| parent ^ jump.mask())
         });
         let mut children: Vec<u128> = children.collect();

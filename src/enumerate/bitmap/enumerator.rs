@@ -13,6 +13,7 @@ use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use super::gpu::{Card, SetUp, TestLevel, twins};
+use super::lists::Lister;
 use super::{Cut, Level, paths};
 use crate::board::Problem;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS, TABLES};
@@ -86,6 +87,11 @@ impl<'a> BitmapEnumerator<'a> {
     /// A level of random positions on the card, if there is one, to test the hash method's kernels with.
     pub fn test_level(&self) -> Result<Option<TestLevel>> {
         self.card.as_ref().map(|card| card.test_level(&self.space)).transpose()
+    }
+
+    /// What makes this cut's levels as lists, unless its lines are too long.
+    pub fn lister(&self, problem: &'a Problem) -> Option<Lister<'a>> {
+        Lister::new(self.session, problem, self.space.clone())
     }
 
     /// Passes on at least one position of each of a level's orbits.

@@ -9,12 +9,14 @@ mod bundle;
 pub(super) mod card;
 mod check;
 mod cpu;
+mod digits;
 mod directory;
 mod engine;
 mod enumerator;
 mod geometry;
 mod gpu;
 pub(crate) mod kernels;
+mod lists;
 mod paths;
 mod writer;
 
@@ -24,6 +26,7 @@ pub(super) use enumerator::{BitmapEnumerator, test_kernels};
 pub(super) use geometry::census::FullLevel;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::TestLevel;
+pub(super) use lists::WinningLists;
 
 use super::walk::level::Split;
 

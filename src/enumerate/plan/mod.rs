@@ -7,6 +7,7 @@ mod growth;
 
 use self::costs::{Costs, Demand, WinningSetUse};
 use self::growth::Forecast;
+use super::Overrides;
 use super::bitmap::Cut;
 use super::walk::enumerator::Workload;
 use super::walk::session;
@@ -284,6 +285,19 @@ impl Plan {
         self.estimate.seconds += serial + parallel / self.context.threads as f64;
         self.estimate.memory = memory.min(self.context.memory as f64);
         self.estimate.disk += memory - self.estimate.memory;
+    }
+
+    /// How many linear programs to spend on pagodas, so that they take one part in so many of the job's processor time.
+    pub(in crate::enumerate) fn linear_programs(&self, problem: &Problem, parts: f64) -> usize {
+        // One takes about 100 ns times the square of the jumps, and `work` is in nanoseconds.
+        let program = 100.0 * (problem.board().jumps().len() as f64).powi(2);
+        match Overrides::of(&self.context)
+            .pagodas
+            .unwrap_or((self.work.iter().sum::<f64>() / parts / program) as usize)
+        {
+            ..8 => 0,
+            programs => programs.min(100),
+        }
     }
 
     /// Whether a proof has answered the question, so that nothing is enumerated.

@@ -11,7 +11,6 @@ use super::tries::carry_out;
 use super::winning_paths::{Paths, Summed, over_winning_set, watched};
 use crate::board::{Finish, Hole, Problem};
 use crate::cluster::Team;
-use crate::enumerate::Overrides;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::enumerator::Figures;
 use crate::enumerate::walk::tally::Tally;
@@ -183,18 +182,6 @@ fn count_once(
 
 /// Pagodas to prune the hash method with, chosen in at most about a thirtieth of the job's processor time.
 fn filters(problem: &Problem, plan: &Plan, context: &Context) -> Vec<PagodaFilter> {
-    // A linear program takes about 100 ns times the square of the jumps, and `work` is in nanoseconds.
-    let program = 100.0 * (problem.board().jumps().len() as f64).powi(2);
-    match Overrides::of(context).pagodas.unwrap_or((plan.work.iter().sum::<f64>() / 30.0 / program) as usize)
-    {
-        ..8 => Vec::new(),
-        programs => filter::for_counting(
-            problem,
-            &plan.finishes,
-            &plan.group,
-            &plan.work,
-            programs.min(100),
-            &context.deadline,
-        ),
-    }
+    let (ends, programs) = ([&problem.starts()[..], &plan.finishes], plan.linear_programs(problem, 30.0));
+    filter::for_counting(problem.board(), ends, &plan.group, &plan.work, programs, &context.deadline)
 }

@@ -7,6 +7,7 @@ use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey};
 use super::tries::carry_out;
+use super::winning;
 use crate::board::Problem;
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
@@ -248,6 +249,11 @@ fn tabulate(problem: &Problem, columns: &[Column], plan: &Plan, context: &Contex
             let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
             let winning = survey::survey(bitmap, problem, plan, Survey { depth: 0, ..survey })?.winning;
             Ok((bitmap.tabulate(problem, survey.reachable, survey.depth, &plan.work)?, winning))
+        }
+        Some(cut) if needs.winning => {
+            let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
+            winning::find(session, bitmap, (problem, plan), survey)
+                .map(|(found, _)| (found.reachable, found.winning))
         }
         _ => with_enumerator!(session, problem, plan, |enumerator| survey::survey(
             enumerator, problem, plan, survey

@@ -12,4 +12,5 @@ mod setup;
 mod survey;
 pub(super) mod trial;
 mod tries;
+mod winning;
 mod winning_paths;

@@ -6,19 +6,22 @@ use super::run::{self, Run};
 use super::setup::with_enumerator;
 use super::survey::{self, Keep, Survey, Surveyed};
 use super::tries::carry_out;
+use super::winning;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
 use crate::enumerate::bitmap::BitmapEnumerator;
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
-use crate::enumerate::walk::enumerator::{Enumerator, Figures, Pages, Seed};
+use crate::enumerate::walk::enumerator::{Enumerator, Figures, Seed};
 use crate::enumerate::walk::level::Level;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink};
 use crate::enumerate::walk::stage::Stage;
+use crate::enumerate::walk::tally::Tally;
 use crate::error::Result;
 use crate::runtime::Context;
+use crate::store::PageStore;
 
 /// Which positions the levels hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +39,11 @@ pub(crate) struct Sets<'a> {
     pub sizes: Vec<u64>,
     /// The orbits of all the levels of a backward problem; otherwise 0.
     pub orbit_count: u64,
-    /// Gives at least one position of each of a level's orbits, from any thread.
-    pub orbits: &'a (dyn Fn(usize, Sink) -> Result<()> + Sync),
+    pub orbits: Visit<'a>,
 }
+
+/// Gives at least one position of each of a level's orbits, from any thread.
+type Visit<'a> = &'a (dyn Fn(usize, Sink) -> Result<()> + Sync);
 
 impl Sets<'_> {
     /// Calls `each` with runs of some levels' distinct keys, in rising order. Symmetric positions must share a key.
@@ -84,94 +89,75 @@ pub(crate) fn with_sets<T: Send>(
     work: impl Fn(&Sets) -> Result<T> + Sync,
 ) -> Result<(T, Run)> {
     let plan = plan_sets(problem, scope, context)?;
-    carry_out(problem, &plan, context, |session, plan| match &plan.cut {
-        Some(cut) => {
-            let mut enumerator = BitmapEnumerator::new(session, problem, cut, plan.workload)?;
-            find(&mut enumerator, problem, plan, scope)?.run_work(
-                session,
-                problem,
-                plan,
-                |level, sink| enumerator.orbits(level, sink),
-                &work,
-            )
-        }
-        None => with_enumerator!(session, problem, plan, |enumerator| {
-            let found = find(enumerator, problem, plan, scope)?;
-            found.run_work(session, problem, plan, |level, sink| enumerator.visit(level, sink), &work)
-        }),
+    let survey = Survey {
+        depth: 0,
+        reachable: Figures::default(),
+        winning: Some(Figures::default()),
+        keep: Keep::All,
+    };
+    carry_out(problem, &plan, context, |session, plan| {
+        let work = |rows: &[Tally], stored: usize, visit: Visit| {
+            on_sets((session, problem, plan), rows, (stored, visit), &work)
+        };
+        let Some(cut) = &plan.cut else {
+            return with_enumerator!(session, problem, plan, |enumerator| {
+                let (rows, levels) = match scope {
+                    Scope::Reachable => reachable(enumerator, problem, plan)?,
+                    Scope::Winning => winning_levels(survey::survey(enumerator, problem, plan, survey)?)?,
+                };
+                work(&rows, levels.len(), &|jumps, sink| enumerator.visit(&levels[jumps], sink))
+            });
+        };
+        let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
+        let (rows, levels) = match scope {
+            Scope::Reachable => reachable(bitmap, problem, plan)?,
+            Scope::Winning => match winning::find(session, bitmap, (problem, plan), survey)? {
+                (found, Some(lists)) => {
+                    return work(&found.winning, lists.len(), &|jumps, sink| lists.orbits(jumps, sink));
+                }
+                (found, None) => winning_levels(found)?,
+            },
+        };
+        work(&rows, levels.len(), &|jumps, sink| bitmap.orbits(&levels[jumps], sink))
     })
 }
 
-struct Found<S> {
-    sizes: Vec<u64>,
-    orbit_count: u64,
-    /// The levels by their jumps. Where they stop short of `sizes`, the rest are the complements of the first ones.
-    levels: Vec<S>,
+/// Rows and levels, by their jumps.
+type Found<L> = (Vec<Tally>, Vec<PageStore<<L as Level>::Page>>);
+
+fn reachable<R: Enumerator>(enumerator: &mut R, problem: &Problem, plan: &Plan) -> Result<Found<R::Level>> {
+    let steps = problem.start().peg_count();
+    let walk =
+        Walk { stage: Stage::ReachableAllKept, steps, keep: 0..steps + 1, within: None, work: &plan.work };
+    let group = if problem.is_backward() { problem.start_symmetries() } else { Vec::new() };
+    let figures = Figures { group: &group, ..Figures::default() };
+    let walked = enumerator.walk(Direction::Forward, Seed::Positions(&problem.starts()), figures, walk)?;
+    Ok((walked.rows, walked.kept.into_iter().map(Level::into_pages).collect::<Result<_>>()?))
 }
 
-fn find<R: Enumerator>(
-    enumerator: &mut R,
-    problem: &Problem,
-    plan: &Plan,
-    scope: Scope,
-) -> Result<Found<Pages<R>>> {
-    let (rows, levels) = match scope {
-        Scope::Reachable => {
-            let steps = problem.start().peg_count();
-            let walk = Walk {
-                stage: Stage::ReachableAllKept,
-                steps,
-                keep: 0..steps + 1,
-                within: None,
-                work: &plan.work,
-            };
-            let group = if problem.is_backward() { problem.start_symmetries() } else { Vec::new() };
-            let walked = enumerator.walk(
-                Direction::Forward,
-                Seed::Positions(&problem.starts()),
-                Figures { group: &group, ..Figures::default() },
-                walk,
-            )?;
-            (walked.rows, walked.kept)
-        }
-        Scope::Winning => {
-            let survey = Survey {
-                depth: 0,
-                reachable: Figures::default(),
-                winning: Some(Figures::default()),
-                keep: Keep::All,
-            };
-            let Surveyed { winning, kept, .. } = survey::survey(enumerator, problem, plan, survey)?;
-            (winning, kept.into_iter().rev().collect())
-        }
+fn winning_levels<L: Level>(Surveyed { winning, kept, .. }: Surveyed<L>) -> Result<Found<L>> {
+    Ok((winning, kept.into_iter().rev().map(Level::into_pages).collect::<Result<_>>()?))
+}
+
+/// Runs `work` on the levels with those rows. `visit` has the first `stored`, and any others are their complements.
+fn on_sets<T>(
+    (session, problem, plan): (&Session, &Problem, &Plan),
+    rows: &[Tally],
+    (stored, visit): (usize, Visit),
+    work: impl FnOnce(&Sets) -> Result<T>,
+) -> Result<T> {
+    let all = low_bits(problem.board().hole_count());
+    let orbits = |jumps: usize, sink: Sink| match jumps < stored {
+        true => visit(jumps, sink),
+        false => visit(problem.solution_length() - jumps, &|positions| {
+            sink(&positions.iter().map(|position| position ^ all).collect::<Vec<_>>())
+        }),
     };
-    let levels = levels.into_iter().map(Level::into_pages).collect::<Result<_>>()?;
-    let orbit_count = rows.iter().filter(|_| problem.is_backward()).map(|row| row.up_to_symmetry).sum();
-    Ok(Found { sizes: rows.iter().map(|row| row.positions).collect(), orbit_count, levels })
-}
-
-impl<S: Sync> Found<S> {
-    fn run_work<T>(
-        self,
-        session: &Session,
-        problem: &Problem,
-        plan: &Plan,
-        visit: impl Fn(&S, Sink) -> Result<()> + Sync,
-        work: impl FnOnce(&Sets) -> Result<T>,
-    ) -> Result<T> {
-        let all = low_bits(problem.board().hole_count());
-        let orbits = |jumps: usize, sink: Sink| match self.levels.get(jumps) {
-            Some(level) => visit(level, sink),
-            None => visit(&self.levels[problem.solution_length() - jumps], &|positions| {
-                sink(&positions.iter().map(|position| position ^ all).collect::<Vec<_>>())
-            }),
-        };
-        work(&Sets {
-            session,
-            group: &plan.group,
-            sizes: self.sizes,
-            orbit_count: self.orbit_count,
-            orbits: &orbits,
-        })
-    }
+    work(&Sets {
+        session,
+        group: &plan.group,
+        sizes: rows.iter().map(|row| row.positions).collect(),
+        orbit_count: rows.iter().filter(|_| problem.is_backward()).map(|row| row.up_to_symmetry).sum(),
+        orbits: &orbits,
+    })
 }

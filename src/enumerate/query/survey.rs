@@ -40,6 +40,13 @@ pub(super) struct Surveyed<L> {
     pub halved: bool,
 }
 
+impl<L> Surveyed<L> {
+    /// The jumps after which the walk turns back.
+    pub fn turning_point(&self, problem: &Problem) -> usize {
+        if self.halved { problem.solution_length().div_ceil(2) } else { problem.solution_length() }
+    }
+}
+
 /// Walks forwards, and for the winning set back again within the levels that were reached.
 pub(super) fn survey<R: Enumerator>(
     enumerator: &mut R,
@@ -47,11 +54,22 @@ pub(super) fn survey<R: Enumerator>(
     plan: &Plan,
     survey: Survey,
 ) -> Result<Surveyed<R::Level>> {
-    let (length, finishes) = (problem.solution_length(), &plan.finishes);
-    let winning = survey.winning.filter(|_| !finishes.is_empty());
+    let surveyed = forwards(enumerator, problem, plan, survey)?;
+    back(enumerator, problem, plan, survey, surveyed)
+}
+
+/// The first half of [`survey`]. If a walk back is to follow, it keeps the reachable levels for that, in order.
+pub(super) fn forwards<R: Enumerator>(
+    enumerator: &mut R,
+    problem: &Problem,
+    plan: &Plan,
+    survey: Survey,
+) -> Result<Surveyed<R::Level>> {
+    let (length, winning) = (problem.solution_length(), survey.winning.filter(|_| !plan.finishes.is_empty()));
     let past_the_middle = matches!(survey.keep, Keep::Level(jumps) if 2 * jumps > length + 1);
     let halved = winning.is_some() && R::MEETS_IN_THE_MIDDLE && is_complement(problem) && !past_the_middle;
-    let turning_point = if halved { length.div_ceil(2) } else { length };
+    let surveyed = Surveyed { reachable: Vec::new(), winning: Vec::new(), kept: Vec::new(), halved };
+    let turning_point = surveyed.turning_point(problem);
     let (steps, keep) = match (winning, survey.keep) {
         (Some(_), _) => (survey.depth.max(turning_point), 0..turning_point + 1),
         (None, Keep::Level(jumps)) if survey.winning.is_none() => (jumps, jumps..jumps + 1),
@@ -60,8 +78,20 @@ pub(super) fn survey<R: Enumerator>(
     let walk = Walk { stage: Stage::Reachable, steps, keep, within: None, work: &plan.work };
     let forward =
         enumerator.walk(Direction::Forward, Seed::Positions(&problem.starts()), survey.reachable, walk)?;
-    let mut surveyed = Surveyed { reachable: forward.rows, winning: Vec::new(), kept: forward.kept, halved };
-    let Some(figures) = winning else { return Ok(surveyed) };
+    Ok(Surveyed { reachable: forward.rows, kept: forward.kept, ..surveyed })
+}
+
+/// The second half of [`survey`].
+pub(super) fn back<R: Enumerator>(
+    enumerator: &mut R,
+    problem: &Problem,
+    plan: &Plan,
+    survey: Survey,
+    mut surveyed: Surveyed<R::Level>,
+) -> Result<Surveyed<R::Level>> {
+    let (length, finishes) = (problem.solution_length(), &plan.finishes);
+    let (halved, turning_point) = (surveyed.halved, surveyed.turning_point(problem));
+    let Some(figures) = survey.winning.filter(|_| !finishes.is_empty()) else { return Ok(surveyed) };
 
     let mut reached: Vec<Arc<R::Level>> = surveyed.kept.drain(..).map(Arc::new).collect();
     if reached.len() <= turning_point {

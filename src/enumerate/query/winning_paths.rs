@@ -5,7 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::double_check::Series;
-use super::survey::{self, Keep, Survey};
+use super::survey::{Keep, Survey, Surveyed};
+use super::winning;
 use crate::board::Problem;
 use crate::enumerate::bitmap::{BitmapEnumerator, Cut};
 use crate::enumerate::hash::{self, HashEnumerator, Layout, Within};
@@ -59,8 +60,14 @@ pub(super) fn over_winning_set(
         winning: Some(Figures::default()),
         keep: Keep::All,
     };
-    let survey::Surveyed { reachable, winning, mut kept, halved } =
-        survey::survey(&mut bitmap, problem, plan, survey)?;
+    let (Surveyed { reachable, winning, mut kept, halved }, lists) =
+        winning::find(session, &mut bitmap, (problem, plan), survey)?;
+    let nonzero = |paths: Vec<BigUint>| {
+        paths.into_iter().enumerate().filter(|(_, paths)| *paths != BigUint::ZERO).collect()
+    };
+    if let Some(lists) = lists {
+        return Ok(Paths { to_finishes: nonzero(lists.paths(finishes)?), reachable, series: Vec::new() });
+    }
     let Some(steps) = kept.len().checked_sub(1) else { return Ok(Paths { reachable, ..Paths::default() }) };
     let series = |paths: Vec<BigUint>| {
         vec![
@@ -82,9 +89,7 @@ pub(super) fn over_winning_set(
     if summed == Summed::InBlocks || (summed == Summed::Quickest && !is_on_card && bitmap.can_sum(&kept)) {
         let levels = kept.into_iter().map(Level::into_pages).collect::<Result<_>>()?;
         let (paths, totals) = bitmap.sum_paths(problem, levels, finishes)?;
-        let to_finishes =
-            paths.into_iter().enumerate().filter(|(_, paths)| *paths != BigUint::ZERO).collect();
-        return Ok(Paths { to_finishes, reachable, series: series(totals) });
+        return Ok(Paths { to_finishes: nonzero(paths), reachable, series: series(totals) });
     }
 
     let layout = Layout::<u64>::for_run(problem, &plan.group, &session.context);

@@ -5,6 +5,8 @@
 pub(crate) enum Stage {
     Reachable,
     ReachableAllKept,
+    /// The walks in lists towards each other. They are never stored.
+    BothEnds,
     Winning,
     WinningFromTheMiddle,
     WinningPaths,
@@ -23,6 +25,7 @@ impl Stage {
         match self {
             Self::Reachable => "reachable",
             Self::ReachableAllKept => "reachable, all kept",
+            Self::BothEnds => "from both ends",
             Self::Winning => "winning",
             Self::WinningFromTheMiddle => "winning, from the middle",
             Self::WinningPaths => "paths over the winning set",

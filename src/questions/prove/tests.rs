@@ -126,8 +126,14 @@ fn no_filter_rules_out_an_image_of_a_winning_position() {
     let mut filtered = 0;
     for problem in random_problems(4).filter(is_solvable).take(300) {
         let (board, group, finishes) = (problem.board(), problem.start_symmetries(), problem.finishes());
-        let filters =
-            crate::invariant::filter::for_counting(&problem, &finishes, &group, &[1.0; 20], 10, &NEVER);
+        let filters = crate::invariant::filter::for_counting(
+            problem.board(),
+            [&problem.starts(), &finishes],
+            &group,
+            &[1.0; 20],
+            10,
+            &NEVER,
+        );
         filtered += usize::from(!filters.is_empty());
         let mut positions: Vec<u128> = reachable(&problem).into_iter().collect();
         positions.sort_by_key(|position| position.count_ones());

@@ -3,6 +3,7 @@
 //! Before the step, positions are drawn in and around the coming level, and each is decided by looking for a
 //! parent. Afterwards those with a parent must be there, and those with none must not.
 
+use crate::board::Board;
 use crate::cluster::Team;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::card::blocks::IndexedLevel;
@@ -20,6 +21,13 @@ pub(crate) struct SpotCheck {
     parents: Vec<u64>,
     samples: usize,
     parent_counts: Vec<usize>,
+}
+
+/// The positions that are one jump from this one, by the plain rule of the game.
+pub(crate) fn after(board: &Board, position: u64, direction: Direction) -> Vec<u64> {
+    let legal =
+        board.jumps().iter().filter(|&&jump| u128::from(position) & jump.mask() == direction.needs(jump));
+    legal.map(|jump| position ^ jump.mask() as u64).collect()
 }
 
 /// Some positions of a level, from every rank's share.
@@ -49,14 +57,7 @@ impl SpotCheck {
         from: (IndexedLevel, &Team),
         seed: u64,
     ) -> Result<Self> {
-        let after = |position: u64, direction: Direction| -> Vec<u64> {
-            let legal = space
-                .board
-                .jumps()
-                .iter()
-                .filter(|&&jump| u128::from(position) & jump.mask() == direction.needs(jump));
-            legal.map(|jump| position ^ jump.mask() as u64).collect()
-        };
+        let after = |position: u64, direction: Direction| after(&space.board, position, direction);
         let (mut random, mut positions) = (fastrand::Rng::with_seed(seed), Vec::new());
         let samples = samples(space, from, random.fork())?;
         for &sample in &samples {

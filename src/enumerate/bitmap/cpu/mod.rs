@@ -29,7 +29,7 @@ use super::writer::BlockWriter;
 use crate::error::Result;
 use crate::runtime::{Words, lock};
 
-pub(super) use seeds::{blocks_of, seed};
+pub(super) use seeds::{blocks_of, complement, seed};
 
 /// Up to this size, each thread works a slab of its own, within its cache. All threads share a larger one.
 const PRIVATE_BYTES: u64 = 8 << 20;

@@ -24,24 +24,32 @@ pub(crate) fn blocks_of(space: &Space, positions: &[u128]) -> BTreeMap<u64, Bloc
     blocks
 }
 
+/// The stored block of the complements of a block's positions. `across` is scratch space.
+pub(crate) fn complement(space: &Space, id: u64, block: &[u64], across: &mut Vec<u64>) -> (Shape, Words) {
+    let (shape, opposite) = (Shape::from_id(id), space.complement.shape(Shape::from_id(id)));
+    let (stored, symmetry) = space.stored(opposite);
+    let (there, back) = (space.complement.turn(shape, 0, 1), symmetry.turn(opposite, 1, 0));
+    let mut words = Words::used(back.image_words());
+    across.resize(there.image_words(), 0);
+    there.write(&space.ordinals, across, block, &mut Vec::new());
+    back.write(&space.ordinals, &mut words, across, &mut Vec::new());
+    (stored, words)
+}
+
 /// Makes `job.from` itself, or the complements of its positions.
 pub(in crate::enumerate::bitmap) fn seed(
     job: &Advance,
-    complement: bool,
+    is_complement: bool,
     writer: &BlockWriter,
 ) -> Result<()> {
     let (space, from, team) = (job.space, job.from.host.pages, &job.session.team);
-    let (complement, outgoing) = (complement.then_some(&space.complement), Mutex::new(Vec::new()));
+    let outgoing = Mutex::new(Vec::new());
     let page = |across: &mut Vec<u64>, page: usize| {
         from.get(page)?.blocks(from.ids()[page]).try_for_each(|(id, block)| {
-            let Some(complement) = complement else { return writer.take(id, Words::copy_of(block)) };
-            let (shape, opposite) = (Shape::from_id(id), complement.shape(Shape::from_id(id)));
-            let (stored, symmetry) = space.stored(opposite);
-            let (there, back) = (complement.turn(shape, 0, 1), symmetry.turn(opposite, 1, 0));
-            let mut words = Words::used(back.image_words());
-            across.resize(there.image_words(), 0);
-            there.write(&space.ordinals, across, block, &mut Vec::new());
-            back.write(&space.ordinals, &mut words, across, &mut Vec::new());
+            if !is_complement {
+                return writer.take(id, Words::copy_of(block));
+            }
+            let (stored, words) = complement(space, id, block, across);
             match job.owners.of_block(stored.id()) {
                 rank if rank == team.rank() => writer.take(stored.id(), words)?,
                 rank => lock(&outgoing).push(Message { rank, label: vec![stored.id()], words }),

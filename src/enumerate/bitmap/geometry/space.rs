@@ -23,7 +23,7 @@ pub(crate) struct Space {
     pub start_class: usize,
     /// The cut's symmetries, on blocks and on positions.
     pub symmetries: Vec<Transform>,
-    on_positions: Vec<Permutation<u64>>,
+    pub on_positions: Vec<Permutation<u64>>,
     /// Takes a position to its three patterns, in fields of `FIELD_BITS`.
     to_patterns: Permutation<u64>,
     pub complement: Transform,

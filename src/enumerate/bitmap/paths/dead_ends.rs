@@ -3,9 +3,10 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::level::{Counted, value};
+use super::level::Counted;
 use crate::board::Jump;
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::digits::value;
 use crate::enumerate::bitmap::geometry::space::Space;
 
 /// The number of dead ends, their images included, and the paths to them.

@@ -5,16 +5,12 @@ use rayon::prelude::*;
 
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::{Bundle, Entry};
+use crate::enumerate::bitmap::digits::{DIGIT_BITS, carry, value};
 use crate::enumerate::bitmap::directory::Directory;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::error::Result;
 use crate::runtime::Words;
 use crate::store::PageStore;
-
-/// A count is written in digits of this many bits, the lowest first, a word each. That leaves room in the word for
-/// the carries of a sum, or for a column.
-pub(super) const DIGIT_BITS: u32 = 48;
-pub(super) const DIGIT: u64 = (1 << DIGIT_BITS) - 1;
 
 /// A position's row and column in its block.
 pub(super) type Cell = [u16; 2];
@@ -96,26 +92,11 @@ impl Counted {
 
     /// Passes on the carries of a step's sums. Gives the bits of the largest count, unless one is zero.
     pub fn carry(&mut self) -> Option<u32> {
-        let digits = self.digits;
-        let of_page = |counts: &mut Words| {
-            let (mut all, mut has_zero) = (vec![0; digits], false);
-            for count in counts.chunks_exact_mut(digits) {
-                let (mut carry, mut any) = (0, 0);
-                for (digit, all) in count.iter_mut().zip(&mut all) {
-                    let sum = *digit + carry;
-                    (*digit, carry) = (sum & DIGIT, sum >> DIGIT_BITS);
-                    (*all, any) = (*all | *digit, any | sum);
-                }
-                has_zero |= any == 0;
-            }
-            (!has_zero).then(|| value(&all).bits() as u32)
-        };
-        self.counts.par_iter_mut().map(of_page).try_reduce(|| 0, |a, b| Some(a.max(b)))
+        self.counts
+            .par_iter_mut()
+            .map(|counts| carry(counts, self.digits))
+            .try_reduce(|| 0, |a, b| Some(a.max(b)))
     }
-}
-
-pub(super) fn value(digits: &[u64]) -> BigUint {
-    digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << DIGIT_BITS) + digit)
 }
 
 /// Lists a block's set bits, and says how many there are. Its rows are `width` words long.

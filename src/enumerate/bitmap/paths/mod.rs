@@ -14,11 +14,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use self::level::{Cell, Counted, DIGIT_BITS, value};
+use self::level::{Cell, Counted};
 use self::slab::{Rules, Scratch, Step};
 use super::block::Shape;
 use super::bundle::Bundle;
-use super::check::spot_check::SAMPLES;
+use super::check::spot_check::{SAMPLES, after};
+use super::digits::{self, DIGIT_BITS, failed_sum, value};
 use super::geometry::jumps::Jumps;
 use super::geometry::slab::slabs;
 use super::geometry::space::Space;
@@ -27,12 +28,9 @@ use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
-use crate::error::{Error, Remedy, Result, Setting};
+use crate::error::{Error, Result};
 use crate::runtime::{Lease, Status, Words, lock};
 use crate::store::PageStore;
-
-/// A position of a board that the method takes has fewer than 2^8 parents.
-const PARENT_BITS: u32 = 8;
 
 fn positions(level: &PageStore<Bundle>) -> u64 {
     (0..level.len()).map(|page| level.items(page)).sum()
@@ -42,7 +40,7 @@ fn positions(level: &PageStore<Bundle>) -> u64 {
 pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a PageStore<Bundle>>) -> u64 {
     // A jump multiplies the counts by less than eight. Each thread turns a slab, and a level has twenty or more.
     let bytes = |(jumps, level): (u32, &PageStore<Bundle>)| {
-        positions(level) * u64::from(4 + 8 * (3 * jumps + PARENT_BITS).div_ceil(DIGIT_BITS))
+        positions(level) * (4 + 8 * digits::for_sum(3 * jumps) as u64)
     };
     let widest = (0..).zip(levels.rev()).map(bytes).max().unwrap_or(0);
     2 * widest + widest * rayon::current_num_threads().min(30) as u64 / 10
@@ -131,7 +129,7 @@ fn walk(
         // The new level may not fit the gaps that older ones, or an earlier method, have left in the heap.
         session.budget.make_way(bytes / 2);
         let from = &*before.insert(last);
-        last = Counted::new(space, &level, (bits + PARENT_BITS).div_ceil(DIGIT_BITS) as usize)?;
+        last = Counted::new(space, &level, digits::for_sum(bits))?;
         let sums: Vec<Mutex<Words>> = last.counts.drain(..).map(Mutex::new).collect();
         let (digits, deadline) = (bits.div_ceil(DIGIT_BITS) as usize, session.deadline());
         let step = Step { space, rules, deadline, from, digits, to: &last, pegs, sums: &sums };
@@ -141,9 +139,7 @@ fn walk(
                 .try_for_each(|slab| step.slab(slab, &mut lock(scratch)))
         })?;
         last.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
-        bits = last.carry().filter(|_| samples_agree(space, from, &last)).ok_or_else(|| {
-            Error::check(format!("sum check failed at {shown} pegs: a count is not the sum of its parents', so the hardware may be faulty")).or("try again").or(Remedy::set(Setting::Method, "hash"))
-        })?;
+        bits = last.carry().filter(|_| samples_agree(space, from, &last)).ok_or_else(|| failed_sum(shown))?;
         note(&last);
     }
     Ok(Summed { before, last, _memory })
@@ -157,9 +153,8 @@ fn samples_agree(space: &Space, from: &Counted, to: &Counted) -> bool {
         let at = random.usize(..to.cells(block).len());
         let [row, column] = to.cells(block)[at];
         let position = space.position(Shape::from_id(ids[block]), row.into(), column.into());
-        let undone =
-            space.board.jumps().iter().filter(|jump| u128::from(position) & jump.mask() == jump.to.bit());
-        let sum: BigUint = undone.map(|jump| from.paths(space, position ^ jump.mask() as u64)).sum();
+        let parents = after(&space.board, position, Direction::Backward);
+        let sum: BigUint = parents.iter().map(|&parent| from.paths(space, parent)).sum();
         sum == value(&to.counts(block)[at * to.digits..][..to.digits])
     })
 }

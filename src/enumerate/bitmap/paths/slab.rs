@@ -5,8 +5,9 @@
 
 use std::sync::Mutex;
 
-use super::level::{Cell, Counted, DIGIT, DIGIT_BITS};
+use super::level::{Cell, Counted};
 use crate::enumerate::bitmap::block::Shape;
+use crate::enumerate::bitmap::digits::{DIGIT, DIGIT_BITS};
 use crate::enumerate::bitmap::geometry::halves::{Half, Halves};
 use crate::enumerate::bitmap::geometry::side::{LocalJump, Side};
 use crate::enumerate::bitmap::geometry::slab::Slab;
