@@ -51,7 +51,7 @@ pub(super) fn build(problem: &Problem, path: &Path, context: &Context) -> Result
         let row_bits = if is_dense { pages.bits.min(*ROW_BITS.end()) } else { *ROW_BITS.start() };
         let mut writer = Writer::new(path, row_bits, &context.deadline)?;
         match is_dense {
-            true => set_bits(&backward, sets, &numbering.orbits(), (&pages, row_bits), &mut writer)?,
+            true => set_bits(&backward, sets, &numbering, (&pages, row_bits), &mut writer)?,
             false => at_width!(problem.board(), sort(sets, &numbering, &mut writer))?,
         }
         let (positions, up_to_symmetry) = (sets.sizes.iter().sum(), sets.orbit_count);
@@ -96,19 +96,27 @@ fn sort<W: Word>(sets: &Sets, numbering: &Numbering, writer: &mut Writer) -> Res
 fn set_bits(
     backward: &Problem,
     sets: &Sets,
-    numbers: &Orbits<u64>,
+    numbering: &Numbering,
     (pages, row_bits): (&Pages, u32),
     writer: &mut Writer,
 ) -> Result<()> {
     let (all, total) = (low_bits(backward.board().hole_count()) as u64, sets.sizes.iter().sum::<u64>());
-    let mut first = 0;
+    let (orbits, group) = (numbering.orbits(), backward.start_symmetries());
+    let (numbers, mut first) = (Vec::from_iter(numbering.numbers.iter().map(|number| number.0 as u64)), 0);
     while u128::from(first) < pages.count {
         let (window, mut positions) = (Window::new(sets.session, pages, first), 0);
         for (jumps, size) in sets.sizes.iter().enumerate() {
             let share = window.len() as f64 * positions as f64 / total as f64;
             let (pegs, done) = (backward.pegs_at(jumps), (first as f64 + share) / pages.count as f64);
             sets.session.report(Status { stage: "tablebase", pegs, done, positions })?;
-            (sets.orbits)(jumps, &|complements| window.set(&least_numbers(numbers, complements, all)))?;
+            match sets.blocks {
+                Some(blocks) => {
+                    blocks.least_numbers(jumps, (&group, &numbers, all), &|least| window.set(least))?
+                }
+                None => (sets.orbits)(jumps, &|complements| {
+                    window.set(&least_numbers(&orbits, complements, all))
+                })?,
+            }
             positions += size;
         }
         window.try_for_each_page(|page, words| {

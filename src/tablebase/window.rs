@@ -8,8 +8,11 @@ use std::sync::Mutex;
 use super::numbering::Pages;
 use crate::enumerate::walk::session::Session;
 use crate::error::Result;
+use crate::runtime::machine::prefetch;
 use crate::runtime::{Lease, Words, lock};
 
+/// A word is fetched so many writes ahead.
+const AHEAD: usize = 32;
 const ABSENT: u32 = u32::MAX;
 
 pub(super) struct Window {
@@ -72,7 +75,12 @@ impl Window {
             for (bits, stripe) in lists.iter_mut().zip(&self.stripes).filter(|(bits, _)| !bits.is_empty()) {
                 if let Some(mut words) = if waits { Some(lock(stripe)) } else { stripe.try_lock().ok() } {
                     let words = &mut words[..];
-                    bits.drain(..).for_each(|bit| words[bit / 64] |= 1 << (bit % 64));
+                    for (at, bit) in bits.iter().enumerate() {
+                        bits.get(at + AHEAD)
+                            .inspect(|coming| prefetch(words.as_ptr().wrapping_add(*coming / 64)));
+                        words[bit / 64] |= 1 << (bit % 64);
+                    }
+                    bits.clear();
                 }
             }
         }

@@ -14,7 +14,7 @@ use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use super::gpu::{Card, SetUp, TestLevel, twins};
 use super::lists::Lister;
-use super::{Cut, Level, paths};
+use super::{Cut, InBlocks, Level, paths};
 use crate::board::Problem;
 use crate::enumerate::profile::{DRIVER, KERNEL_TESTS, TABLES};
 use crate::enumerate::walk::direction::Direction;
@@ -87,6 +87,11 @@ impl<'a> BitmapEnumerator<'a> {
     /// A level of random positions on the card, if there is one, to test the hash method's kernels with.
     pub fn test_level(&self) -> Result<Option<TestLevel>> {
         self.card.as_ref().map(|card| card.test_level(&self.space)).transpose()
+    }
+
+    /// These levels, for a caller that can work on their blocks.
+    pub fn in_blocks<'b>(&'b self, levels: &'b [PageStore<Bundle>]) -> InBlocks<'b> {
+        InBlocks { space: &self.space, levels }
     }
 
     /// What makes this cut's levels as lists, unless its lines are too long.

@@ -16,6 +16,7 @@ mod enumerator;
 mod geometry;
 mod gpu;
 pub(crate) mod kernels;
+mod least;
 mod lists;
 mod paths;
 mod writer;
@@ -26,6 +27,7 @@ pub(super) use enumerator::{BitmapEnumerator, test_kernels};
 pub(super) use geometry::census::FullLevel;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::TestLevel;
+pub(crate) use least::InBlocks;
 pub(super) use lists::WinningLists;
 
 use super::walk::level::Split;

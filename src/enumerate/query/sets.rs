@@ -9,7 +9,7 @@ use super::tries::carry_out;
 use super::winning;
 use crate::board::word::{Word, low_bits};
 use crate::board::{Problem, Symmetry};
-use crate::enumerate::bitmap::BitmapEnumerator;
+use crate::enumerate::bitmap::{BitmapEnumerator, InBlocks};
 use crate::enumerate::plan::{Needs, Plan};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::Walk;
@@ -40,6 +40,8 @@ pub(crate) struct Sets<'a> {
     /// The orbits of all the levels of a backward problem; otherwise 0.
     pub orbit_count: u64,
     pub orbits: Visit<'a>,
+    /// The levels themselves, if they are reachable ones in the bitmap method's blocks.
+    pub blocks: Option<InBlocks<'a>>,
 }
 
 /// Gives at least one position of each of a level's orbits, from any thread.
@@ -96,8 +98,8 @@ pub(crate) fn with_sets<T: Send>(
         keep: Keep::All,
     };
     carry_out(problem, &plan, context, |session, plan| {
-        let work = |rows: &[Tally], stored: usize, visit: Visit| {
-            on_sets((session, problem, plan), rows, (stored, visit), &work)
+        let work = |rows: &[Tally], stored: usize, visit: Visit, blocks: Option<InBlocks>| {
+            on_sets((session, problem, plan), rows, (stored, visit, blocks), &work)
         };
         let Some(cut) = &plan.cut else {
             return with_enumerator!(session, problem, plan, |enumerator| {
@@ -105,7 +107,7 @@ pub(crate) fn with_sets<T: Send>(
                     Scope::Reachable => reachable(enumerator, problem, plan)?,
                     Scope::Winning => winning_levels(survey::survey(enumerator, problem, plan, survey)?)?,
                 };
-                work(&rows, levels.len(), &|jumps, sink| enumerator.visit(&levels[jumps], sink))
+                work(&rows, levels.len(), &|jumps, sink| enumerator.visit(&levels[jumps], sink), None)
             });
         };
         let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
@@ -113,12 +115,13 @@ pub(crate) fn with_sets<T: Send>(
             Scope::Reachable => reachable(bitmap, problem, plan)?,
             Scope::Winning => match winning::find(session, bitmap, (problem, plan), survey)? {
                 (found, Some(lists)) => {
-                    return work(&found.winning, lists.len(), &|jumps, sink| lists.orbits(jumps, sink));
+                    return work(&found.winning, lists.len(), &|jumps, sink| lists.orbits(jumps, sink), None);
                 }
                 (found, None) => winning_levels(found)?,
             },
         };
-        work(&rows, levels.len(), &|jumps, sink| bitmap.orbits(&levels[jumps], sink))
+        let blocks = (scope == Scope::Reachable).then(|| bitmap.in_blocks(&levels));
+        work(&rows, levels.len(), &|jumps, sink| bitmap.orbits(&levels[jumps], sink), blocks)
     })
 }
 
@@ -143,7 +146,7 @@ fn winning_levels<L: Level>(Surveyed { winning, kept, .. }: Surveyed<L>) -> Resu
 fn on_sets<T>(
     (session, problem, plan): (&Session, &Problem, &Plan),
     rows: &[Tally],
-    (stored, visit): (usize, Visit),
+    (stored, visit, blocks): (usize, Visit, Option<InBlocks>),
     work: impl FnOnce(&Sets) -> Result<T>,
 ) -> Result<T> {
     let all = low_bits(problem.board().hole_count());
@@ -159,5 +162,6 @@ fn on_sets<T>(
         sizes: rows.iter().map(|row| row.positions).collect(),
         orbit_count: rows.iter().filter(|_| problem.is_backward()).map(|row| row.up_to_symmetry).sum(),
         orbits: &orbits,
+        blocks,
     })
 }

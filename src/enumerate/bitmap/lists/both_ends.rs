@@ -5,7 +5,8 @@
 //! where they meet is winning, and each then walks home within its own levels.
 
 use super::list::List;
-use super::within::{Pagodas, Within};
+use super::pagodas::Pagodas;
+use super::within::Within;
 use super::{Lister, WINNING_CELL_BYTES, WinningLists};
 use crate::enumerate::walk::direction::Direction::{Backward, Forward};
 use crate::enumerate::walk::stage::Stage;
@@ -20,17 +21,25 @@ const STEP_BYTES: f64 = 10.0;
 /// On the Diamond and on Wiegleb's board, the ratio of one level to the last falls by about this factor a level.
 const SLOWING: f64 = 0.9;
 /// The first levels say little, so the walks go on whatever the forecast until they have had this share of their time.
-const FIRST_SHARE: f64 = 0.003;
+const FIRST_SHARE: f64 = 0.0005;
 
-/// The cells that the walks will have made in all, and those of their widest level, given each one's so far.
-fn forecast(walks: &[Vec<List>; 2], steps_left: usize) -> (f64, f64) {
+/// The cells of a walk's last level, and its ratio to the one before.
+fn front(walk: &[List]) -> (f64, f64) {
+    let size = |back: usize| walk[(walk.len() - 1).saturating_sub(back)].cells() as f64;
+    (size(0), size(0) / size(1))
+}
+
+/// The walk whose next level should be the smaller.
+fn next_end(fronts: [(f64, f64); 2]) -> usize {
+    usize::from(fronts[1].0 * fronts[1].1 < fronts[0].0 * fronts[0].1)
+}
+
+/// The cells that the walks will have made in all after so many more steps, and those of their widest level.
+fn forecast(walks: &[Vec<List>; 2], steps: usize) -> (f64, f64) {
     let mut cells: f64 = walks.iter().flatten().map(|list| list.cells() as f64).sum();
-    let mut fronts = walks.each_ref().map(|walk| {
-        let size = |back: usize| walk[(walk.len() - 1).saturating_sub(back)].cells() as f64;
-        (size(0), size(0) / size(1))
-    });
-    for _ in 1..steps_left {
-        let (size, growth) = &mut fronts[usize::from(fronts[1].0 < fronts[0].0)];
+    let mut fronts = walks.each_ref().map(|walk| front(walk));
+    for _ in 0..steps {
+        let (size, growth) = &mut fronts[next_end(fronts)];
         *growth *= SLOWING;
         *size *= *growth;
         cells += *size;
@@ -48,7 +57,8 @@ impl<'a> Lister<'a> {
         seconds: f64,
     ) -> Result<Option<WinningLists<'a>>> {
         let (length, room) = (self.problem.solution_length(), self.session.budget.free() as f64);
-        let pagodas = filters.each_ref().map(|filters| Pagodas::new(&self.lines, filters));
+        let pagodas =
+            [(0, Forward), (1, Backward)].map(|(end, way)| Pagodas::new(&self.lines, &filters[end], way));
         let first = |positions: &[u128]| {
             self.list(&|sink| {
                 sink(positions);
@@ -56,9 +66,9 @@ impl<'a> Lister<'a> {
             })
         };
         let mut walks = [vec![first(&self.problem.starts())?], vec![first(finishes)?]];
-        let (directions, front) = ([Forward, Backward], |walk: &[List]| walk[walk.len() - 1].cells());
+        let directions = [Forward, Backward];
         let jumps = |end: usize, steps: usize| if end == 0 { steps } else { length - steps };
-        for steps_left in (2..=length).rev() {
+        for steps_left in (1..length).rev() {
             let ((cells, widest), (so_far, latest)) = (forecast(&walks, steps_left), forecast(&walks, 0));
             let is_too_much = |cells: f64, widest: f64| {
                 cells * CELL_SECONDS > seconds || cells * KEPT_BYTES + widest * STEP_BYTES > room
@@ -68,7 +78,7 @@ impl<'a> Lister<'a> {
             if !is_early && is_too_much(cells, widest) {
                 return Ok(None);
             }
-            let end = usize::from(front(&walks[1]) < front(&walks[0]));
+            let end = next_end(walks.each_ref().map(|walk| front(walk)));
             self.begin_level(
                 Stage::BothEnds,
                 jumps(end, walks[end].len()),

@@ -55,6 +55,8 @@ pub(super) struct Rules {
     allowed: Box<[[u64; 256]; 4]>,
     /// The holes of each jump. The last entry is for no jump.
     holes: [u32; 65],
+    /// Each jump's holes, and the pegs that it needs there.
+    pub jumps: Vec<[u32; 2]>,
 }
 
 /// The middle's holes, with those last that a level's pegs and class fix, and how many those are.
@@ -109,6 +111,10 @@ impl Lines {
         &self.space.sides[side].members[usize::from(group)]
     }
 
+    fn pattern(&self, line: Line) -> u32 {
+        self.patterns(line.page.into())[usize::from(line.ordinal)]
+    }
+
     /// The pegs that a line's positions share.
     pub fn shared(&self, page: usize, ordinal: usize) -> u64 {
         self.space.sides[page % 2].part.position(self.patterns(page)[ordinal] as usize)
@@ -124,7 +130,7 @@ impl Lines {
     pub fn images(&self, page: usize, ordinal: usize) -> [u32; 16] {
         let mut patterns = [0; 16];
         for (pattern, image) in patterns.iter_mut().zip(images(&self.space, page, ordinal)) {
-            *pattern = self.patterns(image.page.into())[usize::from(image.ordinal)];
+            *pattern = self.pattern(image);
         }
         patterns
     }
@@ -154,12 +160,12 @@ impl Lines {
     }
 
     /// Passes on each place where a position is listed in its line of that side.
-    pub fn places(&self, side: usize, position: u64, each: impl FnMut(Line, u32)) {
-        let other = &self.space.sides[side ^ 1];
-        let pattern = other.part.pattern(position);
-        let images =
-            self.images(2 * usize::from(other.group[pattern]) + (side ^ 1), other.ordinal[pattern].into());
-        self.across(side ^ 1, &images, self.sides[side ^ 1].to_cell.apply(position) as u32, each);
+    pub fn places(&self, side: usize, position: u64, mut each: impl FnMut(Line, u32)) {
+        let Home { line, symmetries } = self.sides[side].homes[self.space.sides[side].part.pattern(position)];
+        for symmetry in ones(symmetries.into()) {
+            let image = self.space.on_positions[symmetry].apply(position);
+            each(line, self.sides[usize::from(line.page % 2)].to_cell.apply(image) as u32);
+        }
     }
 }
 
@@ -224,11 +230,13 @@ impl Rules {
         };
         Self {
             allowed: Box::new(std::array::from_fn(|byte| std::array::from_fn(|value| allowed(byte, value)))),
+            jumps: jumps.to_vec(),
             holes: std::array::from_fn(|at| jumps.get(at).map_or(0, |jump| jump[0])),
         }
     }
 
-    /// Lists each legal jump of some cells, as its cell's place and the cell that it leads to.
+    /// Lists each legal jump of some cells, as its cell's place and the cell that it leads to. `wanted` gives a bit
+    /// for each jump that a cell may make.
     ///
     /// It writes `USUAL` jumps for each cell, whether or not there are as many, since a loop over the true number would
     /// be mispredicted every time.
@@ -236,13 +244,15 @@ impl Rules {
     pub fn list<'a, const USUAL: usize>(
         &self,
         cells: &[u32],
+        wanted: impl Fn(u32) -> u64,
         jumps: &'a mut Vec<[u32; 2]>,
-    ) -> &'a [[u32; 2]] {
+    ) -> &'a mut [[u32; 2]] {
         jumps.resize(jumps.len().max(64 * cells.len() + USUAL), [0; 2]);
         let mut end = 0;
         for (at, &cell) in (0..).zip(cells) {
             let bytes = cell.to_le_bytes().into_iter().zip(self.allowed.iter());
-            let mut legal = bytes.fold(u64::MAX, |legal, (byte, allowed)| legal & allowed[usize::from(byte)]);
+            let mut legal =
+                bytes.fold(wanted(cell), |legal, (byte, allowed)| legal & allowed[usize::from(byte)]);
             let mut next = end;
             end += legal.count_ones() as usize;
             loop {
@@ -256,7 +266,7 @@ impl Rules {
                 }
             }
         }
-        &jumps[..end]
+        &mut jumps[..end]
     }
 }
 

@@ -5,8 +5,10 @@
 //! that fits the cache. It then posts them to their other lines. Of lines that are images of one another, one is stored.
 
 mod both_ends;
+mod distinct;
 mod lines;
 mod list;
+mod pagodas;
 mod post;
 mod step;
 mod sum;
@@ -21,6 +23,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use self::distinct::{Marks, Room};
 use self::lines::Lines;
 use self::list::List;
 use self::post::Outbox;
@@ -47,16 +50,16 @@ pub(crate) struct Lister<'a> {
 }
 
 /// One thread's memory.
-#[derive(Default)]
 struct Scratch {
-    /// A bit for each index of a line's cells, and a number for each. Both are zero between lines.
-    marks: Vec<u64>,
-    slots: Vec<u32>,
+    /// For the new cells, and for those that they are kept within.
+    marks: [Marks; 2],
+    /// A number for each index of a line's cells, all zero between lines.
+    slots: Room,
     outbox: Outbox,
     /// The jumps of a line, each as its cell's place and the cell that it leads to.
     jumps: Vec<[u32; 2]>,
     /// A page's letters, in order of line.
-    letters: Vec<u64>,
+    letters: Room,
 }
 
 /// A winning set, by jumps from the start. With no solution it has no levels.
@@ -76,7 +79,11 @@ impl<'a> Lister<'a> {
         let threads = rayon::current_num_threads();
         let bytes = Lines::bytes(&space, threads).filter(|&bytes| bytes <= session.budget.limit() / 4)?;
         let (lines, _tables) = (Lines::new(space), session.budget.lease(bytes));
-        let scratch = (0..threads).map(|_| Scratch::default().into()).collect();
+        let new = |_| {
+            let (marks, slots, jumps, letters) = Default::default();
+            Mutex::new(Scratch { marks, slots, outbox: Outbox::new(&lines), jumps, letters })
+        };
+        let scratch = (0..threads).map(new).collect();
         Some(Self { session, problem, lines, scratch, _tables })
     }
 

@@ -3,84 +3,106 @@
 
 use std::sync::Mutex;
 
+use super::distinct::Room;
 use super::lines::{Line, Lines};
+use crate::runtime::machine::prefetch;
 use crate::runtime::{Budget, Lease, Words, lock};
 
-/// A thread holds back so many words for each page. All of them together should fit its cache.
-const HELD_WORDS: usize = 256;
+/// The words of a sack. Smaller ones would spend a tenth of a step in the allocator.
+pub(super) const SACK_WORDS: usize = 2048;
 
-/// The letters for each page.
-pub(super) struct Post<'a> {
-    boxes: Vec<Mutex<Vec<(Words, Lease)>>>,
-    budget: &'a Budget,
-    /// The words of a letter.
-    width: usize,
+/// Letters for one page.
+struct Sack {
+    words: Words,
+    len: usize,
+    _memory: Option<Lease>,
 }
 
-/// The letters that one thread has yet to post, by page.
-#[derive(Default)]
-pub(super) struct Outbox(Vec<Vec<u64>>);
+/// The full sacks for each page.
+pub(super) struct Post<'a> {
+    boxes: Vec<Mutex<Vec<Sack>>>,
+    budget: &'a Budget,
+}
+
+/// The sack that one thread is filling for each page.
+pub(super) struct Outbox(Vec<Sack>);
+
+impl Sack {
+    fn none() -> Self {
+        Self { words: Words::used(0), len: 0, _memory: None }
+    }
+}
+
+impl Outbox {
+    pub fn new(lines: &Lines) -> Self {
+        Self((0..lines.pages()).map(|_| Sack::none()).collect())
+    }
+}
 
 impl<'a> Post<'a> {
-    pub fn new(lines: &Lines, digits: usize, budget: &'a Budget) -> Self {
-        Self { boxes: (0..lines.pages()).map(|_| Mutex::default()).collect(), budget, width: 1 + digits }
-    }
-
-    /// Gets an outbox ready for [`Self::send`].
-    pub fn open(&self, outbox: &mut Outbox) {
-        outbox.0.resize(self.boxes.len(), Vec::new());
+    pub fn new(lines: &Lines, budget: &'a Budget) -> Self {
+        Self { boxes: (0..lines.pages()).map(|_| Mutex::default()).collect(), budget }
     }
 
     #[inline(always)]
     pub fn send(&self, outbox: &mut Outbox, line: Line, cell: u32, digits: &[u64]) {
-        let held = &mut outbox.0[usize::from(line.page)];
-        held.push(u64::from(line.ordinal) << 32 | u64::from(cell));
-        digits.iter().for_each(|&digit| held.push(digit));
-        if held.len() + digits.len() >= HELD_WORDS {
-            self.take(line.page.into(), held);
+        let sack = &mut outbox.0[usize::from(line.page)];
+        if sack.len + 1 + digits.len() > sack.words.len() {
+            self.replace(line.page.into(), sack);
         }
+        let letter = &mut sack.words[sack.len..][..1 + digits.len()];
+        letter[0] = u64::from(line.ordinal) << 32 | u64::from(cell);
+        letter[1..].copy_from_slice(digits);
+        sack.len += 1 + digits.len();
+        prefetch(sack.words.as_ptr().wrapping_add(sack.len + 16));
     }
 
     #[cold]
-    fn take(&self, page: usize, held: &mut Vec<u64>) {
-        let letters = (Words::copy_of(held), self.budget.lease(8 * held.len() as u64));
-        lock(&self.boxes[page]).push(letters);
-        held.clear();
+    fn replace(&self, page: usize, sack: &mut Sack) {
+        let _memory = Some(self.budget.lease(8 * SACK_WORDS as u64));
+        let full = std::mem::replace(sack, Sack { words: Words::used(SACK_WORDS), len: 0, _memory });
+        lock(&self.boxes[page]).push(full);
     }
 
     /// Takes all that an outbox still has.
     pub fn empty(&self, outbox: &mut Outbox) {
-        outbox
-            .0
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, held)| !held.is_empty())
-            .for_each(|(page, held)| self.take(page, held));
+        for (sacks, sack) in self.boxes.iter().zip(&mut outbox.0).filter(|(_, sack)| sack.len > 0) {
+            lock(sacks).push(std::mem::replace(sack, Sack::none()));
+        }
     }
 
-    /// About how much a page has been sent.
+    /// The words that a page has been sent.
     pub fn waiting(&self, page: usize) -> usize {
-        lock(&self.boxes[page]).len() * HELD_WORDS
+        lock(&self.boxes[page]).iter().map(|sack| sack.len).sum()
     }
 
-    /// Moves a page's letters to `sorted`, in order of line. Gives the word where each line's start, and where the last
-    /// end.
+    /// A page's letters, of `width` words each, in order of line. Gives the word where each line's start too, and where
+    /// the last end.
     #[inline(always)]
-    pub fn deliver(&self, (page, lines): (usize, usize), width: usize, sorted: &mut Vec<u64>) -> Vec<usize> {
-        debug_assert_eq!(width, self.width);
-        let (all, mut starts) = (std::mem::take(&mut *lock(&self.boxes[page])), vec![0; lines + 2]);
-        for (letters, _) in &all {
-            letters.chunks_exact(width).for_each(|letter| starts[(letter[0] >> 32) as usize + 2] += width);
+    pub fn deliver<'b>(
+        &self,
+        (page, lines): (usize, usize),
+        width: usize,
+        room: &'b mut Room,
+    ) -> (&'b [u64], Vec<usize>) {
+        let (sacks, mut starts) = (std::mem::take(&mut *lock(&self.boxes[page])), vec![0; lines + 2]);
+        for (at, sack) in sacks.iter().enumerate() {
+            for (letter, first) in sack.words[..sack.len].chunks_exact(width).zip((0..).step_by(width)) {
+                // The processor cannot guess where the next sack is.
+                sacks.get(at + 1).inspect(|coming| prefetch(coming.words.as_ptr().wrapping_add(first)));
+                starts[(letter[0] >> 32) as usize + 2] += width;
+            }
         }
         (1..starts.len()).for_each(|line| starts[line] += starts[line - 1]);
-        sorted.resize(sorted.len().max(starts[lines + 1]), 0);
-        for (letters, _) in &all {
-            for letter in letters.chunks_exact(width) {
+        let sorted: &mut [u64] = room.of(starts[lines + 1]);
+        for sack in sacks {
+            for letter in sack.words[..sack.len].chunks_exact(width) {
                 let next = &mut starts[(letter[0] >> 32) as usize + 1];
                 sorted[*next..*next + width].copy_from_slice(letter);
+                prefetch(sorted.as_ptr().wrapping_add(*next + 8));
                 *next += width;
             }
         }
-        starts
+        (sorted, starts)
     }
 }

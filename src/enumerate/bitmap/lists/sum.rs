@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
+use super::distinct::Room;
 use super::lines::{BATCH, Lines, Rules, SideLines};
 use super::list::{List, Page};
 use super::post::{Outbox, Post};
@@ -76,7 +77,7 @@ impl Lister<'_> {
         let (budget, digits) = (&self.session.budget, digits::for_sum(from.bits));
         budget.make_way(list.cells() * (8 + 16 * digits as u64));
         let (post, _memory) =
-            (Post::new(&self.lines, digits, budget), budget.lease(8 * digits as u64 * list.cells()));
+            (Post::new(&self.lines, budget), budget.lease(8 * digits as u64 * list.cells()));
         let size = |page: usize| list.pages[page].len();
         let halves = self.each_page(size, |page, scratch| {
             Ok(Mutex::new(Some(halves(self, (page, &list.pages[page], digits), from, &post, scratch))))
@@ -151,8 +152,8 @@ struct Slots<'a> {
 
 impl<'a> Slots<'a> {
     #[inline(always)]
-    fn new(side: &SideLines, cells: &'a [u32], slots: &'a mut Vec<u32>) -> Self {
-        slots.resize(slots.len().max(side.index as usize + 1), 0);
+    fn new(side: &SideLines, cells: &'a [u32], room: &'a mut Room) -> Self {
+        let slots = room.of(side.index as usize + 1);
         (1..).zip(cells).for_each(|(number, cell)| slots[(cell & side.index) as usize] = number);
         Self { slots, cells, index: side.index }
     }
@@ -182,7 +183,6 @@ fn halves(
 ) -> Words {
     let (lines, mut counts, mut parents) = (&lister.lines, Words::zeroed(page.len() * digits), Vec::new());
     let side = &lines.sides[number % 2];
-    post.open(outbox);
     for (ordinal, cells) in page.lines() {
         let slots = Slots::new(side, from.list.pages[number].line(ordinal), slots);
         parents.clear();
@@ -234,7 +234,7 @@ impl Batch<'_> {
     #[inline(always)]
     fn sum(&mut self, cells: &[u32], counts: &mut [u64], digits: usize) {
         let [of_side, of_middle] = self.lines.sides[self.side].rules(Direction::Backward);
-        self.add::<6>(of_side, cells, counts, digits);
+        self.add::<7>(of_side, cells, counts, digits);
         for (&cell, count) in cells.iter().zip(counts.chunks_exact(digits)) {
             self.lines.across(
                 self.side,
@@ -251,8 +251,11 @@ impl Batch<'_> {
     #[inline(always)]
     fn add<const USUAL: usize>(&mut self, rules: &[Rules], cells: &[u32], counts: &mut [u64], digits: usize) {
         for rules in rules {
-            for &[at, parent] in rules.list::<USUAL>(cells, self.jumps) {
-                let more = &self.parents[self.slots.get(parent) * digits..][..digits];
+            let jumps = rules.list::<USUAL>(cells, |_| u64::MAX, self.jumps);
+            // A loop by itself overlaps more of its cache misses.
+            jumps.iter_mut().for_each(|[_, parent]| *parent = self.slots.get(*parent) as u32);
+            for &[at, parent] in &*jumps {
+                let more = &self.parents[parent as usize * digits..][..digits];
                 counts[at as usize * digits..][..digits]
                     .iter_mut()
                     .zip(more)
@@ -271,7 +274,7 @@ fn add_letters(
     post: &Post,
     Scratch { slots, letters, .. }: &mut Scratch,
 ) {
-    let (starts, mut sent) =
+    let ((letters, starts), mut sent) =
         (post.deliver((number, lister.lines.patterns(number).len()), 1 + digits, letters), Vec::new());
     for (ordinal, cells) in page.lines() {
         let slots = Slots::new(&lister.lines.sides[number % 2], cells, slots);

@@ -4,59 +4,21 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{Lines, SideLines};
+use super::distinct::{Distinct, Marks};
+use super::lines::{BATCH, Lines};
 use super::list::{List, Page};
-use super::step::Distinct;
-use crate::board::word::ones;
+use super::pagodas::Pagodas;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::Bundle;
 use crate::enumerate::bitmap::check::members::members;
 use crate::enumerate::bitmap::directory::OnHost;
 use crate::error::Result;
-use crate::invariant::filter::{MAX_FILTERS, PagodaFilter};
+use crate::runtime::machine::prefetch;
 
 pub(super) enum Within<'a> {
     Pagodas(&'a Pagodas),
     List(&'a List),
     Blocks(OnHost<'a>),
-}
-
-/// A weight under each filter.
-type Weights = [i16; MAX_FILTERS];
-
-/// Filters that the cut's symmetries map among themselves, so that both of a position's lines judge it alike.
-pub(super) struct Pagodas {
-    filters: Vec<PagodaFilter>,
-    /// For each side, the weights of each byte of its lines' cells.
-    by_byte: [Box<[[Weights; 256]; 4]>; 2],
-}
-
-impl Pagodas {
-    /// Takes the first filters, with their images, as far as there are lanes.
-    pub fn new(lines: &Lines, best_first: &[PagodaFilter]) -> Self {
-        let mut filters = Vec::new();
-        for filter in best_first {
-            let before = filters.len();
-            for image in lines.space.cut.symmetries.iter().map(|symmetry| filter.image(symmetry)) {
-                filters.extend((!filters.contains(&image)).then_some(image));
-            }
-            filters.truncate(if filters.len() > MAX_FILTERS { before } else { MAX_FILTERS });
-        }
-        let of_side = |side: &SideLines| {
-            let of_byte = |byte: usize| {
-                std::array::from_fn(|value| {
-                    weigh(&filters, side.from_cell.apply((value as u64) << (8 * byte)))
-                })
-            };
-            Box::new(std::array::from_fn(of_byte))
-        };
-        Self { by_byte: lines.sides.each_ref().map(of_side), filters }
-    }
-}
-
-fn weigh(filters: &[PagodaFilter], position: u64) -> Weights {
-    let total = |filter: &PagodaFilter| ones(position.into()).map(|hole| filter.weights[hole]).sum();
-    std::array::from_fn(|lane| filters.get(lane).map_or(0, total))
 }
 
 /// A [`Within`], as the lines of one page see it.
@@ -67,7 +29,8 @@ pub(super) struct PageFilter<'a> {
 }
 
 enum Kind<'a> {
-    Pagodas(&'a Pagodas),
+    /// Pagodas have chosen the jumps already.
+    All,
     List(&'a Page, Distinct<'a>),
     /// The level, the block for each middle once it has been asked for, and the pages that have been read.
     Blocks(OnHost<'a>, Vec<Option<Option<Block<'a>>>>, FxHashMap<usize, Arc<Bundle>>),
@@ -85,9 +48,9 @@ struct Block<'a> {
 
 impl<'a> Within<'a> {
     /// `marks` is scratch space.
-    pub fn for_page(&self, lines: &'a Lines, page: usize, marks: &'a mut Vec<u64>) -> PageFilter<'a> {
+    pub fn for_page(&self, lines: &'a Lines, page: usize, marks: &'a mut Marks) -> PageFilter<'a> {
         let kind = match *self {
-            Self::Pagodas(pagodas) => Kind::Pagodas(pagodas),
+            Self::Pagodas(_) => Kind::All,
             Self::List(list) => Kind::List(&list.pages[page], Distinct::new(&lines.sides[page % 2], marks)),
             Self::Blocks(level) => {
                 Kind::Blocks(level, vec![None; lines.space.middle.patterns()], FxHashMap::default())
@@ -128,54 +91,40 @@ impl<'a> PageFilter<'a> {
     pub fn keep(&mut self, ordinal: usize, cells: &mut [u32]) -> Result<usize> {
         let (lines, page, side) = (self.lines, self.page, self.page % 2);
         match &mut self.kind {
-            Kind::Pagodas(Pagodas { filters, by_byte }) => {
-                let mut spare = weigh(filters, lines.shared(page, ordinal));
-                spare.iter_mut().zip(filters).for_each(|(spare, filter)| *spare -= filter.floor);
-                let by_byte = &*by_byte[side];
-                Ok(retain(
-                    cells,
-                    #[inline(always)]
-                    |cell| {
-                        let [a, b, c, d] =
-                            [0, 1, 2, 3].map(|byte| &by_byte[byte][usize::from((cell >> (8 * byte)) as u8)]);
-                        let mut is_light = false;
-                        for lane in 0..MAX_FILTERS {
-                            is_light |= spare[lane]
-                                .wrapping_add(a[lane])
-                                .wrapping_add(b[lane])
-                                .wrapping_add(c[lane])
-                                .wrapping_add(d[lane])
-                                < 0;
-                        }
-                        !is_light
-                    },
-                ))
-            }
+            Kind::All => Ok(cells.len()),
             Kind::List(allowed, marked) => {
-                marked.add(allowed.line(ordinal).iter().copied());
+                marked.add(allowed.line(ordinal), |&cell| cell);
                 let kept = retain(cells, |cell| marked.has(cell));
                 marked.end_line(|_| Ok(0)).map(|_| kept)
             }
             Kind::Blocks(level, blocks, bundles) => {
-                let (bits, ordinals) = (lines.sides[side].other_bits, &lines.space.sides[side ^ 1].ordinal);
-                for &cell in &*cells {
-                    if let block @ None = &mut blocks[(cell >> bits) as usize] {
-                        *block = Some(Block::of(lines, page, cell, *level, bundles)?);
+                let (bits, others) = (lines.sides[side].other_bits, &lines.space.sides[side ^ 1].ordinal);
+                // Nearly every look-up misses the cache, so a batch of them is asked for before any is read.
+                let (mut kept, mut places) = (0, [(0u32, 0u32); BATCH]);
+                for first in (0..cells.len()).step_by(BATCH) {
+                    let batch = first..cells.len().min(first + BATCH);
+                    for (&cell, place) in cells[batch.clone()].iter().zip(&mut places) {
+                        let block = match &mut blocks[(cell >> bits) as usize] {
+                            Some(block) => block,
+                            unknown => unknown.insert(Block::of(lines, page, cell, *level, bundles)?),
+                        };
+                        let Some(Block { bundle, first_bit, ordinals, strides }) = block else { continue };
+                        let other = usize::from(others[(cell & ((1 << bits) - 1)) as usize]);
+                        let bit = *first_bit
+                            + usize::from(ordinals[0][ordinal]) * strides[0]
+                            + usize::from(ordinals[1][other]) * strides[1];
+                        *place = ((bit / 64) as u32, bit as u32 % 64);
+                        prefetch(bundle.words.as_ptr().wrapping_add(bit / 64));
+                    }
+                    for (at, &(word, bit)) in batch.zip(&places) {
+                        let cell = cells[at];
+                        cells[kept] = cell;
+                        if let Some(Some(block)) = &blocks[(cell >> bits) as usize] {
+                            kept += (block.bundle.words[word as usize] >> bit & 1) as usize;
+                        }
                     }
                 }
-                Ok(retain(
-                    cells,
-                    #[inline(always)]
-                    |cell| {
-                        let Some(Some(block)) = &blocks[(cell >> bits) as usize] else { return false };
-                        let other = usize::from(ordinals[(cell & ((1 << bits) - 1)) as usize]);
-                        let offset = |at: usize, ordinal: usize| {
-                            usize::from(block.ordinals[at][ordinal]) * block.strides[at]
-                        };
-                        let bit = block.first_bit + offset(0, ordinal) + offset(1, other);
-                        block.bundle.words[bit / 64] >> (bit % 64) & 1 == 1
-                    },
-                ))
+                Ok(kept)
             }
         }
     }
