@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench release -- --against COMMIT` takes anything that git can name, and the last release by default.
 //! It is built from the history the first time. `--against FILE` takes a binary instead. Any other words pick the jobs
-//! whose commands have one of them. Wiegleb's take a quarter of an hour and 16 GiB, so they run only when picked.
+//! whose commands have one of them. The long ones run only when picked.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -19,11 +19,19 @@ const JOBS: &[(&str, usize)] = &[
     ("levels french", 7),
     ("levels french --vacate c1", 3),
     ("levels diamond", 3),
+    ("count french --vacate c1", 3),
+    ("tablebase build english --finish any", 5),
     ("hint english --finish d4", 7),
     ("count english --finish d4 --shortest", 7),
     ("finishes english --shortest", 3),
+];
+/// These take twenty minutes and 16 GiB.
+const LONG_JOBS: &[(&str, usize)] = &[
+    ("count diamond --vacate d2 --finish c5", 1),
+    ("tablebase build french --finish any", 1),
     ("levels wiegleb", 1),
     ("count wiegleb --finish e5", 1),
+    ("count wiegleb --finish e5 --memory 8G", 1),
 ];
 
 /// Its standard output.
@@ -74,7 +82,11 @@ fn reap(mut child: Child) -> f64 {
 /// The output, and the seconds and the peak memory.
 fn run(binary: &Path, job: &str) -> (String, [f64; 2]) {
     let (mut command, mut output, started) = (Command::new(binary), String::new(), Instant::now());
-    command.args(job.split(' ')).args(["--backend", "cpu", "--format", "csv"]);
+    command.args(job.split(' ')).args(["--backend", "cpu"]);
+    match job.starts_with("tablebase") {
+        true => command.args(["--output", concat!(env!("CARGO_TARGET_TMPDIR"), "/race.pegtb")]),
+        false => command.args(["--format", "csv"]),
+    };
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
     let memory = reap(child);
@@ -88,13 +100,11 @@ fn main() {
         Some(_) => panic!("give --against a commit or a binary"),
         None => RELEASE.into(),
     };
-    let is_chosen = |job: &str| match words.is_empty() {
-        true => !job.contains("wiegleb"),
-        false => words.iter().any(|word| job.contains(word)),
-    };
+    let jobs = JOBS.iter().chain(LONG_JOBS.iter().filter(|_| !words.is_empty()));
+    let is_chosen = |job: &str| words.is_empty() || words.iter().any(|word| job.contains(word));
     let baseline = if Path::new(&against).is_file() { PathBuf::from(&against) } else { build(&against) };
     println!("| command | seconds | {against} | ratio | MiB | {against} | runs |");
-    for &(job, runs) in JOBS.iter().filter(|(job, _)| is_chosen(job)) {
+    for &(job, runs) in jobs.filter(|(job, _)| is_chosen(job)) {
         let both = |round: usize| {
             // Whichever goes first may pay for memory that the system has not touched lately, so they take turns at it.
             let mut binaries = [Path::new(env!("CARGO_BIN_EXE_pegcount")), &baseline];

@@ -23,7 +23,7 @@ pub(crate) use query::count::{count, plan_count, plan_second_count};
 pub(crate) use query::export::{export, plan_export};
 pub use query::levels::{Column, Level, Levels};
 pub(crate) use query::levels::{finished_rows, levels, plan_levels, plan_second_levels};
-pub(crate) use query::refine::refined;
+pub(crate) use query::refine::{in_lists, refined};
 pub use query::run::Run;
 pub use query::selection::{Detail, Selection};
 pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};

@@ -28,7 +28,7 @@ pub(super) use geometry::census::FullLevel;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::TestLevel;
 pub(crate) use least::InBlocks;
-pub(super) use lists::WinningLists;
+pub(super) use lists::{BothEnds, ListForecast, WinningLists};
 
 use super::walk::level::Split;
 

@@ -48,6 +48,7 @@ impl Job {
         let canonicalize = (self == HostLevels && backend == Backend::Gpu).then_some(Canonicalize::Host);
         // `auto` holds a trial, which the adapter wins.
         let overrides = Overrides {
+            lists: None,
             pagodas: Some(16),
             tries_any: true,
             trial_seconds: Some([0.5, 0.2]),

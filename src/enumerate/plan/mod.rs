@@ -8,7 +8,7 @@ mod growth;
 use self::costs::{Costs, Demand, WinningSetUse};
 use self::growth::Forecast;
 use super::Overrides;
-use super::bitmap::Cut;
+use super::bitmap::{Cut, ListForecast};
 use super::walk::enumerator::Workload;
 use super::walk::session;
 use crate::board::{Problem, Symmetry};
@@ -25,6 +25,10 @@ use crate::units::{duration, size};
 
 /// The estimates are good to about this factor, so a route is not even tried if it misses by more.
 const DOUBT: f64 = 3.0;
+/// The fewest processor seconds of a job that tries lists.
+const LEAST_FOR_LISTS: f64 = 1.0;
+/// About the share of what the walks from both ends list that can win. On the Diamond it is from 2% to 4%.
+const LISTED_WINNING: f64 = 0.05;
 
 /// What a question needs from an enumeration.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,6 +51,8 @@ pub(in crate::enumerate) struct Needs {
     pub winning_orbits: bool,
     /// Paths to the finish: by the hash method over all positions, by the bitmap method over the winning ones.
     pub solutions: bool,
+    /// Whether the caller can take the winning set as lists.
+    pub takes_lists: bool,
 }
 
 impl Needs {
@@ -74,6 +80,9 @@ pub(crate) struct Plan {
     pub(in crate::enumerate) workload: Workload,
     /// Whether it finds the winning set.
     pub(in crate::enumerate) finds_winning: bool,
+    /// Whether the bitmap method may hold that as lists. They have no checkpoints, ranks or kernels, a double check must
+    /// prune nothing, and a short job would not repay their tables.
+    pub(in crate::enumerate) may_list: bool,
     /// If the work folder has some of its levels, the share of its peak of disk that it still needs.
     share_left: Option<f64>,
     /// The memory that the method cannot spill.
@@ -132,6 +141,12 @@ impl Plan {
                 widest_bytes: costs.bytes.iter().copied().fold(0.0, f64::max),
                 all_bytes: costs.bytes.iter().sum(),
             };
+            let is_long = costs.seconds.iter().sum::<f64>() >= LEAST_FOR_LISTS
+                || Overrides::of(context).lists.is_some();
+            let may_list = (needs.takes_lists && finds_winning && is_long && length > 0)
+                && (team.size() == 1 && backend != Backend::Gpu)
+                && (context.options.work_dir.is_none() && !context.options.double_check)
+                && cut.as_ref().is_some_and(|cut| cut.list_bytes(1).is_some());
             let plan = Self {
                 share_left: None,
                 backend,
@@ -142,6 +157,7 @@ impl Plan {
                 needs,
                 workload,
                 finds_winning,
+                may_list,
                 least_memory: if context.options.force { costs.least } else { costs.least_room(team.size()) },
                 group,
                 cut,
@@ -232,7 +248,28 @@ impl Plan {
         if context.require(LEVEL_BYTES, "").is_err() {
             chosen.require_memory()?;
         }
-        Ok(Self { seconds_taken: thread_seconds() - before, ..chosen })
+        Ok(Self { seconds_taken: thread_seconds() - before, ..chosen.priced_in_lists() })
+    }
+
+    /// Whether lists may be tried from both ends, with no reachable level made whole.
+    pub(in crate::enumerate) fn may_list_both_ends(&self) -> bool {
+        self.may_list && self.needs.depth == 0
+    }
+
+    /// The same plan, with the estimate of the walks from both ends if the options have their forecast.
+    fn priced_in_lists(mut self) -> Self {
+        if let Some(&ListForecast { seconds, bytes, positions }) =
+            self.context.options.extra().filter(|_| self.may_list_both_ends())
+        {
+            let (seconds, memory) =
+                (seconds / self.context.threads as f64, bytes + self.context.overhead() as f64);
+            self.estimate = Demand { positions, memory, disk: 0.0, seconds };
+            self.forecast.winning_share = self
+                .forecast
+                .winning_share
+                .min(LISTED_WINNING * positions / self.forecast.reachable.iter().sum::<f64>());
+        }
+        self
     }
 
     /// The same job by the other method that a GPU has, if the options leave the method open and that one fits.

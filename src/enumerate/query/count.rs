@@ -52,6 +52,7 @@ pub(crate) fn plan_count(problem: &Problem, games: bool, context: &Context) -> R
         hash_only: games.then_some("games"),
         paths: games,
         solutions: true,
+        takes_lists: true,
         ..Needs::default()
     };
     Plan::new(problem, needs, context)

@@ -140,6 +140,7 @@ fn needs(problem: &Problem, columns: &[Column], context: &Context) -> Result<Nee
         winning,
         winning_orbits: columns.contains(&Column::WinningUpToSymmetry),
         is_table: true,
+        takes_lists: true,
         ..Needs::default()
     })
 }

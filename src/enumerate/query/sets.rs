@@ -77,7 +77,7 @@ pub(crate) fn plan_sets(problem: &Problem, scope: Scope, context: &Context) -> R
         }
         Scope::Winning => {
             run::require_depth(context, problem.solution_length(), "the finish")?;
-            Needs { winning: true, ..Needs::default() }
+            Needs { winning: true, takes_lists: true, ..Needs::default() }
         }
     };
     Plan::new(problem, needs, context)

@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use super::run::Run;
 use super::setup::Device;
-use super::trial;
+use super::{trial, winning};
 use crate::board::Problem;
 use crate::cluster::Team;
 use crate::enumerate::plan::Plan;
@@ -55,7 +55,7 @@ pub(super) fn carry_out<T: Send>(
     mut work: impl FnMut(&Session, &Plan) -> Result<T> + Send,
 ) -> Result<(T, Run)> {
     context.deadline.check().map_err(|_| session::stopped(context, None))?;
-    plan.require_room()?;
+    plan.require_room().or_else(|refusal| winning::forecast(problem, plan).map(drop).ok_or(refusal))?;
     let (started, before, team) = (Instant::now(), thread_seconds(), Team::current());
     let (mut tries, sent_before) = (Tries::new(problem, plan, context)?, team.sent());
     let (answer, run) = loop {

@@ -55,8 +55,8 @@ pub(crate) fn for_search(context: &Context) -> Context {
     context.with_memory(memory).changed(|options| options.memory = Some(memory))
 }
 
-/// The seconds of a plan. If they are too many for the time left, but by less than the size of a winning set can be
-/// misjudged, that size is found first.
+/// The seconds of a plan. If they are too many for the time left, lists may yet be quicker. If that is by less than the
+/// size of a winning set can be misjudged, that size is found too.
 pub(super) fn seconds(
     problem: &Problem,
     context: &Context,
@@ -64,9 +64,10 @@ pub(super) fn seconds(
 ) -> Result<f64> {
     let rough = plan(context)?.estimate.seconds;
     let left = context.deadline.left().map_or(LONGEST_UNASKED, |left| left.as_secs_f64());
-    match (left..30.0 * left).contains(&rough) {
-        true => Ok(enumerate::refined(problem, context, plan)?.estimate.seconds),
-        false => Ok(rough),
+    match rough / left {
+        ..1.0 => Ok(rough),
+        ..30.0 => Ok(enumerate::refined(problem, context, plan)?.estimate.seconds),
+        _ => Ok(enumerate::in_lists(problem, context, plan)?.estimate.seconds),
     }
 }
 

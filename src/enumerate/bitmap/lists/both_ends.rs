@@ -8,25 +8,46 @@ use super::list::List;
 use super::pagodas::Pagodas;
 use super::within::Within;
 use super::{Lister, WINNING_CELL_BYTES, WinningLists};
-use crate::enumerate::walk::direction::Direction::{Backward, Forward};
+use crate::enumerate::walk::direction::Direction::{self, Backward, Forward};
 use crate::enumerate::walk::stage::Stage;
 use crate::error::Result;
 use crate::invariant::filter::PagodaFilter;
 
-/// Processor seconds for each cell that the two walks keep, with the walks home.
-const CELL_SECONDS: f64 = 20e-9;
-/// The bytes of a cell that is kept, and those that its step takes beside.
-const KEPT_BYTES: f64 = 4.5;
-const STEP_BYTES: f64 = 10.0;
+/// Processor seconds for each cell that the two walks make, with the walks home.
+const CELL_SECONDS: f64 = 30e-9;
+/// The bytes that a step takes for each cell that it makes, beside the four that stay.
+const STEP_BYTES: f64 = 12.0;
 /// On the Diamond and on Wiegleb's board, the ratio of one level to the last falls by about this factor a level.
-const SLOWING: f64 = 0.9;
+const SLOWING: f64 = 0.91;
 /// The first levels say little, so the walks go on whatever the forecast until they have had this share of their time.
-const FIRST_SHARE: f64 = 0.0005;
+const FIRST_SHARE: f64 = 0.001;
 
-/// The cells of a walk's last level, and its ratio to the one before.
-fn front(walk: &[List]) -> (f64, f64) {
-    let size = |back: usize| walk[(walk.len() - 1).saturating_sub(back)].cells() as f64;
-    (size(0), size(0) / size(1))
+/// What the two walks are expected to take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ListForecast {
+    pub seconds: f64,
+    pub bytes: f64,
+    /// The positions that they will make, images included.
+    pub positions: f64,
+}
+
+struct Walk {
+    direction: Direction,
+    pagodas: Pagodas,
+    /// All but the last are halved.
+    levels: Vec<List>,
+    /// The cells of the last level, and their ratio to those of the one before.
+    front: (f64, f64),
+}
+
+/// The two walks, until they are a jump apart.
+pub(crate) struct BothEnds<'a> {
+    lister: Lister<'a>,
+    walks: [Walk; 2],
+    /// The cells that they have made.
+    cells: f64,
+    /// The most processor seconds and bytes that they may take.
+    limits: (f64, f64),
 }
 
 /// The walk whose next level should be the smaller.
@@ -34,84 +55,114 @@ fn next_end(fronts: [(f64, f64); 2]) -> usize {
     usize::from(fronts[1].0 * fronts[1].1 < fronts[0].0 * fronts[0].1)
 }
 
-/// The cells that the walks will have made in all after so many more steps, and those of their widest level.
-fn forecast(walks: &[Vec<List>; 2], steps: usize) -> (f64, f64) {
-    let mut cells: f64 = walks.iter().flatten().map(|list| list.cells() as f64).sum();
-    let mut fronts = walks.each_ref().map(|walk| front(walk));
-    for _ in 0..steps {
-        let (size, growth) = &mut fronts[next_end(fronts)];
-        *growth *= SLOWING;
-        *size *= *growth;
-        cells += *size;
-    }
-    (cells, fronts[0].0.max(fronts[1].0))
-}
-
-impl<'a> Lister<'a> {
-    /// The winning set, unless it is forecast to take more than so many processor seconds, or not to fit. `filters` are
-    /// for the walk forwards and the walk back.
-    pub fn by_both_ends(
-        self,
+impl<'a> BothEnds<'a> {
+    /// `filters` are for the walk forwards and the walk back, and `seconds` is the most processor time that is worthwhile.
+    pub fn new(
+        lister: Lister<'a>,
         finishes: &[u128],
         filters: &[Vec<PagodaFilter>; 2],
         seconds: f64,
-    ) -> Result<Option<WinningLists<'a>>> {
-        let (length, room) = (self.problem.solution_length(), self.session.budget.free() as f64);
-        let pagodas =
-            [(0, Forward), (1, Backward)].map(|(end, way)| Pagodas::new(&self.lines, &filters[end], way));
-        let first = |positions: &[u128]| {
-            self.list(&|sink| {
-                sink(positions);
-                Ok(())
+    ) -> Result<Self> {
+        let walk = |direction: Direction, positions: &[u128], filters: &[PagodaFilter]| {
+            let (first, pagodas) =
+                (lister.list_of(positions)?, Pagodas::new(&lister.lines, filters, direction));
+            Result::<Walk>::Ok(Walk {
+                direction,
+                pagodas,
+                front: (first.cells() as f64, 1.0),
+                levels: vec![first],
             })
         };
-        let mut walks = [vec![first(&self.problem.starts())?], vec![first(finishes)?]];
-        let directions = [Forward, Backward];
-        let jumps = |end: usize, steps: usize| if end == 0 { steps } else { length - steps };
-        for steps_left in (1..length).rev() {
-            let ((cells, widest), (so_far, latest)) = (forecast(&walks, steps_left), forecast(&walks, 0));
-            let is_too_much = |cells: f64, widest: f64| {
-                cells * CELL_SECONDS > seconds || cells * KEPT_BYTES + widest * STEP_BYTES > room
-            };
-            let is_early =
-                so_far * CELL_SECONDS < FIRST_SHARE * seconds && !is_too_much(10.0 * so_far, 10.0 * latest);
-            if !is_early && is_too_much(cells, widest) {
-                return Ok(None);
-            }
-            let end = next_end(walks.each_ref().map(|walk| front(walk)));
-            self.begin_level(
-                Stage::BothEnds,
-                jumps(end, walks[end].len()),
-                so_far / cells,
-                so_far as u64 / 2,
-            )?;
-            self.session.budget.make_way((widest * STEP_BYTES) as u64);
-            let next = self.step(
-                &walks[end][walks[end].len() - 1],
-                directions[end],
-                &Within::Pagodas(&pagodas[end]),
-            )?;
-            if next.cells() == 0 {
-                return Ok(Some(WinningLists { lister: self, levels: Vec::new() }));
-            }
-            walks[end].push(next);
-        }
+        let walks =
+            [walk(Forward, &lister.problem.starts(), &filters[0])?, walk(Backward, finishes, &filters[1])?];
+        Ok(Self { limits: (seconds, lister.session.budget.free() as f64), lister, walks, cells: 0.0 })
+    }
 
-        // The fronts are a jump apart. Each level in turn is cut down to what its winning neighbour leads to.
-        let [mut levels, from_finish] = walks;
-        let turn = levels.len();
-        levels.extend(from_finish.into_iter().rev());
-        let steps = (turn..=length)
-            .map(|to| (to - 1, to, Forward))
-            .chain((0..turn).rev().map(|to| (to + 1, to, Backward)));
-        for (done, (from, to, direction)) in steps.enumerate() {
-            self.begin_level(Stage::Winning, to, done as f64 / length as f64, 0)?;
-            levels[to] = self.step(&levels[from], direction, &Within::List(&levels[to]))?;
-            if levels[to].cells() == 0 {
-                return Ok(Some(WinningLists { lister: self, levels: Vec::new() }));
-            }
+    /// The steps until the walks meet. There are none if one has died out.
+    fn steps_left(&self) -> usize {
+        let [forward, back] = &self.walks;
+        match forward.front.0 * back.front.0 {
+            0.0 => 0,
+            _ => self.lister.problem.solution_length() + 1 - forward.levels.len() - back.levels.len(),
         }
-        let fits = levels.iter().all(|list| list.cells() * WINNING_CELL_BYTES <= self.session.budget.free());
-        Ok(fits.then_some(WinningLists { lister: self, levels }))
+    }
+
+    /// What they will have taken after so many more steps.
+    fn forecast(&self, steps: usize) -> ListForecast {
+        let (mut cells, mut fronts) = (self.cells, self.walks.each_ref().map(|walk| walk.front));
+        let mut widest: f64 = 0.0;
+        for _ in 0..steps {
+            let (size, growth) = &mut fronts[next_end(fronts)];
+            *growth *= SLOWING;
+            *size *= *growth;
+            (cells, widest) = (cells + *size, widest.max(*size));
+        }
+        let kept = if self.lister.lines.exchanges_sides() { 4.0 } else { 2.0 };
+        ListForecast {
+            seconds: cells * CELL_SECONDS,
+            bytes: cells * kept + (fronts[0].0 + fronts[1].0) * (4.0 - kept) + widest * STEP_BYTES,
+            positions: cells / 2.0 * self.lister.lines.space.symmetries.len() as f64,
+        }
+    }
+
+    /// Walks on until the ends meet, or until so many cells have been made. Gives the forecast of the whole, unless that
+    /// passes the limits.
+    pub fn walk(&mut self, cells: f64) -> Result<Option<ListForecast>> {
+        loop {
+            let (whole, next) = (self.forecast(self.steps_left()), self.forecast(self.steps_left().min(1)));
+            let fits =
+                |forecast: ListForecast| forecast.seconds <= self.limits.0 && forecast.bytes <= self.limits.1;
+            let is_over = self.steps_left() == 0 || self.cells >= cells;
+            let is_early = next.seconds < FIRST_SHARE * self.limits.0 && 4.0 * next.bytes < self.limits.1;
+            if is_over || !(is_early || fits(whole)) {
+                return Ok((self.steps_left() == 0 || fits(whole)).then_some(whole));
+            }
+            let (lister, end) = (&self.lister, next_end(self.walks.each_ref().map(|walk| walk.front)));
+            let Walk { direction, pagodas, levels, front } = &mut self.walks[end];
+            let jumps = [levels.len(), lister.problem.solution_length() - levels.len()][end];
+            lister.begin_level(
+                Stage::BothEnds,
+                jumps,
+                self.cells * CELL_SECONDS / whole.seconds,
+                self.cells as u64 / 2,
+            )?;
+            lister.session.budget.make_way((front.0 * front.1 * STEP_BYTES) as u64);
+            let Some(last) = levels.last_mut() else { return Ok(None) };
+            let new = lister.step(last, *direction, &Within::Pagodas(pagodas))?;
+            last.halve(&lister.lines);
+            *front = (new.cells() as f64, new.cells() as f64 / front.0);
+            self.cells += front.0;
+            levels.push(new);
+        }
+    }
+
+    /// The winning set, unless it passes the limits.
+    pub fn winning(mut self) -> Result<Option<WinningLists<'a>>> {
+        if self.walk(f64::INFINITY)?.is_none() {
+            return Ok(None);
+        }
+        let Self { lister, walks: [forward, back], .. } = self;
+        let (length, turn, is_smaller) =
+            (lister.problem.solution_length(), forward.levels.len(), forward.front.0 < back.front.0);
+        let mut levels = Vec::from_iter(forward.levels.into_iter().chain(back.levels.into_iter().rev()));
+        // Each level in turn is cut down to what its neighbour leads to, beginning from the smaller front.
+        let mut ways = [
+            Vec::from_iter((0..turn).rev().map(|to| (to + 1, to, Backward))),
+            Vec::from_iter((turn..=length).map(|to| (to - 1, to, Forward))),
+        ];
+        ways.rotate_left(is_smaller.into());
+        for (done, (from, to, direction)) in ways.concat().into_iter().enumerate() {
+            if levels.iter().any(|level| level.cells() == 0) {
+                break;
+            }
+            lister.begin_level(Stage::Winning, to, done as f64 / length as f64, 0)?;
+            levels[to] = lister.step(&levels[from], direction, &Within::List(&levels[to]))?;
+        }
+        if levels.iter().any(|level| level.cells() == 0) {
+            levels.clear();
+        }
+        let fits =
+            levels.iter().all(|list| list.cells() * WINNING_CELL_BYTES <= lister.session.budget.free());
+        Ok(fits.then_some(WinningLists { lister, levels }))
     }
 }

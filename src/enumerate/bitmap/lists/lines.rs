@@ -8,9 +8,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::board::word::{Permutation, ones};
+use crate::enumerate::bitmap::Cut;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
+use crate::runtime::machine::prefetch;
 
+/// The cells whose jumps are listed at once.
+pub(super) const BATCH: usize = 128;
 /// A thread's table has at most two to this power entries.
 const MOST_INDEX_BITS: u32 = 24;
 
@@ -60,10 +64,10 @@ pub(super) struct Rules {
 }
 
 /// The middle's holes, with those last that a level's pegs and class fix, and how many those are.
-fn middle_holes(space: &Space) -> (Vec<usize>, u32) {
+fn middle_holes(cut: &Cut) -> (Vec<usize>, u32) {
     let (mut free, mut fixed, mut basis) = (Vec::new(), Vec::new(), Vec::new());
-    for hole in ones(space.cut.middle.into()) {
-        let vector = u16::from(space.cut.classes[hole]) << 1 | 1;
+    for hole in ones(cut.middle.into()) {
+        let vector = u16::from(cut.classes[hole]) << 1 | 1;
         match basis.iter().fold(vector, |vector: u16, known: &u16| vector.min(vector ^ known)) {
             0 => free.push(hole),
             new => {
@@ -75,18 +79,20 @@ fn middle_holes(space: &Space) -> (Vec<usize>, u32) {
     ([free, fixed].concat(), basis.len() as u32)
 }
 
-impl Lines {
-    /// The memory of the tables for so many threads, unless a cell or its index would have too many bits.
-    pub fn bytes(space: &Space, threads: usize) -> Option<u64> {
-        let side_bits = space.cut.sides.map(u64::count_ones).into_iter().fold(0, u32::max);
-        let cell_bits = side_bits + space.cut.middle.count_ones();
-        let index_bits = cell_bits - middle_holes(space).1;
+impl Cut {
+    /// The memory of the lists' tables for so many threads, unless a cell or its index would have too many bits.
+    pub fn list_bytes(&self, threads: usize) -> Option<u64> {
+        let side_bits = self.sides.map(u64::count_ones).into_iter().fold(0, u32::max);
+        let cell_bits = side_bits + self.middle.count_ones();
+        let index_bits = cell_bits - middle_holes(self).1;
         (cell_bits < u32::BITS && index_bits <= MOST_INDEX_BITS)
-            .then(|| (12 << side_bits) + threads as u64 * ((5 << index_bits) + (1 << 20)))
+            .then(|| (12 << side_bits) + threads as u64 * (5 << index_bits))
     }
+}
 
+impl Lines {
     pub fn new(space: Arc<Space>) -> Self {
-        let (middle, fixed) = middle_holes(&space);
+        let (middle, fixed) = middle_holes(&space.cut);
         let sides = [0, 1].map(|side| SideLines::new(&space, side, (&middle, fixed)));
         let SideLines { to_cell, from_cell, other_bits, .. } = &sides[0];
         let middles = space.cut.symmetries.iter().map(|symmetry| {
@@ -94,6 +100,10 @@ impl Lines {
             (0..1 << middle.len()).map(|bits| (to_cell.apply(image(bits)) >> other_bits) as u16).collect()
         });
         Self { middles: middles.collect(), sides, space }
+    }
+
+    pub fn exchanges_sides(&self) -> bool {
+        self.space.symmetries.iter().any(|symmetry| symmetry.swap == 1)
     }
 
     pub fn pages(&self) -> usize {
@@ -133,6 +143,13 @@ impl Lines {
             *pattern = self.pattern(image);
         }
         patterns
+    }
+
+    /// Starts to fetch what [`Self::across`] needs for some cells.
+    #[inline(always)]
+    pub fn announce(&self, side: usize, cells: &[u32]) {
+        let (homes, other) = (self.sides[side ^ 1].homes.as_ptr(), (1 << self.sides[side].other_bits) - 1);
+        cells.iter().for_each(|cell| prefetch(homes.wrapping_add((cell & other) as usize)));
     }
 
     /// Passes on each place where a cell of a line of that side is listed in its other line. There are several only
@@ -269,6 +286,3 @@ impl Rules {
         &mut jumps[..end]
     }
 }
-
-/// The cells whose jumps are listed at once.
-pub(super) const BATCH: usize = 128;

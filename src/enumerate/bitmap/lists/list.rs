@@ -53,12 +53,22 @@ impl Page {
 
 pub(super) struct List {
     pub pages: Vec<Page>,
+    /// Whether it has only the lines of side 0.
+    pub is_halved: bool,
 }
 
 impl List {
     /// The cells that it stores: about two for each orbit.
     pub fn cells(&self) -> u64 {
         self.pages.iter().map(|page| page.len() as u64).sum()
+    }
+
+    /// Drops the lines of side 1, unless they are images of side 0's. It can then only be kept within, or visited.
+    pub fn halve(&mut self, lines: &Lines) {
+        if !lines.exchanges_sides() {
+            self.pages.iter_mut().skip(1).step_by(2).for_each(|page| *page = Page::default());
+            self.is_halved = true;
+        }
     }
 
     /// The page of a position's cell and its place there, if the level has the position.
@@ -112,7 +122,7 @@ impl List {
 
     /// Passes on at least one position of each orbit.
     pub fn visit(&self, lines: &Lines, each: Sink) {
-        let (sides, swaps) = (&lines.space.sides, lines.space.symmetries.iter().any(|image| image.swap == 1));
+        let (sides, swaps) = (&lines.space.sides, lines.exchanges_sides());
         self.pages.par_iter().enumerate().filter(|(number, _)| swaps || number % 2 == 0).for_each(
             |(number, page)| {
                 let (side, mut batch) = (&lines.sides[number % 2], Vec::new());
@@ -121,7 +131,7 @@ impl List {
                     let shared = lines.shared(number, ordinal);
                     let is_due = |rest: &u64| {
                         !swaps
-                            || (rest & sides[number % 2 ^ 1].part.holes).count_ones() <= shared.count_ones()
+                            || (rest & sides[1 - number % 2].part.holes).count_ones() <= shared.count_ones()
                     };
                     let rests = cells.iter().map(|&cell| side.from_cell.apply(cell.into())).filter(is_due);
                     batch.extend(rests.map(|rest| u128::from(shared | rest)));

@@ -23,6 +23,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+pub(crate) use self::both_ends::{BothEnds, ListForecast};
 use self::distinct::{Marks, Room};
 use self::lines::Lines;
 use self::list::List;
@@ -77,7 +78,7 @@ impl<'a> Lister<'a> {
         space: std::sync::Arc<Space>,
     ) -> Option<Self> {
         let threads = rayon::current_num_threads();
-        let bytes = Lines::bytes(&space, threads).filter(|&bytes| bytes <= session.budget.limit() / 4)?;
+        let bytes = space.cut.list_bytes(threads).filter(|&bytes| bytes <= session.budget.limit() / 4)?;
         let (lines, _tables) = (Lines::new(space), session.budget.lease(bytes));
         let new = |_| {
             let (marks, slots, jumps, letters) = Default::default();

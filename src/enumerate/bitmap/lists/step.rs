@@ -18,6 +18,14 @@ use crate::error::Result;
 use crate::runtime::lock;
 
 impl Lister<'_> {
+    /// As [`Self::list`], for a few positions.
+    pub(super) fn list_of(&self, positions: &[u128]) -> Result<List> {
+        self.list(&|sink| {
+            sink(positions);
+            Ok(())
+        })
+    }
+
     /// The list of some positions and their images.
     pub(super) fn list(&self, positions: Source) -> Result<List> {
         let post = Post::new(&self.lines, &self.session.budget);
@@ -28,7 +36,7 @@ impl Lister<'_> {
                 self.lines.places(side, position as u64, |line, cell| post.send(outbox, line, cell, &[]));
             }
         })?;
-        self.join((0..self.lines.pages()).map(|_| Page::default()).collect(), &post)
+        self.join((0..self.lines.pages()).map(|_| Page::default()).collect(), &post, None)
     }
 
     /// The positions that are one jump from `from`, and within `within`.
@@ -38,23 +46,33 @@ impl Lister<'_> {
             |page| from.pages[page].len(),
             |page, scratch| halves(self, (page, &from.pages[page]), (direction, within), &post, scratch),
         )?;
-        let list = self.join(halves, &post)?;
+        // A halved list cannot judge side 1, so that side's letters are judged on arrival, and its lines are made anew.
+        let is_halved = matches!(within, Within::List(list) if list.is_halved);
+        let mut list = self.join(halves, &post, is_halved.then_some(within))?;
+        if is_halved {
+            list = self.list(&|sink| {
+                list.visit(&self.lines, sink);
+                Ok(())
+            })?;
+        }
         self.check(from, direction, within, &list).map(|()| list)
     }
 
     /// Adds to each line's own half what the other lines have sent it.
-    fn join(&self, halves: Vec<Page>, post: &Post) -> Result<List> {
+    fn join(&self, halves: Vec<Page>, post: &Post, within: Option<&Within>) -> Result<List> {
         self.scratch.iter().for_each(|scratch| post.empty(&mut lock(scratch).outbox));
         let halves = Vec::from_iter(halves.into_iter().map(Mutex::new));
         let pages = self.each_page(
             |page| post.waiting(page) + lock(&halves[page]).len(),
-            |page, scratch| joined(self, (page, std::mem::take(&mut lock(&halves[page]))), post, scratch),
+            |page, scratch| {
+                joined(self, (page, std::mem::take(&mut lock(&halves[page]))), (post, within), scratch)
+            },
         )?;
-        Ok(List { pages })
+        Ok(List { pages, is_halved: false })
     }
 
     /// Decides the children of some positions, and the parents of some others, by the plain rule of the game.
-    fn check(&self, from: &List, direction: Direction, within: &Within, to: &List) -> Result<()> {
+    pub(super) fn check(&self, from: &List, direction: Direction, within: &Within, to: &List) -> Result<()> {
         let (lines, mut random) = (&self.lines, fastrand::Rng::with_seed(from.cells()));
         let [parents, new] = [from, to]
             .map(|list| Vec::from_iter((0..SAMPLES).filter_map(|_| list.sample(lines, &mut random))));
@@ -132,17 +150,20 @@ fn halves(
 fn joined(
     lister: &Lister,
     (number, half): (usize, Page),
-    post: &Post,
-    Scratch { marks: [marks, _], letters, .. }: &mut Scratch,
+    (post, within): (&Post, Option<&Within>),
+    Scratch { marks: [marks, spare], letters, .. }: &mut Scratch,
 ) -> Result<Page> {
     let count = lister.lines.patterns(number).len();
     let (letters, starts) = post.deliver((number, count), 1, letters);
     let (mut cells, mut ends) =
         (Distinct::new(&lister.lines.sides[number % 2], marks), Vec::with_capacity(count));
+    let mut filter = within.map(|within| within.for_page(&lister.lines, number, spare));
     for ordinal in 0..count {
         cells.add(half.line(ordinal), |&cell| cell);
         cells.add(&letters[starts[ordinal]..starts[ordinal + 1]], |&letter| letter as u32);
-        cells.end_line(|cells| Ok(cells.len()))?;
+        cells.end_line(|cells| {
+            filter.as_mut().map_or(Ok(cells.len()), |filter| filter.keep(ordinal, cells))
+        })?;
         ends.push(cells.end as u32);
     }
     drop(half);

@@ -234,6 +234,7 @@ impl Batch<'_> {
     #[inline(always)]
     fn sum(&mut self, cells: &[u32], counts: &mut [u64], digits: usize) {
         let [of_side, of_middle] = self.lines.sides[self.side].rules(Direction::Backward);
+        self.lines.announce(self.side, cells);
         self.add::<7>(of_side, cells, counts, digits);
         for (&cell, count) in cells.iter().zip(counts.chunks_exact(digits)) {
             self.lines.across(

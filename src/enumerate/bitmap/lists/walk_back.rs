@@ -62,11 +62,7 @@ impl<'a> Lister<'a> {
                     let finishes = Vec::from_iter(finishes.iter().map(|&finish| finish as u64));
                     let is_reached = Within::Blocks(level).allows(&self.lines, &finishes)?;
                     let found = finishes.iter().zip(is_reached).filter(|found| found.1);
-                    let found = Vec::from_iter(found.map(|found| u128::from(*found.0)));
-                    Some(self.list(&|sink| {
-                        sink(&found);
-                        Ok(())
-                    })?)
+                    Some(self.list_of(&Vec::from_iter(found.map(|found| u128::from(*found.0))))?)
                 }
             };
             match list.filter(|list| list.cells() <= most_cells(jumps)) {

@@ -29,7 +29,7 @@ pub(super) struct PageFilter<'a> {
 }
 
 enum Kind<'a> {
-    /// Pagodas have chosen the jumps already.
+    /// Pagodas have chosen the jumps already, or the lines of the other side will judge.
     All,
     List(&'a Page, Distinct<'a>),
     /// The level, the block for each middle once it has been asked for, and the pages that have been read.
@@ -51,6 +51,7 @@ impl<'a> Within<'a> {
     pub fn for_page(&self, lines: &'a Lines, page: usize, marks: &'a mut Marks) -> PageFilter<'a> {
         let kind = match *self {
             Self::Pagodas(_) => Kind::All,
+            Self::List(list) if list.is_halved && page % 2 == 1 => Kind::All,
             Self::List(list) => Kind::List(&list.pages[page], Distinct::new(&lines.sides[page % 2], marks)),
             Self::Blocks(level) => {
                 Kind::Blocks(level, vec![None; lines.space.middle.patterns()], FxHashMap::default())
@@ -92,6 +93,7 @@ impl<'a> PageFilter<'a> {
         let (lines, page, side) = (self.lines, self.page, self.page % 2);
         match &mut self.kind {
             Kind::All => Ok(cells.len()),
+            Kind::List(..) if cells.is_empty() => Ok(0),
             Kind::List(allowed, marked) => {
                 marked.add(allowed.line(ordinal), |&cell| cell);
                 let kept = retain(cells, |cell| marked.has(cell));
