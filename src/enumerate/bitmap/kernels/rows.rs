@@ -87,7 +87,7 @@ const SMALL_WORDS: usize = 1 << 10;
 
 /// Brings a larger block into cache by reading it in order, which is faster than any hint.
 #[inline(always)]
-pub(super) fn read_through(block: &[u64]) {
+pub(crate) fn read_through(block: &[u64]) {
     if block.len() > SMALL_WORDS {
         std::hint::black_box(
             block.as_chunks::<8>().0.iter().fold(0u64, |sum, line| sum.rotate_left(1) ^ line[0]),

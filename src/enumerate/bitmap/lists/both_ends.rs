@@ -117,6 +117,7 @@ impl<'a> BothEnds<'a> {
             if is_over || !(is_early || fits(whole)) {
                 return Ok((self.steps_left() == 0 || fits(whole)).then_some(whole));
             }
+            let is_last = self.steps_left() == 1;
             let (lister, end) = (&self.lister, next_end(self.walks.each_ref().map(|walk| walk.front)));
             let Walk { direction, pagodas, levels, front } = &mut self.walks[end];
             let jumps = [levels.len(), lister.problem.solution_length() - levels.len()][end];
@@ -128,9 +129,12 @@ impl<'a> BothEnds<'a> {
             )?;
             lister.session.budget.make_way((front.0 * front.1 * STEP_BYTES) as u64);
             let Some(last) = levels.last_mut() else { return Ok(None) };
-            let new = lister.step(last, *direction, &Within::Pagodas(pagodas))?;
+            // The last level is only kept within.
+            let step = if is_last { Lister::halved_step } else { Lister::step };
+            let new = step(lister, last, *direction, &Within::Pagodas(pagodas))?;
             last.halve(&lister.lines);
-            *front = (new.cells() as f64, new.cells() as f64 / front.0);
+            let cells = (new.cells() << u8::from(new.is_halved)) as f64;
+            *front = (cells, cells / front.0);
             self.cells += front.0;
             levels.push(new);
         }
@@ -142,21 +146,20 @@ impl<'a> BothEnds<'a> {
             return Ok(None);
         }
         let Self { lister, walks: [forward, back], .. } = self;
-        let (length, turn, is_smaller) =
-            (lister.problem.solution_length(), forward.levels.len(), forward.front.0 < back.front.0);
+        let (length, turn) = (lister.problem.solution_length(), forward.levels.len());
         let mut levels = Vec::from_iter(forward.levels.into_iter().chain(back.levels.into_iter().rev()));
-        // Each level in turn is cut down to what its neighbour leads to, beginning from the smaller front.
+        // Each level in turn is cut down to what its neighbour leads to, beginning from a front that is whole.
         let mut ways = [
-            Vec::from_iter((0..turn).rev().map(|to| (to + 1, to, Backward))),
-            Vec::from_iter((turn..=length).map(|to| (to - 1, to, Forward))),
+            Vec::from_iter((0..turn).rev().map(|to| (to + 1, to, Backward, &back.pagodas))),
+            Vec::from_iter((turn..=length).map(|to| (to - 1, to, Forward, &forward.pagodas))),
         ];
-        ways.rotate_left(is_smaller.into());
-        for (done, (from, to, direction)) in ways.concat().into_iter().enumerate() {
+        ways.rotate_left(levels[turn].is_halved.into());
+        for (done, (from, to, direction, pagodas)) in ways.concat().into_iter().enumerate() {
             if levels.iter().any(|level| level.cells() == 0) {
                 break;
             }
             lister.begin_level(Stage::Winning, to, done as f64 / length as f64, 0)?;
-            levels[to] = lister.step(&levels[from], direction, &Within::List(&levels[to]))?;
+            levels[to] = lister.step(&levels[from], direction, &Within::List(&levels[to], pagodas))?;
         }
         if levels.iter().any(|level| level.cells() == 0) {
             levels.clear();

@@ -81,6 +81,11 @@ impl<'a> Distinct<'a> {
         Ok(&cells[..kept])
     }
 
+    /// Forgets the lines that have ended.
+    pub fn clear(&mut self) {
+        (self.first, self.end) = (0, 0);
+    }
+
     /// The page of all its lines, which end at those places.
     pub fn into_page(self, ends: Vec<u32>, budget: &Budget) -> Page {
         Page::new(ends, &self.cells.of(self.end)[..self.end], budget)

@@ -17,6 +17,14 @@ use crate::enumerate::walk::sorted::Source;
 use crate::error::Result;
 use crate::runtime::lock;
 
+/// What a step is to make.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    direction: Direction,
+    within: &'a Within<'a>,
+    is_halved: bool,
+}
+
 impl Lister<'_> {
     /// As [`Self::list`], for a few positions.
     pub(super) fn list_of(&self, positions: &[u128]) -> Result<List> {
@@ -36,39 +44,50 @@ impl Lister<'_> {
                 self.lines.places(side, position as u64, |line, cell| post.send(outbox, line, cell, &[]));
             }
         })?;
-        self.join((0..self.lines.pages()).map(|_| Page::default()).collect(), &post, None)
+        let pages = self.join((0..self.lines.pages()).map(|_| Page::default()).collect(), &post, None)?;
+        Ok(List { pages, is_halved: false })
     }
 
     /// The positions that are one jump from `from`, and within `within`.
     pub(super) fn step(&self, from: &List, direction: Direction, within: &Within) -> Result<List> {
+        if !matches!(within, Within::List(list, _) if list.is_halved) {
+            return self.make(from, Step { direction, within, is_halved: false });
+        }
+        let halved = self.halved_step(from, direction, within)?;
+        self.list(&|sink| {
+            halved.visit(&self.lines, sink);
+            Ok(())
+        })
+    }
+
+    /// As [`Self::step`], but the list is [halved](List::halve) if it can be, which saves half of the post.
+    pub(super) fn halved_step(&self, from: &List, direction: Direction, within: &Within) -> Result<List> {
+        self.make(from, Step { direction, within, is_halved: !self.lines.exchanges_sides() })
+    }
+
+    fn make(&self, from: &List, step: Step) -> Result<List> {
         let post = Post::new(&self.lines, &self.session.budget);
         let halves = self.each_page(
             |page| from.pages[page].len(),
-            |page, scratch| halves(self, (page, &from.pages[page]), (direction, within), &post, scratch),
+            |page, scratch| halves(self, (page, &from.pages[page]), step, &post, scratch),
         )?;
-        // A halved list cannot judge side 1, so that side's letters are judged on arrival, and its lines are made anew.
-        let is_halved = matches!(within, Within::List(list) if list.is_halved);
-        let mut list = self.join(halves, &post, is_halved.then_some(within))?;
-        if is_halved {
-            list = self.list(&|sink| {
-                list.visit(&self.lines, sink);
-                Ok(())
-            })?;
-        }
-        self.check(from, direction, within, &list).map(|()| list)
+        // A halved list cannot judge side 1's letters, so they are judged on arrival.
+        let judge =
+            Some(step.within).filter(|within| matches!(within, Within::List(list, _) if list.is_halved));
+        let list = List { pages: self.join(halves, &post, judge)?, is_halved: step.is_halved };
+        self.check(from, step.direction, step.within, &list).map(|()| list)
     }
 
     /// Adds to each line's own half what the other lines have sent it.
-    fn join(&self, halves: Vec<Page>, post: &Post, within: Option<&Within>) -> Result<List> {
+    fn join(&self, halves: Vec<Page>, post: &Post, within: Option<&Within>) -> Result<Vec<Page>> {
         self.scratch.iter().for_each(|scratch| post.empty(&mut lock(scratch).outbox));
         let halves = Vec::from_iter(halves.into_iter().map(Mutex::new));
-        let pages = self.each_page(
+        self.each_page(
             |page| post.waiting(page) + lock(&halves[page]).len(),
             |page, scratch| {
                 joined(self, (page, std::mem::take(&mut lock(&halves[page]))), (post, within), scratch)
             },
-        )?;
-        Ok(List { pages, is_halved: false })
+        )
     }
 
     /// Decides the children of some positions, and the parents of some others, by the plain rule of the game.
@@ -100,7 +119,7 @@ impl Lister<'_> {
 fn halves(
     lister: &Lister,
     (number, page): (usize, &Page),
-    (direction, within): (Direction, &Within),
+    Step { direction, within, is_halved }: Step,
     post: &Post,
     Scratch { marks: [marks, spare], outbox, jumps, .. }: &mut Scratch,
 ) -> Result<Page> {
@@ -108,7 +127,8 @@ fn halves(
     let [of_side, of_middle] = lines.sides[side].rules(direction);
     let (mut children, mut ends) = (Distinct::new(&lines.sides[side], marks), Vec::new());
     let mut filter = within.for_page(lines, number, spare);
-    let pagodas = if let Within::Pagodas(pagodas) = within { Some(pagodas) } else { None };
+    let pagodas =
+        if let Within::Pagodas(pagodas) | Within::List(_, pagodas) = within { Some(pagodas) } else { None };
     for (ordinal, cells) in page.lines() {
         ends.resize(ordinal, children.end as u32);
         let pagodas = pagodas.map(|pagodas| (pagodas, pagodas.spare(lines.shared(number, ordinal))));
@@ -128,10 +148,11 @@ fn halves(
             }
         }
         let images = lines.images(number, ordinal);
-        for &cell in children.end_line(
+        let cells = children.end_line(
             #[inline(always)]
             |cells| filter.keep(ordinal, cells),
-        )? {
+        )?;
+        for &cell in if is_halved && side == 0 { &[] } else { cells } {
             lines.across(
                 side,
                 &images,
@@ -139,6 +160,9 @@ fn halves(
                 #[inline(always)]
                 |line, cell| post.send(outbox, line, cell, &[]),
             );
+        }
+        if is_halved && side == 1 {
+            children.clear();
         }
     }
     ends.resize(lines.patterns(number).len(), children.end as u32);

@@ -17,7 +17,8 @@ use crate::runtime::machine::prefetch;
 
 pub(super) enum Within<'a> {
     Pagodas(&'a Pagodas),
-    List(&'a List),
+    /// The pagodas allow all of the list, and spare the step most of its other children.
+    List(&'a List, &'a Pagodas),
     Blocks(OnHost<'a>),
 }
 
@@ -51,8 +52,10 @@ impl<'a> Within<'a> {
     pub fn for_page(&self, lines: &'a Lines, page: usize, marks: &'a mut Marks) -> PageFilter<'a> {
         let kind = match *self {
             Self::Pagodas(_) => Kind::All,
-            Self::List(list) if list.is_halved && page % 2 == 1 => Kind::All,
-            Self::List(list) => Kind::List(&list.pages[page], Distinct::new(&lines.sides[page % 2], marks)),
+            Self::List(list, _) if list.is_halved && page % 2 == 1 => Kind::All,
+            Self::List(list, _) => {
+                Kind::List(&list.pages[page], Distinct::new(&lines.sides[page % 2], marks))
+            }
             Self::Blocks(level) => {
                 Kind::Blocks(level, vec![None; lines.space.middle.patterns()], FxHashMap::default())
             }
@@ -68,7 +71,7 @@ impl<'a> Within<'a> {
             Self::Pagodas(pagodas) => {
                 each(&|position| !pagodas.filters.iter().any(|filter| filter.rules_out(position.into())))
             }
-            Self::List(list) => each(&|position| list.find(lines, position).is_some()),
+            Self::List(list, _) => each(&|position| list.find(lines, position).is_some()),
             Self::Blocks(level) => members(&lines.space, level, positions),
         }
     }

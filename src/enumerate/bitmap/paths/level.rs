@@ -1,5 +1,6 @@
 //! A level as lists of positions, each with the paths to it.
 
+use multiversion::multiversion;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
@@ -100,6 +101,7 @@ impl Counted {
 }
 
 /// Lists a block's set bits, and says how many there are. Its rows are `width` words long.
+#[multiversion(targets("x86_64+avx512f+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn list_cells(block: &[u64], width: usize, cells: &mut [Cell]) -> usize {
     let mut found = 0;
     // Most words are zero, unpredictably, so the others are found 64 at a time without a branch.

@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use self::level::{Cell, Counted};
-use self::slab::{Rules, Scratch, Step};
+use self::slab::{Rules, Scratch, Step, sum_slab};
 use super::block::Shape;
 use super::bundle::Bundle;
 use super::check::spot_check::{SAMPLES, after};
@@ -136,7 +136,7 @@ fn walk(
         let (slabs, next) = (slabs(space, &jumps, from.directory.ids(), pegs), AtomicUsize::new(0));
         scratch.par_iter().try_for_each(|scratch| {
             std::iter::from_fn(|| slabs.get(next.fetch_add(1, Relaxed)))
-                .try_for_each(|slab| step.slab(slab, &mut lock(scratch)))
+                .try_for_each(|slab| sum_slab(&step, slab, &mut lock(scratch)))
         })?;
         last.counts = sums.iter().map(|sums| std::mem::replace(&mut *lock(sums), Words::used(0))).collect();
         bits = last.carry().filter(|_| samples_agree(space, from, &last)).ok_or_else(|| failed_sum(shown))?;

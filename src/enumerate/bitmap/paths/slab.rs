@@ -5,6 +5,8 @@
 
 use std::sync::Mutex;
 
+use multiversion::multiversion;
+
 use super::level::{Cell, Counted};
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::digits::{DIGIT, DIGIT_BITS};
@@ -13,6 +15,7 @@ use crate::enumerate::bitmap::geometry::side::{LocalJump, Side};
 use crate::enumerate::bitmap::geometry::slab::Slab;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::geometry::transform::Turn;
+use crate::enumerate::bitmap::kernels::rows::{read_through, warm};
 use crate::enumerate::walk::direction::Direction;
 use crate::error::Result;
 use crate::runtime::{Deadline, Words, lock};
@@ -119,16 +122,18 @@ fn sort_by_row(
     }
 }
 
-impl Step<'_> {
-    pub fn slab(&self, slab: &Slab, scratch: &mut Scratch) -> Result<()> {
-        // The compiler drops the loops over digits where it knows how many there are.
-        match self.digits {
-            1 => self.sum(slab, scratch, 1),
-            2 => self.sum(slab, scratch, 2),
-            digits => self.sum(slab, scratch, digits),
-        }
+/// Sums what one slab gives the new level.
+#[multiversion(targets("x86_64+avx512f+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub(super) fn sum_slab(step: &Step, slab: &Slab, scratch: &mut Scratch) -> Result<()> {
+    // The compiler drops the loops over digits where it knows how many there are.
+    match step.digits {
+        1 => step.sum(slab, scratch, 1),
+        2 => step.sum(slab, scratch, 2),
+        digits => step.sum(slab, scratch, digits),
     }
+}
 
+impl Step<'_> {
     #[inline(always)]
     fn sum(&self, slab: &Slab, scratch: &mut Scratch, digits: usize) -> Result<()> {
         self.turn_sources(slab, scratch, digits)?;
@@ -137,9 +142,13 @@ impl Step<'_> {
         for half in Halves::of(self.space, slab, sources, self.pegs, |_| true).to_vec() {
             if let Some(block) = self.to.directory.find(half.block) {
                 self.deadline.check()?;
-                self.sort_targets(slab, &half, self.to.cells(block), scratch);
                 let (page, cells) = self.to.directory.place(block);
-                let sums = &mut lock(&self.sums[page])[cells.start * self.to.digits..];
+                let sums =
+                    &mut lock(&self.sums[page])[cells.start * self.to.digits..cells.end * self.to.digits];
+                // They are added to in no useful order.
+                warm(sums);
+                read_through(sums);
+                self.sort_targets(slab, &half, self.to.cells(block), scratch);
                 for rules in &self.rules[slab.rows] {
                     self.sum_rows(slab, rules, &half, sums, scratch, digits);
                 }
