@@ -2,7 +2,7 @@
 
 use super::lines::SideLines;
 use super::list::Page;
-use crate::error::Result;
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::runtime::{Budget, Words};
 
 /// What a [`Distinct`] works in: a bit for each index, all zero between lines, and room for cells.
@@ -87,7 +87,12 @@ impl<'a> Distinct<'a> {
     }
 
     /// The page of all its lines, which end at those places.
-    pub fn into_page(self, ends: Vec<u32>, budget: &Budget) -> Page {
-        Page::new(ends, &self.cells.of(self.end)[..self.end], budget)
+    pub fn into_page(self, ends: Vec<u32>, budget: &Budget) -> Result<Page> {
+        let too_long = |_| {
+            Error::resources("a page of a list has over four billion cells")
+                .or(Remedy::give(Setting::WorkDir, "to use blocks instead"))
+        };
+        u32::try_from(self.end).map_err(too_long)?;
+        Ok(Page::new(ends, &self.cells.of(self.end)[..self.end], budget))
     }
 }

@@ -166,7 +166,7 @@ fn halves(
         }
     }
     ends.resize(lines.patterns(number).len(), children.end as u32);
-    Ok(children.into_page(ends, &lister.session.budget))
+    children.into_page(ends, &lister.session.budget)
 }
 
 /// A page's own half, with the cells that it has been sent.
@@ -191,5 +191,5 @@ fn joined(
         ends.push(cells.end as u32);
     }
     drop(half);
-    Ok(cells.into_page(ends, &lister.session.budget))
+    cells.into_page(ends, &lister.session.budget)
 }

@@ -41,7 +41,8 @@ fn route(problem: &Problem, context: &Context) -> (bool, bool) {
 /// The solutions by finish, the winning columns, and each winning level's orbits.
 fn answers(problem: &Problem, context: &Context) -> impl PartialEq + std::fmt::Debug + use<> {
     let counted = count(problem, false, context).unwrap();
-    let rows = levels(problem, &[Column::Winning, Column::WinningUpToSymmetry], context).unwrap().rows;
+    let columns = [[Column::Winning, Column::WinningUpToSymmetry], [Column::Positions, Column::Winning]];
+    let rows = columns.map(|columns| levels(problem, &columns, context).unwrap().rows);
     let sets = with_sets(problem, Scope::Winning, context, |sets| {
         let least = |&position: &u128| sets.group.iter().map(|symmetry| symmetry.bits(position)).min();
         let found = Mutex::new(BTreeSet::new());
