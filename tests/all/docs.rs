@@ -64,13 +64,12 @@ fn quick_results_are_what_their_commands_print() {
 
 #[test]
 fn every_result_begins_as_its_command_does() {
-    for board in
-        ["english", "french", "asymmetric", "diamond", "6x6", "triangle7", "triangle8", "hexagon4", "wiegleb"]
-    {
+    for board in "english french asymmetric diamond 6x6 7x7 triangle7 triangle8 hexagon4 wiegleb".split(' ') {
         for path in files(&format!("results/{board}"), "csv") {
             let (command, table) = result(&path);
             let Some(stored) = column(&table, "positions") else { continue };
-            let problem = command.split(" --columns").next().unwrap().trim_end_matches(" --format csv");
+            let options = [" --columns", " --depth", " --format"].map(|option| command.find(option));
+            let problem = &command[..options.into_iter().flatten().min().unwrap()];
             let computed =
                 column(&stdout(&format!("{problem} --depth 6 --format csv")), "positions").unwrap();
             assert_eq!(computed, stored[..7], "{}", path.display());
