@@ -3,9 +3,8 @@
 //! Workers compress their own pages and write them at reserved offsets, so no thread waits for another.
 //! The kernel then writes them out, and reads ahead the ones that are announced, in the background.
 
-use std::io;
-
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -44,25 +43,14 @@ pub(crate) struct LevelFile {
     /// For messages; it changes when the file is sealed.
     path: Mutex<PathBuf>,
     end: AtomicU64,
-}
-
-/// A page as one zstd frame.
-fn pack<P: Page>(page: &P) -> io::Result<Vec<u8>> {
-    let mut plain = Vec::new();
-    page.encode(&mut plain);
-    frames::compress(&plain, P::EFFORT)
-}
-
-/// The inverse of [`pack`].
-fn unpack<P: Page>(frame: &[u8]) -> Option<P> {
-    P::decode(&frames::decompress(frame, None)?)
+    is_checkpoint: bool,
 }
 
 impl LevelFile {
     /// A file with no name, which the system removes however the process ends.
     pub(super) fn nameless(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).map_err(Error::io("make a spill file in", folder))?;
-        Ok(Self { file, path: folder.join("(spill file)").into(), end: HEADER_BYTES.into() })
+        Ok(Self { file, path: folder.join("(spill file)").into(), end: 0.into(), is_checkpoint: false })
     }
 
     pub(super) fn create(path: &Path) -> Result<Self> {
@@ -71,19 +59,46 @@ impl LevelFile {
             file: file.map_err(Error::io("create", path))?,
             path: path.to_owned().into(),
             end: HEADER_BYTES.into(),
+            is_checkpoint: true,
         })
     }
 
-    pub(super) fn append<P: Page>(&self, page: &P) -> Result<Extent> {
-        let frame = pack(page).map_err(|error| self.failed("compress a page for", error))?;
-        let length = frame.len() as u64;
-        let offset = self.end.fetch_add(length, Relaxed);
-        self.write_at(&frame, offset)?;
-        Ok(Extent { offset, length, checksum: xxh3_64(&frame) })
+    /// A page as one zstd frame.
+    pub(super) fn pack<P: Page>(&self, page: &P) -> Result<Vec<u8>> {
+        let mut plain = Vec::new();
+        page.encode(&mut plain);
+        frames::compress(&plain, P::EFFORT).map_err(|error| self.failed("compress a page for", error))
+    }
+
+    /// Sets aside so many bytes at the end, and gives their offset.
+    pub(super) fn reserve(&self, length: u64) -> u64 {
+        self.end.fetch_add(length, Relaxed)
+    }
+
+    pub(super) fn write(&self, frame: &[u8], offset: u64) -> Result<Extent> {
+        self.write_at(frame, offset)?;
+        Ok(Extent { offset, length: frame.len() as u64, checksum: xxh3_64(frame) })
     }
 
     pub(super) fn read<P: Page>(&self, extent: Extent) -> Result<P> {
-        unpack(&self.checked_frame(extent)?).ok_or_else(|| self.damaged("a page does not decode"))
+        let plain = frames::decompress(&self.checked_frame(extent)?, None);
+        plain.and_then(|plain| P::decode(&plain)).ok_or_else(|| self.damaged("a page does not decode"))
+    }
+
+    /// Gives a spill file's bytes back to the disk, on Linux. Otherwise they go when the file does.
+    pub(super) fn discard(&self, _offset: u64, _length: u64) {
+        if !self.is_checkpoint {
+            #[cfg(target_os = "linux")]
+            {
+                use rustix::fs::{FallocateFlags as Flags, fallocate};
+                let _ = fallocate(&self.file, Flags::PUNCH_HOLE | Flags::KEEP_SIZE, _offset, _length);
+            }
+        }
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub(super) fn disk_bytes(&self) -> u64 {
+        512 * std::os::unix::fs::MetadataExt::blocks(&self.file.metadata().unwrap())
     }
 
     /// Asks the system to start reading a page that will soon be wanted.
@@ -121,7 +136,7 @@ impl LevelFile {
     pub(super) fn open(path: &Path, identity: u64) -> Result<(Self, Vec<Listed>, Vec<u8>)> {
         let file = File::open(path).map_err(Error::io("open", path))?;
         let size = file.metadata().map_err(Error::io("open", path))?.len();
-        let this = Self { file, path: path.to_owned().into(), end: size.into() };
+        let this = Self { file, path: path.to_owned().into(), end: size.into(), is_checkpoint: true };
         let footer = this.read_at(size.saturating_sub(FOOTER_BYTES), FOOTER_BYTES)?;
         let footer = &mut &footer[..];
         let [index_at, count, checksum] = [(); 3].map(|()| take_u64(footer).unwrap_or(0));

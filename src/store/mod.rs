@@ -6,6 +6,7 @@ mod folder;
 pub(crate) mod frames;
 mod pages;
 mod replace;
+mod stretch;
 
 use std::path::Path;
 

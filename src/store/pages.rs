@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::file::{Extent, Listed};
+use super::stretch::{Appender, Stored, Stretch};
 use super::{Folder, LevelFile, Page, Part};
 use crate::error::{Error, Result};
 use crate::runtime::{Budget, Lease, lock};
@@ -30,32 +31,21 @@ struct Slot<P> {
 
 struct Place<P> {
     page: Option<Arc<P>>,
-    stored: Option<(Arc<LevelFile>, Extent)>,
+    stored: Option<Stored>,
 }
 
 /// The budget that a store is charged to, and the file that takes what does not fit.
 struct Home {
     budget: Budget,
-    /// Where a nameless file is made, should one be needed.
-    folder: PathBuf,
-    file: Mutex<Option<Arc<LevelFile>>>,
+    appender: Appender,
 }
 
 impl Home {
-    fn file(&self) -> Result<Arc<LevelFile>> {
-        let mut file = lock(&self.file);
-        match &*file {
-            Some(file) => Ok(file.clone()),
-            None => Ok(file.insert(Arc::new(LevelFile::nameless(&self.folder)?)).clone()),
-        }
-    }
-
-    fn write<P: Page>(&self, page: &P) -> Result<(Arc<LevelFile>, Extent)> {
+    fn write<P: Page>(&self, page: &P) -> Result<Stored> {
         self.budget.deadline().check()?;
-        let file = self.file()?;
-        let extent = file.append(page)?;
-        self.budget.record_spill(extent.length, page.items());
-        Ok((file, extent))
+        let stored = self.appender.append(page)?;
+        self.budget.record_spill(stored.extent.length, page.items());
+        Ok(stored)
     }
 }
 
@@ -107,9 +97,9 @@ impl<P: Page> PageStore<P> {
         }
         let stored = place.stored.clone();
         drop(place);
-        let (file, extent) =
+        let stored =
             stored.ok_or_else(|| Error::check("a page was used after its release; please report this"))?;
-        Ok(Arc::new(file.read(extent)?))
+        Ok(Arc::new(stored.read()?))
     }
 
     /// Brings a page into memory. The caller has made room.
@@ -123,15 +113,15 @@ impl<P: Page> PageStore<P> {
 
     /// Starts reading a spilled page in the background.
     pub fn announce(&self, index: usize) {
-        if let Place { page: None, stored: Some((file, extent)) } = &*lock(&self.slots[index].place) {
-            file.announce(*extent);
+        if let Place { page: None, stored: Some(stored) } = &*lock(&self.slots[index].place) {
+            stored.announce();
         }
     }
 
     /// Frees a page's memory, writing it out first if no file has it.
     pub fn evict(&self, index: usize) -> Result<()> {
         self.store(index)?;
-        self.release(index);
+        self.unload(index);
         Ok(())
     }
 
@@ -151,8 +141,13 @@ impl<P: Page> PageStore<P> {
         chosen.into_par_iter().try_for_each(|index| self.evict(index))
     }
 
-    /// Frees a page that will not be asked for again.
+    /// Frees the memory and the disk of a page that will not be asked for again.
     pub fn release(&self, index: usize) {
+        self.unload(index);
+        lock(&self.slots[index].place).stored = None;
+    }
+
+    fn unload(&self, index: usize) {
         if lock(&self.slots[index].place).page.take().is_some() {
             self.home.budget.refund(self.bytes(index));
         }
@@ -163,7 +158,7 @@ impl<P: Page> PageStore<P> {
         if let Place { page: Some(page), stored: None } = &*place {
             place.stored = Some(self.home.write(&**page)?);
         }
-        Ok(place.stored.as_ref().map(|(_, extent)| *extent))
+        Ok(place.stored.as_ref().map(|stored| stored.extent))
     }
 
     /// Adds the pages that `fill` gives.
@@ -183,7 +178,7 @@ impl<P: Page> PageStore<P> {
             Ok(Listed { id: self.ids[index], items: self.items(index), bytes: self.bytes(index), extent })
         };
         let pages: Vec<Listed> = (0..self.len()).into_par_iter().map(listed).collect::<Result<_>>()?;
-        self.home.file()?.seal(part.identity(), &pages, summary, &folder.sealed(part))
+        self.home.appender.file()?.seal(part.identity(), &pages, summary, &folder.sealed(part))
     }
 
     /// Opens every part of a checkpoint, and returns its summary too. `share` is given the (id, items) of all
@@ -210,9 +205,10 @@ impl<P: Page> PageStore<P> {
             pages
                 .par_iter()
                 .try_for_each(|page| budget.deadline().check().and_then(|()| file.verify(page)))?;
-            let file = Arc::new(file);
+            let stretch = Stretch::first(file);
             for Listed { id, items, bytes, extent } in pages {
-                let place = Place { page: None, stored: Some((file.clone(), extent)) }.into();
+                let place =
+                    Place { page: None, stored: Some(Stored { stretch: stretch.clone(), extent }) }.into();
                 writer.push(id, Slot { items, bytes, place })?;
             }
         }
@@ -242,7 +238,7 @@ pub(crate) struct PageWriter<P> {
 impl<P: Page> PageWriter<P> {
     /// What does not fit the budget goes to a nameless file in `folder`.
     pub fn new(budget: &Budget, folder: PathBuf) -> Self {
-        Self::at(Arc::new(Home { budget: budget.clone(), folder, file: Mutex::new(None) }))
+        Self::at(Arc::new(Home { budget: budget.clone(), appender: Appender::new(folder, None) }))
     }
 
     fn at(home: Arc<Home>) -> Self {
@@ -252,9 +248,8 @@ impl<P: Page> PageWriter<P> {
 
     /// What does not fit goes to the file that [`PageStore::seal`] will complete, so no page is written twice.
     pub fn checkpointed(budget: &Budget, folder: &Folder, part: Part) -> Result<Self> {
-        let writer = Self::new(budget, folder.path().to_owned());
-        *lock(&writer.home.file) = Some(Arc::new(LevelFile::create(&folder.partial(part))?));
-        Ok(writer)
+        let appender = Appender::new(folder.path().into(), Some(LevelFile::create(&folder.partial(part))?));
+        Ok(Self::at(Arc::new(Home { budget: budget.clone(), appender })))
     }
 
     /// Sends every further page to the file, leaving the budget to the pages being read.
@@ -307,14 +302,14 @@ pub(crate) struct Parked<P>(Parking<P>);
 
 enum Parking<P> {
     Held(P, Lease),
-    Stored((Arc<LevelFile>, Extent)),
+    Stored(Stored),
 }
 
 impl<P: Page> Parked<P> {
     pub fn take(self) -> Result<P> {
         match self.0 {
             Parking::Held(page, _lease) => Ok(page),
-            Parking::Stored((file, extent)) => file.read(extent),
+            Parking::Stored(stored) => stored.read(),
         }
     }
 
@@ -322,7 +317,7 @@ impl<P: Page> Parked<P> {
     pub fn open(&self) -> Result<Opened<'_, P>> {
         match &self.0 {
             Parking::Held(page, _) => Ok(Opened::Held(page)),
-            Parking::Stored((file, extent)) => file.read(*extent).map(Opened::Read),
+            Parking::Stored(stored) => stored.read().map(Opened::Read),
         }
     }
 }
