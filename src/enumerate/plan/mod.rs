@@ -167,11 +167,11 @@ impl Plan {
                 paths: method != Method::Bitmap && (needs.paths || needs.solutions),
                 seconds_taken: 0.0,
             };
-            let left = |step: usize| match costs.keeps {
-                true => costs.bytes.iter().skip(step).sum::<f64>() / workload.all_bytes.max(1.0),
-                false => {
-                    costs.bytes.iter().skip(step).copied().fold(0.0, f64::max)
-                        / workload.widest_bytes.max(1.0)
+            let left = |last_stored: usize| {
+                let to_come = costs.bytes.iter().copied().skip(last_stored + 1);
+                match costs.keeps {
+                    true => to_come.sum::<f64>() / workload.all_bytes.max(1.0),
+                    false => to_come.fold(0.0, f64::max) / workload.widest_bytes.max(1.0),
                 }
             };
             Self { share_left: plan.furthest_step(problem, context).map(left), ..plan }
@@ -358,7 +358,18 @@ impl Plan {
             context.options.work_dir.as_ref().map_or(0, |path| Folder::join(path, "").stored_bytes());
         match free.filter(|free| !context.options.force && disk > (free + stored) as f64) {
             None => Ok(()),
-            Some(free) => Err(Error::cannot_fit(format!("this job cannot fit: about {positions:.0e} positions would need {} of disk and {}, and {} has {} free", size(disk), duration(seconds), folder.display(), size(free as f64))).or(Remedy::give(Setting::Depth, "to list only the first levels")).or(Remedy::give(Setting::WorkDir, "on a larger disk")).or(Remedy::give(Setting::Force, "to go ahead"))),
+            Some(free) => {
+                let (disk, time, folder, free) =
+                    (size(disk), duration(seconds), folder.display(), size(free as f64));
+                let message = format!(
+                    "this job cannot fit: about {positions:.0e} positions would need {disk} of disk and {time}, and \
+                     {folder} has {free} free"
+                );
+                Err(Error::cannot_fit(message)
+                    .or(Remedy::give(Setting::Depth, "to list only the first levels"))
+                    .or(Remedy::give(Setting::WorkDir, "on a larger disk"))
+                    .or(Remedy::give(Setting::Force, "to go ahead")))
+            }
         }
     }
 }
@@ -408,10 +419,18 @@ mod tests {
 
     #[test]
     fn a_job_needs_its_forecast_of_disk_less_what_it_has_written() {
-        let (problem, folder) = (Problem::named("cross:1,2,2,2").unwrap(), tempfile::tempdir().unwrap());
-        let options =
-            Options { work_dir: Some(folder.path().into()), method: Method::Hash, ..Options::default() };
-        for columns in [&[Column::Paths], &[Column::Winning]] {
+        let problem = Problem::named("cross:1,2,2,2").unwrap();
+        // A run that stops early has its widest level last.
+        for (columns, depth) in
+            [(&[Column::Paths], None), (&[Column::Winning], None), (&[Column::Paths], Some(8))]
+        {
+            let folder = tempfile::tempdir().unwrap();
+            let options = Options {
+                work_dir: Some(folder.path().into()),
+                method: Method::Hash,
+                depth,
+                ..Options::default()
+            };
             let context = Context::new(&options).unwrap();
             let plan = || plan_levels(&problem, columns, &context).unwrap();
             let (peak, stored) =
