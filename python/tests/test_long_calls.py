@@ -11,6 +11,14 @@ import pytest
 HOURS = {"board": "wiegleb", "method": "hash", "columns": "paths", "memory": "256M", "force": True}
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    """A shell starts a background job with the signal ignored, and then these calls would run for hours."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def test_ctrl_c_from_another_thread_stops_a_call():
     begun = threading.Event()
     interrupter = threading.Thread(target=lambda: begun.wait() and signal.raise_signal(signal.SIGINT))
