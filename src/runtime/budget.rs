@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Deadline, process};
+use super::Deadline;
+use super::gauge::{Command, Gauge, Reading};
 use crate::error::{Error, Remedy, Result, Setting};
 
 /// A limit and what is charged against it. Clones share the account.
@@ -23,11 +24,9 @@ struct Account {
     used: AtomicU64,
     /// The part of the charges that is for the lists of pages, and so can never be spilled.
     listed: AtomicU64,
-    /// If the budget follows the resident size: the resident bytes that are not its concern.
-    watches: Option<u64>,
-    /// What is resident but not charged, and the bytes asked for since that was measured.
+    gauge: Option<Gauge>,
+    /// What is resident but not charged.
     uncharged: AtomicU64,
-    unwatched: AtomicU64,
     spilled_bytes: AtomicU64,
     spilled_items: AtomicU64,
 }
@@ -39,7 +38,8 @@ impl Budget {
 
     /// A budget that follows the resident size, beside which `others` bytes may be resident.
     pub(super) fn watched(limit: u64, others: u64, deadline: Deadline) -> Self {
-        let this = Self(Arc::new(Account { limit, deadline, watches: Some(others), ..Account::default() }));
+        let gauge = Some(Gauge::new(Command(others), limit));
+        let this = Self(Arc::new(Account { limit, deadline, gauge, ..Account::default() }));
         this.make_way(limit / 2);
         this
     }
@@ -47,38 +47,24 @@ impl Budget {
     /// Looks at the resident size, and hands freed memory back to the system if `bytes` more would pass the limit. The
     /// budget counts that as free, but the heap of pages and the allocator cannot use each other's.
     pub fn make_way(&self, bytes: u64) {
-        self.look(bytes).into_iter().for_each(|uncharged| self.0.uncharged.store(uncharged, Relaxed));
+        if let Some(reading) = self.0.gauge.as_ref().and_then(|gauge| gauge.look(bytes)) {
+            self.0.uncharged.store(self.uncharged(reading), Relaxed);
+        }
+    }
+
+    /// As [`Self::make_way`], for bytes that are asked for while a lease is out. Call it before using much of a lease
+    /// at once: until then that part is not resident, and freed memory may have taken its place.
+    pub fn watch(&self, bytes: u64) {
+        if let Some(reading) = self.0.gauge.as_ref().and_then(|gauge| gauge.glance(bytes)) {
+            // The part of a lease that is not resident makes the uncharged memory seem less than it is.
+            self.0.uncharged.fetch_max(self.uncharged(reading), Relaxed);
+        }
     }
 
     /// What is resident but not charged, as far as that matters.
-    fn look(&self, bytes: u64) -> Option<u64> {
-        let Account { limit, used, watches, uncharged, unwatched, .. } = &*self.0;
-        let others = (*watches)?;
-        let excess = || Some(process::resident_data()?.saturating_sub(others + used.load(Relaxed)));
-        unwatched.store(0, Relaxed);
-        let (now, known) = (excess()?, uncharged.load(Relaxed));
-        if (used.load(Relaxed) + now).saturating_add(bytes) <= *limit {
-            Some(now.min(known))
-        } else if now > known + self.step() / 2 || bytes > self.step() && now > 0 {
-            process::keep_freed_memory(false);
-            process::release_freed_memory();
-            excess()
-        } else {
-            Some(now)
-        }
-    }
-
-    /// The bytes that are asked for between two looks.
-    fn step(&self) -> u64 {
-        (self.0.limit / 64).max(256 << 10)
-    }
-
-    fn watch(&self, bytes: u64) {
-        if self.0.watches.is_some() && self.0.unwatched.fetch_add(bytes, Relaxed) + bytes > self.step() {
-            // A lease that has not been touched is not yet resident, which makes the uncharged memory seem less than it
-            // is.
-            self.0.uncharged.fetch_max(self.look(bytes.max(self.step())).unwrap_or(0), Relaxed);
-        }
+    fn uncharged(&self, Reading { resident, has_room }: Reading) -> u64 {
+        let excess = resident.saturating_sub(self.0.used.load(Relaxed));
+        if has_room { excess.min(self.0.uncharged.load(Relaxed)) } else { excess }
     }
 
     /// What work should be sized by.

@@ -3,6 +3,7 @@
 mod budget;
 mod context;
 mod deadline;
+mod gauge;
 mod heap;
 pub(crate) mod machine;
 mod memo;

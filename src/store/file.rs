@@ -7,8 +7,6 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::runtime::lock;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"PEGCOUNT");
-const HEADER_BYTES: u64 = 24;
+pub(super) const HEADER_BYTES: u64 = 24;
 const FOOTER_BYTES: u64 = 24;
 
 /// Where a page lies in a file, and what it is when read back.
@@ -42,7 +40,6 @@ pub(crate) struct LevelFile {
     file: File,
     /// For messages; it changes when the file is sealed.
     path: Mutex<PathBuf>,
-    end: AtomicU64,
     is_checkpoint: bool,
 }
 
@@ -50,7 +47,7 @@ impl LevelFile {
     /// A file with no name, which the system removes however the process ends.
     pub(super) fn nameless(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).map_err(Error::io("make a spill file in", folder))?;
-        Ok(Self { file, path: folder.join("(spill file)").into(), end: 0.into(), is_checkpoint: false })
+        Ok(Self { file, path: folder.join("(spill file)").into(), is_checkpoint: false })
     }
 
     pub(super) fn create(path: &Path) -> Result<Self> {
@@ -58,21 +55,8 @@ impl LevelFile {
         Ok(Self {
             file: file.map_err(Error::io("create", path))?,
             path: path.to_owned().into(),
-            end: HEADER_BYTES.into(),
             is_checkpoint: true,
         })
-    }
-
-    /// A page as one zstd frame.
-    pub(super) fn pack<P: Page>(&self, page: &P) -> Result<Vec<u8>> {
-        let mut plain = Vec::new();
-        page.encode(&mut plain);
-        frames::compress(&plain, P::EFFORT).map_err(|error| self.failed("compress a page for", error))
-    }
-
-    /// Sets aside so many bytes at the end, and gives their offset.
-    pub(super) fn reserve(&self, length: u64) -> u64 {
-        self.end.fetch_add(length, Relaxed)
     }
 
     pub(super) fn write(&self, frame: &[u8], offset: u64) -> Result<Extent> {
@@ -112,14 +96,16 @@ impl LevelFile {
         );
     }
 
-    /// Writes the header, the index and the summary, syncs, and only then gives the file its name.
+    /// Writes the header, and the index and the summary after the last of the pages. Then it syncs, and only then
+    /// gives the file its name.
     pub(super) fn seal(&self, identity: u64, pages: &[Listed], summary: &[u8], name: &Path) -> Result<()> {
         let mut words = vec![MAGIC, FORMAT.into(), identity];
         for Listed { id, items, bytes, extent } in pages {
             words.extend([*id, *items, *bytes, extent.offset, extent.length, extent.checksum]);
         }
         let mut bytes: Vec<u8> = words.into_iter().flat_map(u64::to_le_bytes).collect();
-        let index_at = self.end.load(Relaxed);
+        let ends = pages.iter().map(|page| page.extent.offset + page.extent.length);
+        let index_at = ends.max().unwrap_or(HEADER_BYTES);
         bytes.extend(summary);
         bytes.extend([index_at, pages.len() as u64].into_iter().flat_map(u64::to_le_bytes));
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
@@ -136,7 +122,7 @@ impl LevelFile {
     pub(super) fn open(path: &Path, identity: u64) -> Result<(Self, Vec<Listed>, Vec<u8>)> {
         let file = File::open(path).map_err(Error::io("open", path))?;
         let size = file.metadata().map_err(Error::io("open", path))?.len();
-        let this = Self { file, path: path.to_owned().into(), end: size.into(), is_checkpoint: true };
+        let this = Self { file, path: path.to_owned().into(), is_checkpoint: true };
         let footer = this.read_at(size.saturating_sub(FOOTER_BYTES), FOOTER_BYTES)?;
         let footer = &mut &footer[..];
         let [index_at, count, checksum] = [(); 3].map(|()| take_u64(footer).unwrap_or(0));

@@ -147,6 +147,11 @@ impl<P: Page> PageStore<P> {
         lock(&self.slots[index].place).stored = None;
     }
 
+    #[cfg(all(test, target_os = "linux"))]
+    pub(super) fn disk_bytes(&self) -> u64 {
+        self.home.appender.file().unwrap().disk_bytes()
+    }
+
     fn unload(&self, index: usize) {
         if lock(&self.slots[index].place).page.take().is_some() {
             self.home.budget.refund(self.bytes(index));

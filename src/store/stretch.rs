@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::Page;
-use super::file::{Extent, LevelFile};
-use crate::error::Result;
+use super::file::{Extent, HEADER_BYTES, LevelFile};
+use super::{Page, frames};
+use crate::error::{Error, Result};
 use crate::runtime::lock;
 
 /// A stretch takes no more pages once it is this long.
@@ -29,7 +29,7 @@ impl Stretch {
 
     /// A file's first stretch, which holds all the pages of a sealed one.
     pub fn first(file: LevelFile) -> Arc<Self> {
-        Self::at(Arc::new(file), 0)
+        Self::at(Arc::new(file), HEADER_BYTES)
     }
 }
 
@@ -81,18 +81,20 @@ impl Appender {
         self.with_last(|last| last.file.clone())
     }
 
+    /// Writes a page as one zstd frame.
     pub fn append<P: Page>(&self, page: &P) -> Result<Stored> {
-        let file = self.file()?;
-        let frame = file.pack(page)?;
-        let (stretch, offset) = self.with_last(|last| {
-            let offset = file.reserve(frame.len() as u64);
-            if last.length.load(Relaxed) >= STRETCH_BYTES {
-                *last = Stretch::at(file.clone(), offset);
+        let mut plain = Vec::new();
+        page.encode(&mut plain);
+        let frame =
+            frames::compress(&plain, P::EFFORT).map_err(Error::io("compress a page for", &self.folder))?;
+        let (offset, stretch) = self.with_last(|last| {
+            let length = last.length.load(Relaxed);
+            if length >= STRETCH_BYTES {
+                *last = Stretch::at(last.file.clone(), last.start + length);
             }
-            last.length.fetch_add(frame.len() as u64, Relaxed);
-            (last.clone(), offset)
+            (last.start + last.length.fetch_add(frame.len() as u64, Relaxed), last.clone())
         })?;
-        Ok(Stored { stretch, extent: file.write(&frame, offset)? })
+        Ok(Stored { extent: stretch.file.write(&frame, offset)?, stretch })
     }
 }
 
@@ -101,6 +103,8 @@ mod tests {
     use xxhash_rust::xxh3::xxh3_64;
 
     use super::*;
+    use crate::runtime::{Budget, Deadline};
+    use crate::store::PageWriter;
 
     /// Bytes that do not compress.
     #[derive(Debug, PartialEq)]
@@ -130,22 +134,30 @@ mod tests {
         }
     }
 
-    /// Appends 8 MB of pages, and keeps one in 250. Gives the bytes of disk that the file still takes.
-    fn disk_left(appender: &Appender) -> u64 {
-        let mut pages = Vec::from_iter((0..1000).map(|seed| (seed, appender.append(&noise(seed)).unwrap())));
-        assert!(appender.file().unwrap().disk_bytes() >= 8_000_000);
-        pages.retain(|(seed, _)| seed % 250 == 100);
-        for (seed, page) in &pages {
-            assert_eq!(page.read::<Noise>().unwrap(), noise(*seed));
+    #[test]
+    fn a_spill_file_gives_back_the_disk_of_released_pages() {
+        let folder = tempfile::tempdir().unwrap();
+        let writer = PageWriter::new(&Budget::new(1 << 20, Deadline::default()), folder.path().into());
+        writer.spill_all();
+        (0..1000).for_each(|seed| writer.put(seed, noise(seed)).unwrap());
+        let store = writer.finish().unwrap();
+        assert!(store.disk_bytes() >= 8_000_000);
+        let (kept, used): (Vec<usize>, _) = (0..1000).partition(|index| index % 250 == 100);
+        used.into_iter().for_each(|index| store.release(index));
+        assert!(store.disk_bytes() < 6 * STRETCH_BYTES);
+        for index in kept {
+            assert_eq!(*store.get(index).unwrap(), noise(index as u64));
         }
-        appender.file().unwrap().disk_bytes()
     }
 
     #[test]
-    fn a_spill_file_gives_back_the_disk_of_used_pages_and_a_checkpoint_keeps_it() {
+    fn a_checkpoint_keeps_every_page() {
         let folder = tempfile::tempdir().unwrap();
-        assert!(disk_left(&Appender::new(folder.path().into(), None)) < 6 * STRETCH_BYTES);
-        let checkpoint = LevelFile::create(&folder.path().join("level")).unwrap();
-        assert!(disk_left(&Appender::new(folder.path().into(), Some(checkpoint))) >= 8_000_000);
+        let file = LevelFile::create(&folder.path().join("level")).unwrap();
+        let appender = Appender::new(folder.path().into(), Some(file));
+        let extents = Vec::from_iter((0..200).map(|seed| appender.append(&noise(seed)).unwrap().extent));
+        for (seed, extent) in (0..).zip(extents) {
+            assert_eq!(appender.file().unwrap().read::<Noise>(extent).unwrap(), noise(seed));
+        }
     }
 }

@@ -10,6 +10,7 @@ use super::check::burnside::Burnside;
 use super::check::members::members;
 use super::check::spot_check::SpotCheck;
 use super::directory::{Directory, OnHost};
+use super::geometry::census::LISTED_BYTES;
 use super::geometry::jumps::Jumps;
 use super::geometry::owners::Owners;
 use super::geometry::space::Space;
@@ -159,6 +160,8 @@ impl Engine for BitmapEngine<'_> {
             tick: step.tick,
         };
         let (card, on_card) = self.make(&job, derivation, check.lists(), &writer)?;
+        // The new level's lists are sorted into fresh memory.
+        session.budget.make_way(LISTED_BYTES * from.host.len() as u64);
         let (pages, directory, findings) = writer.finish()?;
         let host = OnHost { pages: &pages, directory: &directory };
 
