@@ -53,12 +53,14 @@ impl Budget {
     }
 
     /// As [`Self::make_way`], for bytes that are asked for while a lease is out. Call it before using much of a lease
-    /// at once: until then that part is not resident, and freed memory may have taken its place.
-    pub fn watch(&self, bytes: u64) {
-        if let Some(reading) = self.0.gauge.as_ref().and_then(|gauge| gauge.glance(bytes)) {
+    /// at once: until then that part is not resident, and freed memory may have taken its place. Says
+    /// whether the bytes would have passed the limit.
+    pub fn watch(&self, bytes: u64) -> bool {
+        self.0.gauge.as_ref().and_then(|gauge| gauge.glance(bytes)).is_some_and(|reading| {
             // The part of a lease that is not resident makes the uncharged memory seem less than it is.
             self.0.uncharged.fetch_max(self.uncharged(reading), Relaxed);
-        }
+            !reading.has_room
+        })
     }
 
     /// What is resident but not charged, as far as that matters.

@@ -38,6 +38,7 @@ pub(super) struct Gauge<M = Command> {
     settled: AtomicU64,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Reading {
     pub resident: u64,
     /// Whether the bytes fitted with nothing handed back.

@@ -94,11 +94,10 @@ impl<'a> Work<'a> {
             slab.sources.iter().map(|source| source.middle).chain(received.iter().map(|source| source.0));
         let mut halves = Halves::of(space, slab, sources, pegs, wanted).to_vec();
         halves.sort_unstable_by_key(|half| (half.turn.is_none(), owners.of_block(half.block), half.block));
-        if !self.has_room {
+        if self.job.session.budget.watch(slab.bytes) {
             // The lease has room for one slab, and this one may need pages where the last needed the buffer.
             *buffer = Words::used(0);
         }
-        self.job.session.budget.watch(slab.bytes);
         let views =
             Views::new((space, from.host, self.slab_threads), (slab, received), &halves, buffer, held)?;
         let (leaving, staying) = halves.split_at(halves.partition_point(|half| half.turn.is_some()));
