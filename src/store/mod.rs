@@ -4,6 +4,8 @@
 mod file;
 mod folder;
 pub(crate) mod frames;
+#[cfg(test)]
+mod noise;
 mod pages;
 mod replace;
 mod stretch;

@@ -348,38 +348,18 @@ impl<P> std::ops::Deref for Opened<'_, P> {
 mod tests {
     use super::*;
     use crate::runtime::Deadline;
-
-    struct Blank(u64);
-
-    impl Page for Blank {
-        const EFFORT: i32 = 1;
-
-        fn bytes(&self) -> usize {
-            0
-        }
-
-        fn items(&self) -> u64 {
-            self.0
-        }
-
-        fn encode(&self, out: &mut Vec<u8>) {
-            out.extend(self.0.to_le_bytes());
-        }
-
-        fn decode(mut bytes: &[u8]) -> Option<Self> {
-            crate::store::take_u64(&mut bytes).map(Self)
-        }
-    }
+    use crate::store::noise::Noise;
 
     #[test]
     fn the_lists_of_pages_are_sorted_within_what_they_are_charged() {
-        assert!((size_of::<u64>() + size_of::<Slot<Blank>>()) as u64 <= SLOT_BYTES);
+        assert!((size_of::<u64>() + size_of::<Slot<Noise>>()) as u64 <= SLOT_BYTES);
         let writer = PageWriter::new(&Budget::new(1 << 20, Deadline::default()), PathBuf::new());
-        (0..1000).map(|at| at * 387 % 1000).for_each(|id| writer.put(id, Blank(id)).unwrap());
-        let addresses = |store: &PageStore<Blank>| (store.ids.as_ptr(), store.slots.as_ptr());
+        (0..1000).map(|at| at * 387 % 1000).for_each(|id| writer.put(id, Noise::new(id, 1)).unwrap());
+        let addresses = |store: &PageStore<Noise>| (store.ids.as_ptr(), store.slots.as_ptr());
         let before = addresses(&lock(&writer.store));
         let store = writer.finish().unwrap();
         assert_eq!(addresses(&store), before);
-        assert!((0..1000).all(|index| [store.ids()[index], store.items(index)] == [index as u64; 2]));
+        assert!(store.ids().iter().copied().eq(0..1000));
+        assert!((0..1000).all(|index| *store.get(index).unwrap() == Noise::new(index as u64, 1)));
     }
 }

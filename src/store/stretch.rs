@@ -100,53 +100,24 @@ impl Appender {
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
-    use xxhash_rust::xxh3::xxh3_64;
-
     use super::*;
     use crate::runtime::{Budget, Deadline};
     use crate::store::PageWriter;
-
-    /// Bytes that do not compress.
-    #[derive(Debug, PartialEq)]
-    struct Noise(Vec<u8>);
-
-    fn noise(seed: u64) -> Noise {
-        Noise((0..1000).flat_map(|at| xxh3_64(&(seed << 32 | at).to_le_bytes()).to_le_bytes()).collect())
-    }
-
-    impl Page for Noise {
-        const EFFORT: i32 = 1;
-
-        fn bytes(&self) -> usize {
-            self.0.len()
-        }
-
-        fn items(&self) -> u64 {
-            0
-        }
-
-        fn encode(&self, out: &mut Vec<u8>) {
-            out.extend(&self.0);
-        }
-
-        fn decode(bytes: &[u8]) -> Option<Self> {
-            Some(Self(bytes.into()))
-        }
-    }
+    use crate::store::noise::Noise;
 
     #[test]
     fn a_spill_file_gives_back_the_disk_of_released_pages() {
         let folder = tempfile::tempdir().unwrap();
         let writer = PageWriter::new(&Budget::new(1 << 20, Deadline::default()), folder.path().into());
         writer.spill_all();
-        (0..1000).for_each(|seed| writer.put(seed, noise(seed)).unwrap());
+        (0..1000).for_each(|seed| writer.put(seed, Noise::new(seed, 1000)).unwrap());
         let store = writer.finish().unwrap();
         assert!(store.disk_bytes() >= 8_000_000);
         let (kept, used): (Vec<usize>, _) = (0..1000).partition(|index| index % 250 == 100);
         used.into_iter().for_each(|index| store.release(index));
         assert!(store.disk_bytes() < 6 * STRETCH_BYTES);
         for index in kept {
-            assert_eq!(*store.get(index).unwrap(), noise(index as u64));
+            assert_eq!(*store.get(index).unwrap(), Noise::new(index as u64, 1000));
         }
     }
 
@@ -155,9 +126,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = LevelFile::create(&folder.path().join("level")).unwrap();
         let appender = Appender::new(folder.path().into(), Some(file));
-        let extents = Vec::from_iter((0..200).map(|seed| appender.append(&noise(seed)).unwrap().extent));
+        let extents =
+            Vec::from_iter((0..200).map(|seed| appender.append(&Noise::new(seed, 1000)).unwrap().extent));
         for (seed, extent) in (0..).zip(extents) {
-            assert_eq!(appender.file().unwrap().read::<Noise>(extent).unwrap(), noise(seed));
+            assert_eq!(appender.file().unwrap().read::<Noise>(extent).unwrap(), Noise::new(seed, 1000));
         }
     }
 }

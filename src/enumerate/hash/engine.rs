@@ -20,6 +20,7 @@ use crate::error::Result;
 use crate::invariant::filter::MAX_FILTERS;
 use crate::invariant::pruner::Pruner;
 use crate::runtime::lock;
+use crate::store::SLOT_BYTES;
 
 /// What a walk of the hash method computes.
 pub(crate) struct Task<'a> {
@@ -183,6 +184,9 @@ impl<'a, W: Word> HashEngine<'a, W> {
             None => seeds.into_iter().try_for_each(|(prefix, shard)| settle(prefix, shard))?,
             Some((from, before)) => {
                 let prefixes = Vec::from_iter(from.host.ids().iter().map(|&id| slices::prefix(id)));
+                // The new level's list of pages, about as long as the old, grows on after pages have filled the budget.
+                let list = SLOT_BYTES * from.host.len() as u64;
+                let _list = session.reserve(list, &from.host, "for the list of this level's pages")?;
                 let job = Expansion {
                     session,
                     layout,

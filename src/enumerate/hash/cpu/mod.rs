@@ -16,7 +16,6 @@ use super::perfect::PerfectHash;
 use super::slices;
 use crate::board::word::Word;
 use crate::error::Result;
-use crate::store::SLOT_BYTES;
 
 /// A probed shard may outgrow its largest source. Its tables take at most about this many times that source's bytes.
 const GROWTH: u64 = 24;
@@ -54,10 +53,7 @@ impl<W: Word> Expander<W> for CpuExpander {
         let each = each.max(3 * bytes).max(1);
         let threads = (session.budget.limit().saturating_sub(shared) / each)
             .clamp(1, rayon::current_num_threads() as u64);
-        // The new level's list of pages goes on growing when pages have filled the budget. It is about as long as the old.
-        let list = SLOT_BYTES * from.len() as u64;
-        let _scratch =
-            session.reserve(shared + each * threads + list, from, "for the tables of this level")?;
+        let _scratch = session.reserve(shared + each * threads, from, "for the tables of this level")?;
         let done = AtomicUsize::new(0);
         let mut rest = job.targets;
         while !rest.is_empty() {
