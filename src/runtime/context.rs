@@ -128,7 +128,7 @@ impl Context {
     }
 
     fn suit_allocators(&self) {
-        process::keep_freed_memory(self.memory >= SMALL_BYTES && machine::address_limit().is_none());
+        process::keep_freed_memory(if self.memory >= SMALL_BYTES { u64::MAX } else { 0 });
         heap::use_huge_pages(self.memory >= SMALL_BYTES);
     }
 

@@ -23,7 +23,9 @@ impl Memory for Command {
     }
 
     fn release(&self) {
-        process::keep_freed_memory(false);
+        // An eighth of the slack stays, so that the buffers of spilled pages are not mapped anew for each.
+        let kept = process::budget().unwrap_or(0) / (8 * process::SLACK);
+        process::keep_freed_memory(kept / rayon::current_num_threads() as u64);
         process::release_freed_memory();
     }
 }

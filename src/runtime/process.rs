@@ -29,7 +29,7 @@ pub(crate) fn take_charge() {
         // SAFETY: mallopt only sets the allocator's thresholds. Each further arena would reserve 64 MiB of addresses.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
-    keep_freed_memory(machine::address_limit().is_none());
+    keep_freed_memory(u64::MAX);
 }
 
 /// Sets the budget of the command, which is otherwise the memory that is free.
@@ -82,13 +82,14 @@ pub(crate) fn require(bytes: u64, purpose: &str) -> Result<()> {
     }
 }
 
-/// With `keep`, glibc keeps freed pages for the next level, which would otherwise be mapped, faulted in and
+/// Lets glibc keep about so many freed bytes for each thread, which would otherwise be mapped, faulted in and
 /// unmapped anew. What a thread has freed last cannot be handed back in any other way.
-pub(crate) fn keep_freed_memory(_keep: bool) {
+pub(crate) fn keep_freed_memory(_bytes: u64) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if PROGRAM_BYTES.get().is_some() {
-        let (mapped, kept, ahead) =
-            if !_keep { (1 << 20, 512 << 10, 128 << 10) } else { (32 << 20, i32::MAX, 64 << 20) };
+        let bytes = if machine::address_limit().is_some() { 0 } else { _bytes };
+        let kept = bytes.clamp(512 << 10, i32::MAX as u64) as i32;
+        let (mapped, ahead) = ((kept / 2).clamp(1 << 20, 32 << 20), (kept / 4).min(64 << 20));
         // SAFETY: mallopt only sets the allocator's thresholds.
         unsafe {
             libc::mallopt(libc::M_MMAP_THRESHOLD, mapped);
