@@ -1,7 +1,7 @@
 //! Exhaustive peg solitaire enumeration, on the GPU or the CPU, with solvers and proofs.
 //!
 //! State a [`Problem`], and ask one of the questions below. [`Options`] say how the work is done and when it
-//! must stop, and never change a figure. [`games`] has three related games.
+//! must stop, and never change a figure. [`games`] has three related games, and the census of graphs.
 //!
 //! | to | call |
 //! |---|---|
@@ -12,6 +12,8 @@
 //! | know what those would take | [`estimate()`] |
 //! | find a solution, or a proof that there is none | [`solve()`], [`prove`] |
 //! | follow a game | [`Problem::legal_jumps`], [`Problem::after`], [`replay`], [`hint`] |
+//! | find the jump that lost a game | [`review`] |
+//! | draw solvable starts, with ratings | [`puzzles`] |
 //! | know which vacancy plays to which last peg | [`finishes`] |
 //! | know whether a GPU runs every kernel rightly | [`test_kernels`] |
 //!
@@ -78,13 +80,14 @@ pub use enumerate::{Column, Count, Detail, KernelTest, Level, Levels, Origin, Ru
 pub use error::{Error, Message, Reading, Remedy, Result, Setting, Topic};
 pub use formats::drawing::Drawing;
 pub use formats::request::Request;
-pub use formats::values::{parse_bytes, parse_seconds};
+pub use formats::values::{parse_bytes, parse_difficulty, parse_seconds, parse_sizes};
 pub use num_bigint::BigUint;
 pub use num_rational::Ratio;
 pub use questions::{
-    Estimate, FinishQuery, Hint, MoveLevels, Objective, Pair, Proof, Prospect, Question, Shortest, Solution,
-    count, count_distinct_shortest, count_games, count_shortest, estimate, export, export_columns, finishes,
-    hint, levels, levels_backward, levels_backward_by_moves, levels_by_moves, prove, replay, solve,
+    Estimate, FinishQuery, Hint, Loss, MoveLevels, Objective, Pair, Proof, Prospect, Puzzle, PuzzleQuery,
+    Puzzles, Question, Review, Shortage, Shortest, Solution, count, count_distinct_shortest, count_games,
+    count_shortest, estimate, export, export_columns, finishes, hint, levels, levels_backward,
+    levels_backward_by_moves, levels_by_moves, prove, puzzles, replay, review, solve,
 };
 pub use runtime::{Backend, Cancel, Canonicalize, Method, Options, Progress, Status};
 pub use tablebase::Tablebase;

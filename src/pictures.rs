@@ -1,4 +1,4 @@
-//! Problems, plays, hints and proofs as text and as SVG. It needs the feature `pictures`.
+//! Problems, plays, hints, reviews, puzzles and proofs as text and as SVG. It needs the feature `pictures`.
 //!
 //! ```
 //! let problem = pegcount::Problem::named("triangle:3")?;
@@ -9,7 +9,7 @@
 use crate::board::{Jump, Problem};
 use crate::check::proof;
 use crate::error::{Error, Result};
-use crate::questions::Hint;
+use crate::questions::{Hint, Puzzle, Review};
 use crate::report::text::explanation::Explanation;
 use crate::report::{svg, text};
 
@@ -44,6 +44,23 @@ pub fn play(problem: &Problem, jumps: &[Jump], animated: bool) -> Result<String>
 /// The problem's own hint as SVG, with an arrow for each jump.
 pub fn hint(problem: &Problem, hint: &Hint) -> String {
     svg::hint::svg(problem, hint, &sentence(problem))
+}
+
+/// The problem's own review as SVG: the jump that lost beside those that still won, and a diagram for each jump. A board
+/// that is too large for that is refused.
+pub fn review(problem: &Problem, review: &Review) -> Result<String> {
+    svg::sheet::require_drawable(problem.board(), false)?;
+    Ok(svg::review::svg(problem, review, &sentence(problem)))
+}
+
+/// Which jump of the problem's own review lost, and which still won there, in words.
+pub fn review_text(problem: &Problem, review: &Review) -> String {
+    text::review::verdict(problem, review)
+}
+
+/// The problem's own puzzles as SVG: a sheet to print, with the solutions apart.
+pub fn puzzles(problem: &Problem, puzzles: &[Puzzle]) -> String {
+    svg::puzzles::svg(problem, puzzles, &text::problem::backward_sentence(problem))
 }
 
 /// A certificate, as [`Proof::to_json`](crate::Proof::to_json) gives it, in words and text diagrams. Every claim that

@@ -1,7 +1,8 @@
 //! The named boards and families. Nothing outside this file builds a board from its name.
 
-use super::{Board, Cell, Lattice, Position};
-use crate::error::{Error, Remedy, Result, Topic};
+use super::listed::JumpList;
+use super::{Board, Cell, Lattice, Position, column_name};
+use crate::error::{Error, Remedy, Result, Setting, Topic};
 use crate::units::grouped;
 
 /// The most holes that a named board may have.
@@ -37,6 +38,12 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>, admit: Admit) -> Result
     let name = name.trim().to_ascii_lowercase();
     let (family, argument) = name.split_once(':').unwrap_or((&name, ""));
     let shape = match (family, argument) {
+        ("hoppers", "") => {
+            refuse_lattice(lattice)?;
+            let board = hoppers(5, 5, |_| true)?;
+            let start = Some(Position::of(board.hole_count(), board.centre()).complement());
+            return Ok(Some(Entry { name, board, start }));
+        }
         ("english", _) => cross(admit, [2; 4])?,
         ("asymmetric", "") => cross(admit, [3, 3, 2, 2])?,
         ("wiegleb" | "german", "") => cross(admit, [3; 4])?,
@@ -96,6 +103,37 @@ pub(crate) fn find(name: &str, lattice: Option<Lattice>, admit: Admit) -> Result
         shape.vacancy.map(|cell| Position::of(board.hole_count(), board.at(cell)).complement())
     };
     Ok(Some(Entry { name, board, start }))
+}
+
+/// The board of Hoppers: the cells of a chequer pattern that `keep` allows. Frogs jump along the diagonals, and in the
+/// odd rows also along rows and columns, over the next lily pad. The holes are named as on a lattice.
+pub(crate) fn hoppers(columns: i32, rows: i32, keep: impl Fn(Cell) -> bool) -> Result<Board> {
+    let name = |(x, y): Cell| format!("{}{}", column_name(x), y + 1);
+    let cells = shape(Lattice::None, (columns, rows), None, |x, y| (x + y) % 2 == 0 && keep((x, y))).cells;
+    let mut list = JumpList::default();
+    let holes = cells
+        .iter()
+        .map(|&cell| list.hole(&name(cell)))
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(Error::input)?;
+    let at = |cell: Cell| Some(holes[cells.iter().position(|&other| other == cell)?]);
+    for (&(x, y), &from) in cells.iter().zip(&holes) {
+        for (dx, dy) in [(1, 1), (1, -1), (2, 0), (0, 2)].into_iter().take(if y % 2 == 0 { 4 } else { 2 }) {
+            if let (Some(over), Some(to)) = (at((x + dx, y + dy)), at((x + 2 * dx, y + 2 * dy))) {
+                list.line([from, over, to]).map_err(Error::input)?;
+            }
+        }
+    }
+    Board::listed(list, Some(cells.iter().map(|&(x, y)| [x.into(), y.into()]).collect()))
+        .map_err(Error::input)
+}
+
+/// Refuses a lattice that is given for a board whose jumps are listed.
+pub(crate) fn refuse_lattice(lattice: Option<Lattice>) -> Result<()> {
+    let cause = "this board has jumps of its own, and lies on no lattice";
+    lattice
+        .filter(|&lattice| lattice != Lattice::None)
+        .map_or(Ok(()), |_| Err(Error::input(cause).or(Remedy::Drop(Setting::Lattice))))
 }
 
 /// The error for a name that [`find`] does not know.

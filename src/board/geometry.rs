@@ -1,51 +1,43 @@
-//! A board's holes and their names, with the jumps and symmetries that follow from where they lie.
+//! A board's holes and their names, with its jumps and symmetries. On a lattice those follow from where the holes lie.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Hole, Jump, Lattice, Position};
+use super::listed::{JumpList, Listing, MAX_PACKED_HOLES, Point};
+use super::{Cell, Hole, Jump, Lattice, Position, Symmetry, automorphisms};
 use crate::error::{Error, Remedy, Result, Topic};
 use crate::units::grouped;
 
-/// The most holes that fit a bitboard, and so the most that can be enumerated or searched.
-pub(crate) const MAX_PACKED_HOLES: usize = 128;
-
-/// A rotation or reflection of a board, as the hole that each hole goes to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry(Vec<Hole>);
-
-impl Symmetry {
-    pub fn hole(&self, hole: Hole) -> Hole {
-        self.0[hole.index()]
-    }
-
-    /// The holes that the hole with this index passes through under repeated turns. No order is above 6.
-    pub fn cycle(&self, hole: usize) -> u128 {
-        (0..6).fold(1 << hole, |cycle, _| cycle | self.bits(cycle))
-    }
-
-    /// The image of a bitboard, a peg at a time. Hot loops use `word::Permutation`.
-    pub fn bits(&self, bits: u128) -> u128 {
-        super::word::ones(bits).fold(0, |image, hole| image | self.0[hole].bit())
-    }
-
-    pub fn keeps(&self, position: &Position) -> bool {
-        position.pegs().all(|hole| position.has_peg(self.hole(hole)))
-    }
-}
-
-/// Holes on a lattice.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Holes, and the jumps between them: those of a lattice, or those of a list.
+///
+/// Two boards are equal if they have the same holes and jumps, however they are drawn.
+#[derive(Clone, Debug)]
 pub struct Board {
     lattice: Lattice,
+    /// Both are empty on no lattice.
     cells: Vec<Cell>,
     index: FxHashMap<Cell, Hole>,
+    /// The names and places of a board on no lattice.
+    listing: Option<Arc<Listing>>,
     jumps: Vec<Jump>,
-    symmetries: Vec<Symmetry>,
+    symmetries: Arc<[Symmetry]>,
+    has_more_symmetries: bool,
 }
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        let [names, others] = [self, other].map(|board| board.listing.as_ref().map(|listing| &listing.names));
+        (self.lattice, &self.cells, names, &self.jumps) == (other.lattice, &other.cells, others, &other.jumps)
+    }
+}
+
+impl Eq for Board {}
 
 impl Board {
     /// Shifts the cells so that their bounding box starts at (0, 0), and numbers them in reading order.
     pub(crate) fn new(lattice: Lattice, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
+        lattice.require_steps()?;
         let mut cells = to_origin(cells.into_iter().collect());
         if cells.is_empty() {
             return Err(Error::input("the board has no holes; draw pegs as `o` and empty holes as `.`"));
@@ -53,10 +45,27 @@ impl Board {
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
         cells.dedup();
         let index = cells.iter().enumerate().map(|(index, &cell)| (cell, Hole::new(index))).collect();
-        let mut board = Self { lattice, cells, index, jumps: Vec::new(), symmetries: Vec::new() };
+        let (jumps, symmetries) = Default::default();
+        let mut board =
+            Self { lattice, cells, index, listing: None, jumps, symmetries, has_more_symmetries: false };
         board.jumps = board.find_jumps();
-        board.symmetries = board.find_symmetries();
+        board.symmetries = board.find_symmetries().into();
         Ok(board)
+    }
+
+    /// A board on no lattice, with a place for each hole or for none.
+    pub(crate) fn listed(list: JumpList, places: Option<Vec<Point>>) -> Result<Self, String> {
+        let (listing, jumps) = list.finish(places)?;
+        let (symmetries, are_all) = automorphisms::find(listing.names.len(), &jumps);
+        Ok(Self {
+            lattice: Lattice::None,
+            cells: Vec::new(),
+            index: FxHashMap::default(),
+            listing: Some(listing.into()),
+            jumps,
+            symmetries: symmetries.into(),
+            has_more_symmetries: !are_all,
+        })
     }
 
     fn find_jumps(&self) -> Vec<Jump> {
@@ -84,7 +93,7 @@ impl Board {
     /// One of the lattice's motions, if it keeps the board.
     pub(crate) fn symmetry(&self, motion: usize) -> Option<Symmetry> {
         let moved = to_origin(self.cells.iter().map(|&cell| self.lattice.moved(motion, cell)).collect());
-        moved.into_iter().map(|cell| self.at(cell)).collect::<Option<_>>().map(Symmetry)
+        moved.into_iter().map(|cell| self.at(cell)).collect::<Option<_>>().map(Symmetry::new)
     }
 
     /// The directions in which pegs jump.
@@ -92,21 +101,34 @@ impl Board {
         self.lattice
     }
 
+    /// Whether it lies on no lattice, and has its jumps from a list.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.listing.is_some()
+    }
+
+    /// Where a list has put each hole, if it has.
+    pub(crate) fn places(&self) -> Option<&[Point]> {
+        self.listing.as_ref()?.places.as_deref()
+    }
+
     /// How many holes there are.
     pub fn hole_count(&self) -> usize {
-        self.cells.len()
+        self.listing.as_ref().map_or(self.cells.len(), |listing| listing.names.len())
     }
 
     /// The holes, in reading order.
     pub fn holes(&self) -> impl Iterator<Item = Hole> + Clone + use<> {
-        (0..self.cells.len()).map(Hole::new)
+        (0..self.hole_count()).map(Hole::new)
     }
 
-    /// The hole's column letter and row number, such as `d4`.
+    /// The hole's column letter and row number, such as `d4`, or the name that a list gives it.
     ///
     /// # Panics
     /// If the hole belongs to a larger board.
     pub fn name(&self, hole: Hole) -> String {
+        if let Some(listing) = &self.listing {
+            return listing.names[hole.index()].clone();
+        }
         let (x, y) = self.cell(hole);
         format!("{}{}", column_name(x), y + 1)
     }
@@ -115,18 +137,27 @@ impl Board {
     pub fn hole(&self, name: &str) -> Result<Hole> {
         let name = name.trim();
         let number = || name.parse::<usize>().ok().filter(|_| !name.starts_with('+'))?.checked_sub(1);
-        let found = cell_named(name).map_or_else(
-            || number().filter(|&index| index < self.hole_count()).map(Hole::new),
-            |cell| self.at(cell),
-        );
-        found.ok_or_else(|| {
+        let numbered = || number().filter(|&index| index < self.hole_count()).map(Hole::new);
+        self.named(name).or_else(numbered).ok_or_else(|| {
+            let [first, last] = [0, self.hole_count() - 1].map(|index| self.name(Hole::new(index)));
+            let numbers = match self.is_listed() {
+                true => String::new(),
+                false => format!(", or 1 to {}, counted along the rows", self.hole_count()),
+            };
+            let name = name.escape_debug();
             Error::input(format!(
-                "`{}` is not a hole of this board; its holes run from {} to {}, or 1 to {}, counted along the rows",
-                name.escape_debug(),
-                self.name(Hole::new(0)),
-                self.name(Hole::new(self.hole_count() - 1)),
-                self.hole_count())).or(Remedy::See(Topic::Holes))
-})
+                "`{name}` is not a hole of this board; its holes run from {first} to {last}{numbers}"
+            ))
+            .or(Remedy::See(Topic::Holes))
+        })
+    }
+
+    /// The hole of that name. Letter case counts only where it tells two holes apart.
+    pub(crate) fn named(&self, name: &str) -> Option<Hole> {
+        match &self.listing {
+            Some(listing) => listing.hole(name),
+            None => self.at(cell_named(name)?),
+        }
     }
 
     /// Reads the one-line form that a [`Position`] prints as.
@@ -152,8 +183,10 @@ impl Board {
             (0..9).all(|at| self.at((x + at % 3 - 1, y + at / 3 - 1)).is_some())
                 && self.cells.iter().all(|&(u, v)| (u - x).abs() <= 1 || (v - y).abs() <= 1)
         };
+        let may_be_cross = matches!(self.lattice, Lattice::Square | Lattice::Diagonal);
         only(&|hole| self.symmetries.iter().all(|symmetry| symmetry.hole(hole) == hole))
-            .or_else(|| only(&is_core).filter(|_| self.lattice != Lattice::Triangular))
+            .filter(|_| !self.has_more_symmetries)
+            .or_else(|| may_be_cross.then(|| only(&is_core))?)
     }
 
     /// The names of the holes that hold pegs.
@@ -161,13 +194,23 @@ impl Board {
         position.pegs().map(|hole| self.name(hole)).collect()
     }
 
+    /// Where a hole lies on the lattice. The board must have one.
     pub(crate) fn cell(&self, hole: Hole) -> Cell {
         self.cells[hole.index()]
     }
 
-    /// The holes of each type: those an even number of rows and columns apart. A peg stays on the holes of its type.
-    pub(crate) fn types(&self) -> [u128; 4] {
-        let mut types = [0; 4];
+    /// The holes of each type. A peg stays on the holes of its type. On a lattice they are those an even number of rows
+    /// and columns apart.
+    pub(crate) fn types(&self) -> Vec<u128> {
+        if self.is_listed() {
+            return self.jumps.iter().fold(self.holes().map(Hole::bit).collect(), |types, jump| {
+                let (joined, mut others): (Vec<u128>, _) =
+                    types.into_iter().partition(|holes| holes & (jump.from.bit() | jump.to.bit()) != 0);
+                others.push(joined.into_iter().sum());
+                others
+            });
+        }
+        let mut types = vec![0; 4];
         for hole in self.holes() {
             let (column, row) = self.cell(hole);
             types[((column & 1) + 2 * (row & 1)) as usize] |= hole.bit();
@@ -179,7 +222,7 @@ impl Board {
         self.index.get(&cell).copied()
     }
 
-    /// The bounding box, as (columns, rows).
+    /// The bounding box, as (columns, rows). It is empty on no lattice.
     pub(crate) fn extent(&self) -> Cell {
         self.cells.iter().fold((0, 0), |(w, h), &(x, y)| (w.max(x + 1), h.max(y + 1)))
     }
@@ -189,9 +232,21 @@ impl Board {
         &self.jumps
     }
 
-    /// The symmetries of the empty board, the identity first.
+    /// The jumps that start in a hole.
+    pub(crate) fn jumps_from(&self, hole: Hole) -> &[Jump] {
+        let jumps = &self.jumps[self.jumps.partition_point(|jump| jump.from < hole)..];
+        &jumps[..jumps.partition_point(|jump| jump.from == hole)]
+    }
+
+    /// The symmetries of the empty board, the identity first. On no lattice they may be too many to merge positions
+    /// under: `symmetry::mergeable` picks from them.
     pub(crate) fn symmetries(&self) -> &[Symmetry] {
         &self.symmetries
+    }
+
+    /// Whether [`Self::symmetries`] may be only a subgroup, since the whole group is too large or too hard to find.
+    pub(crate) fn has_more_symmetries(&self) -> bool {
+        self.has_more_symmetries
     }
 
     /// Refuses a board that does not fit a bitboard. `job` is a verb, such as `enumerate`.

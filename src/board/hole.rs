@@ -33,6 +33,11 @@ pub struct Jump {
 }
 
 impl Jump {
+    /// Where the peg that stood in a hole stands afterwards, unless it is the one that is taken.
+    pub(crate) fn moves(self, hole: Hole) -> Hole {
+        if hole == self.from { self.to } else { hole }
+    }
+
     /// The bitboard of the two holes that must hold pegs.
     pub(crate) fn needs(self) -> u128 {
         self.from.bit() | self.over.bit()

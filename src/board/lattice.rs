@@ -1,5 +1,6 @@
 //! The three lattices: which way pegs jump, and which motions keep the grid.
 
+use crate::error::{Error, Result};
 use crate::named::named;
 
 /// A place on the grid: (column, row), rows counting down from the top.
@@ -17,6 +18,9 @@ pub enum Lattice {
     Diagonal,
     /// Along rows, columns and the diagonal from upper left to lower right.
     Triangular,
+    /// No lattice: the board has its jumps from a list.
+    #[cfg_attr(feature = "cli", value(skip))]
+    None,
 }
 
 impl Lattice {
@@ -26,7 +30,14 @@ impl Lattice {
             Self::Square => &[(1, 0), (0, 1)],
             Self::Diagonal => &[(1, 0), (0, 1), (1, 1), (1, -1)],
             Self::Triangular => &[(1, 0), (0, 1), (1, 1)],
+            Self::None => &[],
         }
+    }
+
+    /// Refuses [`Self::None`], where jumps are to follow from the lattice.
+    pub(crate) fn require_steps(self) -> Result<()> {
+        let fault = "only a list of jumps lies on no lattice; choose square, diagonal or triangular";
+        if self == Self::None { Err(Error::input(fault)) } else { Ok(()) }
     }
 
     /// How many rotations and reflections about a cell keep the lattice.
@@ -43,4 +54,4 @@ impl Lattice {
     }
 }
 
-named!(Lattice: Square "square", Diagonal "diagonal", Triangular "triangular");
+named!(Lattice: Square "square", Diagonal "diagonal", Triangular "triangular", None "none");

@@ -1,6 +1,7 @@
 //! How holes and moves are written: `d2-d4`, and `c5-e5-e3` for two jumps by one peg. `formats` reads them.
 
 use super::{Board, Cell, Hole, Jump, column_name};
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::named::named;
 
 /// How holes are written.
@@ -55,21 +56,37 @@ impl Notation {
     }
 
     pub(crate) fn hole(self, board: &Board, hole: Hole) -> String {
-        let ((a, b), first) = (self.ordered(board.cell(hole)), self.first());
         match self.style {
             Style::Names => board.name(hole),
-            Style::Numbers => (hole.index() + first).to_string(),
-            _ => format!("({},{})", a as usize + first, b as usize + first),
+            Style::Numbers => (hole.index() + self.first()).to_string(),
+            _ => {
+                let (a, b) = self.ordered(board.cell(hole));
+                format!("({},{})", a as usize + self.first(), b as usize + self.first())
+            }
         }
+    }
+
+    /// Refuses a notation that the board's holes cannot be written in, or that could be taken for their names.
+    pub(crate) fn require_for(self, board: &Board) -> Result<()> {
+        let is_number = |hole: Hole| board.name(hole).bytes().all(|byte| byte.is_ascii_digit());
+        let cause = match self.style {
+            _ if !board.is_listed() || self.style == Style::Names => return Ok(()),
+            Style::Numbers if !board.holes().any(is_number) => return Ok(()),
+            Style::Numbers => "this board has numbers among the names of its holes",
+            _ => "a board on no lattice has no rows and columns",
+        };
+        Err(Error::input(cause).or(Remedy::Drop(Setting::Notation)))
     }
 
     /// As [`Board::moves`].
     pub(crate) fn moves(self, board: &Board, jumps: &[Jump]) -> Vec<String> {
-        let written = |jumps: &[Jump]| {
-            jumps
-                .iter()
-                .fold(self.hole(board, jumps[0].from), |text, jump| text + "-" + &self.hole(board, jump.to))
+        let onward = |jump: &Jump| {
+            let is_ambiguous = Step { from: jump.from, over: None, to: jump.to }.jumps(board).count() > 1;
+            let over = is_ambiguous.then(|| format!("-({})", self.hole(board, jump.over)));
+            format!("{}-{}", over.unwrap_or_default(), self.hole(board, jump.to))
         };
+        let written =
+            |jumps: &[Jump]| self.hole(board, jumps[0].from) + &String::from_iter(jumps.iter().map(onward));
         moves(jumps).map(written).collect()
     }
 }
@@ -80,7 +97,8 @@ pub(crate) fn moves(jumps: &[Jump]) -> impl Iterator<Item = &[Jump]> {
 }
 
 impl Board {
-    /// One string a move, such as `d2-d4`, or `c5-e5-e3` for two jumps in a row by one peg.
+    /// One string a move, such as `d2-d4`, or `c5-e5-e3` for two jumps in a row by one peg. Where two jumps share
+    /// both ends, the jumped hole is named too, as in `a-(b)-c`.
     ///
     /// # Panics
     /// If a jump belongs to a larger board.
@@ -99,10 +117,9 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// The board's jump that this names, if there is one.
-    pub fn jump(self, board: &Board) -> Option<Jump> {
-        let first = board.jumps().partition_point(|jump| jump.from < self.from);
-        let mut from_here = board.jumps()[first..].iter().take_while(|jump| jump.from == self.from);
-        from_here.find(|jump| jump.to == self.to && self.over.is_none_or(|over| over == jump.over)).copied()
+    /// The board's jumps that this could name. On a lattice there is at most one.
+    pub fn jumps(self, board: &Board) -> impl Iterator<Item = Jump> {
+        let fits = move |jump: &Jump| jump.to == self.to && self.over.is_none_or(|over| over == jump.over);
+        board.jumps_from(self.from).iter().copied().filter(fits)
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::word::Word;
 
-/// The most symmetries that a board has.
+/// The most symmetries that positions are merged under. No board on a lattice has more.
 pub(crate) const MAX_IMAGES: usize = 12;
 
 /// A bitboard under each symmetry. The symmetries repeat up to a multiple of four, and the rest means nothing.

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use num_bigint::BigUint;
+use num_rational::Ratio;
+
 use super::{Jump, notation};
 
 /// A start, and jumps from it.
@@ -19,6 +22,16 @@ impl Play {
     pub fn end(&self) -> u128 {
         self.jumps.iter().fold(self.start, |position, jump| position ^ jump.mask())
     }
+}
+
+/// What follows a legal jump.
+#[derive(Clone, Debug)]
+pub(crate) struct Continuation {
+    pub jump: Jump,
+    /// The solutions that start with it.
+    pub solutions: BigUint,
+    /// The chance that random play wins after it.
+    pub chance: Ratio<BigUint>,
 }
 
 /// For each number of moves up to the fewest, the positions in which a shortest play can be after that many. Extra

@@ -1,8 +1,10 @@
 //! A board with a start and a finish.
 
+use super::orbits::MAX_IMAGES;
+use super::symmetry::mergeable;
 use super::word::low_bits;
-use super::{Board, Hole, Jump, Notation, Position, Symmetry, catalogue};
-use crate::error::{Error, Result};
+use super::{Board, Hole, Jump, Notation, Position, Symmetry};
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::units::counted;
 
 /// Where a solution must end.
@@ -24,6 +26,8 @@ pub struct Problem {
     start: Position,
     finish: Finish,
     borrowed: Position,
+    /// Where the peg stands that may not be jumped.
+    survivor: Option<Hole>,
     /// Empty unless this comes from [`Self::backward`]. Then it has all the starts, in order.
     backward_starts: Vec<u128>,
     /// How its user writes holes.
@@ -31,17 +35,6 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// A named board from its usual start, to one peg anywhere: `english`, `triangle:5`, `english:pyramid`.
-    ///
-    /// A board with no centre starts full; give it a start with [`Self::vacate`].
-    pub fn named(name: &str) -> Result<Self> {
-        let entry =
-            catalogue::find(name, None, &|_| Ok(()))?.ok_or_else(|| catalogue::unknown("board", name))?;
-        let start =
-            entry.start.unwrap_or_else(|| Position::of(entry.board.hole_count(), entry.board.holes()));
-        Ok(Self::new(entry.name, entry.board, start))
-    }
-
     pub(crate) fn new(name: impl Into<String>, board: Board, start: Position) -> Self {
         let borrowed = Position::of(board.hole_count(), []);
         Self {
@@ -50,6 +43,7 @@ impl Problem {
             start,
             finish: Finish::Any,
             borrowed,
+            survivor: None,
             backward_starts: Vec::new(),
             notation: Notation::default(),
         }
@@ -60,6 +54,7 @@ impl Problem {
     /// walking levels.
     pub(crate) fn backward(&self) -> Result<Self> {
         self.board.require_packed("enumerate")?;
+        self.refuse_survivor()?;
         let holes = self.board.hole_count();
         let mut starts = Vec::from_iter(self.finishes().iter().map(|finish| finish ^ low_bits(holes)));
         starts.sort_unstable();
@@ -117,25 +112,42 @@ impl Problem {
     /// # Ok::<(), pegcount::Error>(())
     /// ```
     pub fn legal_jumps(&self) -> Vec<Jump> {
-        self.start.legal_jumps(&self.board)
+        let mut jumps = self.start.legal_jumps(&self.board);
+        jumps.retain(|jump| Some(jump.over) != self.survivor);
+        jumps
     }
 
     /// The same problem from the position after one of [`Self::legal_jumps`]. It must not pass the finish's level.
     pub fn after(&self, jump: Jump) -> Result<Self> {
-        let after = self.start.after(jump).filter(|_| self.board.jumps().binary_search(&jump).is_ok());
-        self.continued(
-            after.ok_or_else(|| Error::input("the jump is not legal here; take one of `legal_jumps`"))?,
-        )
+        let is_legal = self.start.allows(jump) && Some(jump.over) != self.survivor;
+        match is_legal && self.board.jumps().binary_search(&jump).is_ok() {
+            true => self.played(&[jump]).short_of_the_finish(),
+            false => Err(Error::input("the jump is not legal here; take one of `legal_jumps`")),
+        }
+    }
+
+    /// The same problem after legal jumps, which may have moved the survivor and may go past the finish.
+    pub(crate) fn played(&self, jumps: &[Jump]) -> Self {
+        let mut problem = self.clone();
+        for &jump in jumps {
+            problem.start.play(jump);
+            problem.survivor = problem.survivor.map(|hole| jump.moves(hole));
+        }
+        problem
     }
 
     /// As [`Self::at`], unless too few pegs are left.
     pub(crate) fn continued(&self, position: Position) -> Result<Self> {
-        if position.peg_count() < self.finish_pegs().max(1) {
+        self.clone().at(position).short_of_the_finish()
+    }
+
+    pub(crate) fn short_of_the_finish(self) -> Result<Self> {
+        if self.start.peg_count() < self.finish_pegs().max(1) {
             return Err(Error::input(
                 "that leaves fewer pegs than the finish has; take the last moves back, or start with more pegs",
             ));
         }
-        Ok(self.clone().at(position))
+        Ok(self)
     }
 
     /// The same problem once play has reached `position`, in which a borrowed peg may be away.
@@ -155,6 +167,53 @@ impl Problem {
     /// Finishes as given.
     pub fn with_finish(self, finish: Finish) -> Result<Self> {
         Self { finish, ..self }.validated()
+    }
+
+    /// Says that the peg which starts in this hole is never jumped, as Hoppers' red frog is not. `None` lifts that rule.
+    ///
+    /// ```
+    /// let problem = pegcount::Problem::named("hoppers")?;
+    /// let problem = problem.clone().with_survivor(Some(problem.board().hole("a1")?))?;
+    /// assert_eq!(pegcount::count(&problem, &Default::default())?.solutions, 5280u32.into());
+    /// # Ok::<(), pegcount::Error>(())
+    /// ```
+    pub fn with_survivor(self, survivor: Option<Hole>) -> Result<Self> {
+        if survivor.is_some_and(|hole| hole.index() >= self.board.hole_count()) {
+            return Err(Error::input(
+                "the survivor belongs to another board; take it from this board's holes",
+            ));
+        }
+        let problem = Self { survivor, ..self };
+        problem.standing_survivor()?;
+        Ok(problem)
+    }
+
+    /// The hole of the peg that may not be jumped, if there is one.
+    pub fn survivor(&self) -> Option<Hole> {
+        self.survivor
+    }
+
+    /// As [`Self::survivor`], but a start that has been changed to one with no peg there is an error.
+    pub(crate) fn standing_survivor(&self) -> Result<Option<Hole>> {
+        match self.survivor.filter(|&hole| !self.start.has_peg(hole)) {
+            None => Ok(self.survivor),
+            Some(hole) => Err(Error::input(format!(
+                "the survivor's hole, {}, has no peg at the start",
+                self.board.name(hole)
+            ))
+            .or(Remedy::give(Setting::Survivor, "with a hole that has one, or with none"))),
+        }
+    }
+
+    /// The problem in which any peg may be jumped. It has every game that this one has.
+    pub(crate) fn without_survivor(&self) -> Self {
+        Self { survivor: None, ..self.clone() }
+    }
+
+    /// For work that cannot tell one peg from another.
+    pub(crate) fn refuse_survivor(&self) -> Result<()> {
+        let cause = "this cannot tell the survivor from the other pegs, as plain counts, solutions, hints, replays and puzzles can";
+        self.survivor.map_or(Ok(()), |_| Err(Error::input(cause).or(Remedy::set(Setting::Survivor, "none"))))
     }
 
     /// Lends pegs: they are added to the start and to the finish. Call it before choosing the finish.
@@ -239,14 +298,25 @@ impl Problem {
         }
     }
 
-    /// The symmetries that keep the start, the identity first.
-    pub(crate) fn start_symmetries(&self) -> Vec<Symmetry> {
+    /// The board's known symmetries that keep the start and any survivor, the identity first.
+    pub(crate) fn all_start_symmetries(&self) -> impl Iterator<Item = &Symmetry> {
         let starts = &self.backward_starts;
-        let keeps = |symmetry: &&Symmetry| match self.is_backward() {
+        self.board.symmetries().iter().filter(|symmetry| match self.is_backward() {
             true => starts.iter().all(|&start| starts.binary_search(&symmetry.bits(start)).is_ok()),
-            false => symmetry.keeps(&self.start),
-        };
-        self.board.symmetries().iter().filter(keeps).cloned().collect()
+            false => {
+                symmetry.keeps(&self.start) && self.survivor.is_none_or(|hole| symmetry.hole(hole) == hole)
+            }
+        })
+    }
+
+    /// Those of them that "up to symmetry" means. On a lattice they are all.
+    pub(crate) fn start_symmetries(&self) -> Vec<Symmetry> {
+        mergeable(self.all_start_symmetries())
+    }
+
+    /// Whether more symmetries than [`Self::start_symmetries`] may keep the start.
+    pub(crate) fn has_more_symmetries(&self) -> bool {
+        self.board.has_more_symmetries() || self.all_start_symmetries().count() > MAX_IMAGES
     }
 
     /// The symmetries that keep both the start and the finish, the identity first.

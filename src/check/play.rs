@@ -1,4 +1,4 @@
-//! Checks a list of moves. It works from the holes' places alone, and shares no code with the search.
+//! Checks a list of moves. It works from the holes' places or the board's list alone, and shares no code with the search.
 
 use crate::board::notation::Step;
 use crate::board::{Board, Finish, Hole, Jump, Lattice, Position, Problem};
@@ -31,9 +31,11 @@ pub struct Illegal {
 
 pub(crate) fn play(problem: &Problem, steps: &[Step]) -> Replay {
     let (mut end, mut jumps, mut illegal) = (problem.start().clone(), Vec::new(), None);
+    let mut survivor = problem.survivor();
     for &step in steps {
-        match legal(problem.board(), &end, step) {
+        match legal(problem.board(), (&end, survivor), step) {
             Ok(jump) => {
+                survivor = if survivor == Some(jump.from) { Some(jump.to) } else { survivor };
                 [(jump.from, false), (jump.over, false), (jump.to, true)]
                     .into_iter()
                     .for_each(|(hole, peg)| end.set(hole, peg));
@@ -62,7 +64,39 @@ pub(crate) fn is_solution(problem: &Problem, jumps: &[Jump]) -> bool {
     play(problem, &steps).solved
 }
 
-fn legal(board: &Board, position: &Position, step: Step) -> Result<Jump, String> {
+fn legal(board: &Board, (position, survivor): (&Position, Option<Hole>), step: Step) -> Result<Jump, String> {
+    let can_take = |hole: Hole| position.has_peg(hole) && Some(hole) != survivor;
+    let over = if board.is_listed() { listed_between(board, step, can_take)? } else { between(board, step)? };
+    match [step.from, over, step.to].map(|hole| position.has_peg(hole)) {
+        [false, _, _] => Err(format!("{} has no peg to move", board.name(step.from))),
+        [_, false, _] => Err(format!("{} has no peg to jump over", board.name(over))),
+        [_, _, true] => Err(format!("{} is not empty", board.name(step.to))),
+        _ if Some(over) == survivor => {
+            Err(format!("the peg on {} is the survivor, and is never jumped", board.name(over)))
+        }
+        _ => Ok(Jump { from: step.from, over, to: step.to }),
+    }
+}
+
+/// The hole that a step jumps on no lattice. Of several, the step must name one, unless only one has a peg to take.
+fn listed_between(board: &Board, step: Step, can_take: impl Fn(Hole) -> bool) -> Result<Hole, String> {
+    let (from, to, all) =
+        (board.name(step.from), board.name(step.to), Vec::from_iter(step.jumps(board).map(|jump| jump.over)));
+    match (&all[..], &Vec::from_iter(all.iter().copied().filter(|&over| can_take(over)))[..]) {
+        ([], _) => {
+            let over = step.over.map_or(String::new(), |over| format!(" over {}", board.name(over)));
+            Err(format!("the board has no jump from {from}{over} to {to}"))
+        }
+        (_, &[over]) | (&[over, ..], []) => Ok(over),
+        (_, &[over, ..]) => Err(format!(
+            "several pegs can be jumped from {from} to {to}; name one, as in {from}-({})-{to}",
+            board.name(over)
+        )),
+    }
+}
+
+/// The hole that a step jumps on a lattice.
+fn between(board: &Board, step: Step) -> Result<Hole, String> {
     let (from, to) = (|| board.name(step.from), || board.name(step.to));
     let ((x, y), (u, v)) = (board.cell(step.from), board.cell(step.to));
     let in_line = match (u - x, v - y) {
@@ -91,10 +125,5 @@ fn legal(board: &Board, position: &Position, step: Step) -> Result<Jump, String>
             board.name(named)
         ));
     }
-    match [step.from, over, step.to].map(|hole| position.has_peg(hole)) {
-        [false, _, _] => Err(format!("{} has no peg to move", from())),
-        [_, false, _] => Err(format!("{} has no peg to jump over", board.name(over))),
-        [_, _, true] => Err(format!("{} is not empty", to())),
-        _ => Ok(Jump { from: step.from, over, to: step.to }),
-    }
+    Ok(over)
 }

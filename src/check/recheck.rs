@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::certificate::{Argument, Certificate, Ending, Statement};
 use super::proof::{self, Cap, place};
+use crate::board::listed::JumpList;
 use crate::board::{Board, Finish, Lattice, Position, Problem, catalogue};
 use crate::error::{Error, Message, Result};
 
@@ -30,7 +31,10 @@ impl Statement {
             is_larger.set(holes > board.hole_count());
             if is_larger.get() { Err(Error::input("")) } else { Ok(()) }
         };
-        let named = catalogue::find(&self.board, Some(board.lattice()), &admit).ok().flatten();
+        let named =
+            catalogue::find(&self.board, Some(board.lattice()).filter(|_| !board.is_listed()), &admit)
+                .ok()
+                .flatten();
         if is_larger.get() || named.is_some_and(|named| named.board != *board) {
             return Err(self.other_holes());
         }
@@ -41,14 +45,28 @@ impl Statement {
         format!("its holes are not those of {:?}", self.board)
     }
 
+    fn restated_board(&self) -> Result<Board, String> {
+        let lattice =
+            Lattice::NAMED.iter().find(|(_, name)| *name == self.lattice).ok_or("the lattice is unknown")?.0;
+        let Some(jumps) = &self.jumps else {
+            let cells = self.holes.iter().map(|name| place(name).map(|(row, column)| (column, row)));
+            let cells: Vec<_> = cells.collect::<Option<_>>().ok_or("a hole's name is malformed")?;
+            return Board::new(lattice, cells).map_err(|error| error.to_string());
+        };
+        if lattice != Lattice::None || self.at.as_ref().is_some_and(|at| at.len() != self.holes.len()) {
+            return Err("its lattice or its places do not fit its list of jumps".into());
+        }
+        let mut list = JumpList::default();
+        self.holes.iter().try_for_each(|name| list.hole(name).map(drop))?;
+        for [from, over, to] in jumps {
+            list.jump([list.find(from)?, list.find(over)?, list.find(to)?])?;
+        }
+        Board::listed(list, self.at.clone())
+    }
+
     /// The inverse of [`Self::of`].
     pub fn problem(&self) -> Result<Problem, String> {
-        let mut lattices = [Lattice::Square, Lattice::Diagonal, Lattice::Triangular].into_iter();
-        let lattice =
-            lattices.find(|lattice| lattice.to_string() == self.lattice).ok_or("the lattice is unknown")?;
-        let cells = self.holes.iter().map(|name| place(name).map(|(row, column)| (column, row)));
-        let cells: Vec<_> = cells.collect::<Option<_>>().ok_or("a hole's name is malformed")?;
-        let problem = Board::new(lattice, cells).and_then(|board| {
+        let problem = Ok(self.restated_board()?).and_then(|board: Board| {
             let position = |names: &[String]| {
                 let holes = names.iter().map(|name| board.hole(name)).collect::<Result<Vec<_>>>()?;
                 Ok::<_, Error>(Position::of(board.hole_count(), holes))
@@ -58,11 +76,10 @@ impl Statement {
                 Ending::Word(_) => Finish::Any,
                 Ending::Holes(holes) => Finish::Exactly(position(holes)?),
             };
+            let survivor = self.survivor.as_ref().map(|name| board.hole(name)).transpose()?;
             // Within a game a borrowed peg may be away.
-            Ok(Problem::new(&self.board, board, start.clone())
-                .borrow(borrowed)?
-                .with_finish(finish)?
-                .at(start))
+            let problem = Problem::new(&self.board, board, start.clone()).borrow(borrowed)?;
+            problem.with_finish(finish)?.at(start).with_survivor(survivor)
         });
         let problem = problem.map_err(|error| error.to_string())?;
         if Self::of(&problem).holes == self.holes { Ok(problem) } else { Err(self.other_holes()) }

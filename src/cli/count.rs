@@ -69,6 +69,9 @@ impl Args {
 
     /// The count goes first, since it refuses at once a board that is too large. It stands if the rest fails.
     fn count(&self, problem: &Problem) -> Result<(Count, Result<Option<Shortest>>)> {
+        if self.distinct {
+            problem.refuse_survivor()?;
+        }
         let (options, began) = (self.options(), Instant::now());
         let mut count = if self.games { crate::questions::count_games } else { crate::questions::count }(
             problem, &options,
@@ -90,7 +93,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.many.is_given() {
         return args.many.run((&args.problem, None), &args.output, &args.columns(), |problem| {
             let (count, shortest) = args.count(problem)?;
-            Ok(answer(problem, &count, &totals(&args, &count, shortest?.as_ref())))
+            Ok(answer(&args, problem, &count, &totals(&args, &count, shortest?.as_ref())))
         });
     }
     let problem = args.problem.resolve()?;
@@ -110,9 +113,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         let mut table = Table::new(args.columns());
         table.push(totals.into_iter().map(|(_, total)| total));
         args.output.note(&report::text::problem::sentence(&problem));
+        if args.distinct {
+            args.output.name_group(&problem, &mut Default::default());
+        }
         print(&table.csv())?;
     } else {
-        args.output.give(&problem, answer(&problem, &count, &totals))?;
+        args.output.give(&problem, answer(&args, &problem, &count, &totals))?;
     }
     args.output.note(&report::text::run::sentences(&count.run, &count.confirmed_by));
     shortest.map(drop)
@@ -129,7 +135,7 @@ fn totals(args: &Args, count: &Count, shortest: Option<&Shortest>) -> Vec<(&'sta
     args.columns().into_iter().map(|name| (name, total(name))).collect()
 }
 
-fn answer(problem: &Problem, count: &Count, totals: &[(&str, Cell)]) -> Answer {
+fn answer(args: &Args, problem: &Problem, count: &Count, totals: &[(&str, Cell)]) -> Answer {
     let known = totals.iter().filter(|(_, total)| *total != Cell::Empty);
     let mut text: String =
         known.map(|(name, total)| format!("{}: {}\n", name.replace('_', " "), total.for_people())).collect();
@@ -157,5 +163,9 @@ fn answer(problem: &Problem, count: &Count, totals: &[(&str, Cell)]) -> Answer {
         fields
             .insert("confirmed_by".into(), count.confirmed_by.iter().map(report::text::run::json).collect());
     }
-    Answer { text, fields: fields.into() }
+    let mut fields = fields.into();
+    if args.distinct {
+        args.output.name_group(problem, &mut fields);
+    }
+    Answer { text, fields }
 }

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use super::files::draw;
 use crate::board::{Jump, Problem};
 use crate::error::Result;
-use crate::report::svg::sheet;
+use crate::questions::Review;
+use crate::report::svg::{self, sheet};
 use crate::report::text::problem::sentence;
+use crate::report::text::review::verdict;
 
 #[derive(clap::Args)]
 pub(super) struct PictureArgs {
@@ -22,6 +24,14 @@ impl PictureArgs {
     /// Refuses a board too large to draw. Call it before the work.
     pub fn check(&self, problem: &Problem) -> Result<()> {
         self.svg.as_ref().map_or(Ok(()), |_| sheet::require_drawable(problem.board(), self.animate))
+    }
+
+    /// Draws a game that has been judged, unless the pegs are to move.
+    pub fn write_review(&self, problem: &Problem, review: &Review) -> Result<()> {
+        match self.animate {
+            true => self.write(problem, &review.replay.jumps, &format!(". {}", verdict(problem, review))),
+            false => draw(&self.svg, || svg::review::svg(problem, review, &sentence(problem))),
+        }
     }
 
     /// `remark` ends the title.

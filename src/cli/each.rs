@@ -80,12 +80,7 @@ impl ManyArgs {
                             .iter()
                             .map(|path| cell(fields.pointer(&format!("/{path}")).unwrap_or(&Value::Null))),
                     );
-                    let csv = table.csv();
-                    print(if total == 1 && self.each {
-                        &csv
-                    } else {
-                        csv.split_once('\n').unwrap_or_default().1
-                    })
+                    print(&if total == 1 && self.each { table.csv() } else { table.csv_rows() })
                 }
                 (Format::Json, Ok((Answer { mut fields, .. }, problem))) => {
                     fields["line"] = line.into();

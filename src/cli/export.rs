@@ -82,6 +82,12 @@ pub(super) fn run(args: Args) -> Result<()> {
         })?;
     written.and_then(|()| out.write_all(&line)).and_then(|()| out.flush()).map_err(Error::output)?;
     drop(options);
+    if up_to_symmetry || columns.contains(&Detail::OrbitSize) {
+        args.output.name_group(
+            &if backward { problem.backward()? } else { problem.clone() },
+            &mut Default::default(),
+        );
+    }
     let sentence = if backward { text::problem::backward_sentence } else { text::problem::sentence };
     args.output.note(&[sentence(&problem), text::run::sentence(&run)].join("\n"));
     Ok(())

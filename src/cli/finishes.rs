@@ -11,7 +11,7 @@ use crate::questions::{FinishQuery, Pair, Question};
 use crate::report::text::explanation::wrap;
 use crate::report::text::run::{plan_json, plan_text};
 use crate::report::text::table::{Cell, Table, cells};
-use crate::report::text::{diagram, play};
+use crate::report::text::{diagram, play, problem};
 use crate::units::{counted, grouped};
 
 const TIME_LIMIT: &str =
@@ -57,7 +57,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.allow(&[Format::Csv])?;
     let entry = args.problem.board_alone()?;
     let Args { count, complement, best, .. } = args;
-    let (board, shortest) = (&entry.board, args.shortest || best);
+    let (board, shortest) = (&entry.given.board, args.shortest || best);
     let notation = args.problem.notation();
     let from = args.from.as_ref().map(|holes| notation.position(board, holes)).transpose()?;
     let from = from.iter().flat_map(Position::pegs).collect();
@@ -66,13 +66,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let query = FinishQuery { count, shortest, from, complement, best };
     let stated =
         json!({ "board": entry.name, "lattice": board.lattice().to_string(), "holes": board.names(&full) });
-    let heading = format!(
-        "{}: {}, {} lattice\n\n{}",
-        entry.name.replace(char::is_control, " "),
-        counted(board.hole_count(), "hole"),
-        board.lattice(),
-        diagram::position((board, labels), &full)
-    );
+    let heading =
+        format!("{}\n\n{}", problem::heading(&entry.name, board), diagram::position((board, labels), &full));
     if args.dry_run {
         args.output.allow(&[])?;
         let (problem, options) =

@@ -116,7 +116,7 @@ fn answer(args: &Args, problem: &Problem, hint: &Hint) -> (Answer, Table) {
         "chance": hint.chance.as_ref().map(|chance| chance.to_string()),
         "jumps": rows.json(),
         "winning_jumps": hint.jumps.iter().all(|prospect| prospect.winning.is_some()).then_some(winners),
-    "seconds_to_count": hint.time_to_count.map(|time| time.as_secs()),
+        "seconds_to_count": hint.time_to_count.map(|time| time.as_secs()),
     });
     (Answer { text, fields }, rows)
 }
@@ -124,13 +124,12 @@ fn answer(args: &Args, problem: &Problem, hint: &Hint) -> (Answer, Table) {
 fn summary(hint: &Hint) -> String {
     match hint.solutions.as_ref().zip(hint.chance.as_ref()) {
         None => match hint.time_to_count {
-None => "There are too many positions to count from the file; leave out --tablebase to count the solutions.".into(),
-Some(time) if time > YEAR => "There are too many positions to count, whatever the time limit.".into(),
-Some(time) => {
-let in_words = if time.as_secs() < 120 { String::new() } else { format!(" ({})", duration(time.as_secs_f64())) };
-format!("There are too many positions to count in the time; --time-limit {}{in_words} should be enough.", time.as_secs())
-}
-},
+            None if hint.jumps.iter().any(|prospect| prospect.winning.is_none()) => {
+                "The file does not know positions with so many pegs; leave out --tablebase.".into()
+            }
+            None => "There are too many positions to count from the file; leave out --tablebase to count the solutions.".into(),
+            Some(time) => too_many(time),
+        },
         Some((solutions, _)) if solutions.is_zero() => "No jump wins.".into(),
         Some((solutions, chance)) => {
             let exactly =
@@ -143,6 +142,17 @@ format!("There are too many positions to count in the time; --time-limit {}{in_w
             )
         }
     }
+}
+
+fn too_many(time: Duration) -> String {
+    if time > YEAR {
+        return "There are too many positions to count, whatever the time limit.".into();
+    }
+    let seconds = time.as_secs();
+    let in_words = if seconds < 120 { String::new() } else { format!(" ({})", duration(time.as_secs_f64())) };
+    format!(
+        "There are too many positions to count in the time; --time-limit {seconds}{in_words} should be enough."
+    )
 }
 
 /// A chance as people say it: `1 time in 37,000`.

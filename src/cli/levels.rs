@@ -171,6 +171,10 @@ fn answer(
     let incomplete = format!("Incomplete: the time ran out after these rows{unconfirmed}.\n");
     let give = if args.backward { OutputArgs::backward_answer } else { OutputArgs::answer };
     let mut fields = json!({ "levels": table.json(), "complete": runs.is_some() });
+    if columns.iter().any(|column| column.name().ends_with("up_to_symmetry")) {
+        args.output
+            .name_group(&if args.backward { problem.backward()? } else { problem.clone() }, &mut fields);
+    }
     let printed = match (args.output.format, runs) {
         (Format::Csv, Some(_)) => print(&table.csv()),
         (Format::Csv, None) => {

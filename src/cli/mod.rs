@@ -13,6 +13,7 @@ mod export;
 mod fault;
 mod files;
 mod finishes;
+mod graphs;
 mod hint;
 mod levels;
 mod man;
@@ -21,6 +22,7 @@ mod pennies;
 mod positions;
 mod problem;
 mod prove;
+mod puzzles;
 mod replay;
 mod run;
 mod show;
@@ -70,7 +72,9 @@ enum Command {
     Solve(solve::Args),
     Hint(hint::Args),
     Replay(replay::Args),
+    Puzzles(puzzles::Args),
     Finishes(finishes::Args),
+    Graphs(graphs::Args),
     Tablebase(tablebase::Args),
     Army(army::Args),
     Pennies(pennies::Args),
@@ -105,6 +109,8 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::Hint(args) => hint::run(args),
             Self::Finishes(args) => finishes::run(args),
+            Self::Puzzles(args) => puzzles::run(args),
+            Self::Graphs(args) => graphs::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man(args) => man::run(args),
@@ -144,7 +150,8 @@ fn grammar() -> clap::Command {
             "levels" => Format::value_variants(),
             "export" => &[Format::Table, Format::Csv],
             "probe" => &[Format::Csv],
-            "count" | "hint" | "finishes" | "crosses" | "verify" | "bench" | "boards" | "devices"
+            "count" | "hint" | "puzzles" | "finishes" | "graphs" | "crosses" | "verify" | "bench"
+            | "boards" | "devices"
                 if !command.get_arguments().any(|arg| arg.get_id() == "file") =>
             {
                 &[Format::Table, Format::Csv, Format::Json]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::board::Problem;
+use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
 use crate::error::{Error, Result};
 use crate::report;
@@ -94,6 +94,24 @@ impl OutputArgs {
     pub fn options(&self, time_limit: Option<Duration>) -> Options {
         let progress = (!self.quiet).then(|| Arc::new(progress::Bar::new()) as _);
         Options { progress, time_limit, ..Options::default() }
+    }
+
+    /// Says which group "up to symmetry" means, if that is not all the symmetries that keep the start of `walked`. It is part
+    /// of the answer, so `--quiet` does not drop it.
+    pub fn name_group(&self, walked: &Problem, fields: &mut Value) {
+        if !walked.has_more_symmetries() {
+            return;
+        }
+        let (board, group) = (walked.board(), walked.start_symmetries());
+        let images = |symmetry: &Symmetry| Vec::from_iter(symmetry.images().map(|hole| board.name(hole)));
+        fields["symmetry_group"] = group.iter().map(images).collect();
+        if self.format != Format::Json {
+            progress::note(&format!(
+                "This board has too many symmetries to merge them all. Here \"up to symmetry\" means under a group of {}, \
+                 which the JSON of `levels` lists.",
+                group.len()
+            ));
+        }
     }
 
     /// Tells the user something on standard error, unless `--quiet` is given.

@@ -3,12 +3,10 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::formats::file;
+use crate::formats::file::{self, LONE_RETURN};
 use crate::runtime::Deadline;
 use crate::units::counted;
 
-/// The most that is read at once.
-const READ_BYTES: usize = 256 << 10;
 const LINE_BYTES: usize = 1 << 16;
 
 /// Lines by their numbers, each with its position.
@@ -23,34 +21,26 @@ pub(super) fn read(
     deadline: &Deadline,
     mut each: impl FnMut(Lines) -> Result<()>,
 ) -> Result<()> {
-    let (name, mut source) = (file::name(&path.to_string_lossy()), file::Source::open(path)?);
-    let (mut decoder, mut text, mut number, mut column) =
-        (encoding_rs::UTF_8.new_decoder(), String::new(), 0, 0);
-    loop {
-        let bytes = source.next(READ_BYTES)?;
+    let (name, mut arrivals) = (file::name(&path.to_string_lossy()), file::Arrivals::open(path)?);
+    let (mut number, mut column) = (0, 0);
+    let fault = |number: usize, fault: String| {
+        Error::input(format!(
+            "{name}, line {number}: {fault}; a position on this board is {holes} characters, `o` or `.` for each hole"
+        ))
+    };
+    while let Some(text) = arrivals.next()? {
         deadline.check()?;
-        text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = decoder.decode_to_string(&bytes, &mut text, bytes.is_empty());
-        let whole = if bytes.is_empty() { text.len() } else { text.rfind('\n').map_or(0, |last| last + 1) };
-        let fault = |number: usize, fault: String| {
-            Error::input(format!(
-                "{name}, line {number}: {fault}; a position on this board is {holes} characters, `o` or `.` for each hole"
-            ))
-        };
-        each(&mut text[..whole].lines().filter_map(|line| {
+        each(&mut text.lines().filter_map(|line| {
             number += 1;
             Some((number, parse(line, holes, &mut column).map_err(|cause| fault(number, cause)).transpose()?))
         }))?;
-        text.drain(..whole);
-        if text.len() > LINE_BYTES {
-            return Err(fault(number + 1, if text.contains('\r') { ALONE } else { "it is too long" }.into()));
-        } else if bytes.is_empty() {
-            return Ok(());
+        if arrivals.unfinished().len() > LINE_BYTES {
+            let cause = if arrivals.unfinished().contains('\r') { LONE_RETURN } else { "it is too long" };
+            return Err(fault(number + 1, cause.into()));
         }
     }
+    Ok(())
 }
-
-const ALONE: &str = "a carriage return alone ends no line";
 
 fn parse(line: &str, holes: usize, column: &mut usize) -> Result<Option<u128>, String> {
     if let Some(position) = bits(line, holes) {
@@ -60,7 +50,7 @@ fn parse(line: &str, holes: usize, column: &mut usize) -> Result<Option<u128>, S
         return Err("it is too long".into());
     }
     if line.trim_end().contains('\r') {
-        return Err(ALONE.into());
+        return Err(LONE_RETURN.into());
     }
     // A spreadsheet may quote a field, and a byte order mark stays behind where files were joined.
     let is_margin = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}');

@@ -12,7 +12,7 @@ use crate::tablebase::Tablebase;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemArgs {
-    /// A name from `pegcount boards`, a file with a drawing, a Pegs game ID, or - for standard input [default: english]
+    /// A name from `pegcount boards`, a file with a drawing or a list of jumps, a Pegs game ID, or - for standard input [default: english]
     board: Option<String>,
     /// Start full but for these holes
     #[arg(long, value_name = "HOLES", group = "start")]
@@ -29,6 +29,9 @@ pub(super) struct ProblemArgs {
     /// Holes that hold pegs at the start and at the finish
     #[arg(long, value_name = "HOLES")]
     borrow: Option<String>,
+    /// The peg that starts here is never jumped; none lifts that rule from a file that has it
+    #[arg(long, value_name = "HOLE")]
+    survivor: Option<String>,
     /// The directions in which pegs jump [default: the board's own]
     #[arg(long, value_enum)]
     lattice: Option<Lattice>,
@@ -143,14 +146,17 @@ impl ProblemArgs {
 
     /// The board and its name, for a command that tries every start and finish.
     pub fn board_alone(&self) -> Result<Source> {
-        if [&self.vacate, &self.pegs, &self.position, &self.borrow].iter().any(|option| option.is_some())
+        if [&self.vacate, &self.pegs, &self.position, &self.borrow, &self.survivor]
+            .iter()
+            .any(|option| option.is_some())
             || self.finish() != "any"
         {
             return Err(Error::input(
                 "this command tries every start and finish; give only the board, and narrow its table with --from or --complement",
             ));
         }
-        self.request(|request| request.load(false))
+        let source = self.request(|request| request.load(false))?;
+        self.notation().require_for(&source.given.board).map(|()| source)
     }
 
     fn request<T>(&self, read: impl FnOnce(Request) -> Result<T>) -> Result<T> {
@@ -164,6 +170,7 @@ impl ProblemArgs {
             position: self.position.as_deref(),
             finish: self.finish.as_deref(),
             borrow: self.borrow.as_deref(),
+            survivor: self.survivor.as_deref(),
             lattice: self.lattice,
             peg_char: self.peg_char.as_deref(),
             hole_char: self.hole_char.as_deref(),

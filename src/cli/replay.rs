@@ -1,27 +1,36 @@
 //! `pegcount replay`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::drawn_play::PictureArgs;
 use super::output::OutputArgs;
 use super::problem::ProblemArgs;
+use super::run::WorkArgs;
+use crate::board::{Jump, Problem};
 use crate::check::play::{Illegal, Replay};
 use crate::error::{Error, Result};
-use crate::formats::{file, values};
+use crate::formats::file;
+use crate::questions::{self, Loss, Review};
 use crate::report::text::explanation::wrap;
-use crate::report::text::play as words;
+use crate::report::text::table::{Table, cells};
+use crate::report::text::{diagram, play as words, review};
 use crate::runtime::{Context, Options};
+use crate::tablebase::Tablebase;
 
-/// Check a list of moves, and show the board after each
+const TIME_LIMIT: &str = "With --review, give up after this long, with what is known so far [default: 60]";
+
+/// Check a list of moves, show the board after each, and find the jump that lost
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pegcount replay english --moves d2-d4,f3-d3,e1-e3
   pegcount replay triangle:4 --vacate a2 --moves a4-a2,a1-a3,c4-a4-a2,c3-a3-a1-c3,d4-b2
   pegcount replay french --vacate c1 --moves moves.txt --svg moves.svg
+  pegcount replay english --finish d4 --moves game.txt --review
 
 The exit status is 1 if a jump is illegal.")]
+#[command(mut_arg("time_limit", |limit| limit.help(TIME_LIMIT)))]
 pub(super) struct Args {
     /// Moves such as d2-d4,c5-e5-e3, hole numbers, or from-over-to triples; or a file of them or of the JSON
     /// that `solve` prints; or - for standard input
@@ -30,9 +39,14 @@ pub(super) struct Args {
     /// Give the verdict without the boards
     #[arg(long)]
     no_boards: bool,
-    /// The most memory to use, such as 512M [default: a safe share of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = values::parse_bytes)]
-    memory: Option<u64>,
+    /// Judge every jump, and name the one that lost and those that still won there
+    #[arg(long)]
+    review: bool,
+    /// Judge from this file, which `tablebase build` wrote; with no board named, for the file's own problem
+    #[arg(long, value_name = "FILE", requires = "review")]
+    tablebase: Option<PathBuf>,
+    #[command(flatten)]
+    work: WorkArgs,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
@@ -48,12 +62,22 @@ pub(super) fn run(args: Args) -> Result<()> {
             "standard input can hold the board or the moves; put one of them in a file",
         ));
     }
-    let problem = args.problem.resolve()?;
+    let tablebase = args.tablebase.as_ref().map(Tablebase::open).transpose()?;
+    let problem = args.problem.resolve_with(tablebase.as_ref())?;
     let board = problem.board();
     args.picture.check(&problem)?;
     let moves = move_text(&args.moves)?;
-    Context::new(&Options { threads: Some(1), memory: args.memory, ..Options::default() })?;
-    let Replay { jumps, end, illegal, solved } = crate::questions::replay(&problem, &moves)?;
+    let options = args.work.options(&args.output);
+    let review = match &tablebase {
+        Some(tablebase) => Some(tablebase.review(&problem, &moves, &options)?),
+        None if args.review => Some(questions::review(&problem, &moves, &options)?),
+        None => Context::new(&Options { threads: Some(1), ..options.clone() }).map(|_| None)?,
+    };
+    drop(options);
+    let replay = review
+        .as_ref()
+        .map_or_else(|| questions::replay(&problem, &moves), |review| Ok(review.replay.clone()));
+    let Replay { jumps, end, illegal, solved } = replay?;
 
     let fault = illegal.map(|Illegal { from, to, reason }| ((from, to), reason));
     let verdict = match &fault {
@@ -66,12 +90,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         None if solved => format!("Solved in {}.", words::summary(&problem, &jumps)),
         None => format!("Legal, but not a solution: {}.", words::summary(&problem, &jumps)),
     };
-    let mut text = if args.no_boards { String::new() } else { words::boards(&problem, &jumps) };
+    let mut text =
+        if args.no_boards || args.review { String::new() } else { words::boards(&problem, &jumps) };
     if !text.is_empty() {
         text = text.split_off(1) + "\n";
     }
     text += &wrap(&verdict.replacen("jump ", "Jump ", usize::from(fault.is_some())));
-    let fields = json!({
+    let mut fields = json!({
         "legal": fault.is_none(),
         "solved": solved,
         "moves": board.moves(&jumps),
@@ -80,9 +105,44 @@ pub(super) fn run(args: Args) -> Result<()> {
         "pegs": board.names(&end),
         "illegal": fault.as_ref().map(|((from, to), reason)| json!({ "number": jumps.len() + 1, "jump": board.name(*from) + "-" + &board.name(*to), "reason": reason })),
     });
+    if let Some(review) = &review {
+        text = judged(&args, &problem, review, &mut fields) + &text;
+    }
     let printed = args.output.answer(&problem, &text, fields);
-    args.picture.write(&problem, &jumps, "").and(printed)?;
-    fault.map_or(Ok(()), |_| Err(problem.notation.advised_on_a_jump(Error::check(verdict), &moves)))
+    match &review {
+        Some(review) => args.picture.write_review(&problem, review),
+        None => args.picture.write(&problem, &jumps, ""),
+    }
+    .and(printed)?;
+    fault.map_or(Ok(()), |_| Err(problem.notation.advised_on_a_jump(board, Error::check(verdict), &moves)))
+}
+
+/// Adds a review's fields, and gives its text: a row for each jump, and the board on which the game was lost.
+fn judged(args: &Args, problem: &Problem, review: &Review, fields: &mut Value) -> String {
+    let (jumps, mut table, mut rows) =
+        (&review.replay.jumps, Table::new(["number", "jump", "verdict"]), Vec::new());
+    let names =
+        |jumps: &[Jump]| Vec::from_iter(jumps.iter().flat_map(|&jump| problem.board().moves(&[jump])));
+    for ((&jump, name), number) in jumps.iter().zip(names(jumps)).zip(1usize..) {
+        table.push(cells![number, problem.written_moves(&[jump]).concat(), review::word(review, number)]);
+        rows.push(json!({ "jump": name, "winning": review.winning[number] }));
+    }
+    fields["lost_at"] = match review.loss {
+        Loss::Nowhere => Value::Null,
+        Loss::At(number) => number.into(),
+        Loss::Unsettled => "unknown".into(),
+    };
+    (fields["better"], fields["unsettled"], fields["review"]) =
+        (json!(names(&review.better)), json!(names(&review.unsettled)), rows.into());
+    let board = match review.loss {
+        Loss::At(number @ 1..) if !args.no_boards => {
+            let before = problem.played(&jumps[..number - 1]);
+            format!("Before jump {number}:\n\n{}\n", diagram::position(problem.labelled(), before.start()))
+        }
+        _ => String::new(),
+    };
+    let table = if jumps.is_empty() { String::new() } else { table.text() + "\n" };
+    table + &board + &wrap(&review::verdict(problem, review))
 }
 
 /// The move list itself, from wherever the option points.

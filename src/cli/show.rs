@@ -55,9 +55,12 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn answer(args: &Args, problem: &Problem) -> Answer {
-    let (board, symmetries) = (problem.board(), problem.start_symmetries().len());
+    let (board, symmetries) = (problem.board(), problem.all_start_symmetries().count());
     let stated = report::text::problem::json(problem);
-    let fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });
+    let mut fields = json!({ "lattice": stated["lattice"], "holes": stated["holes"], "pegs": stated["pegs"], "symmetries": symmetries });
+    if board.is_listed() {
+        fields["all_symmetries"] = json!(!board.has_more_symmetries());
+    }
     let (columns, rows) = board.extent();
     if i64::from(columns) * i64::from(rows) > MAX_DRAWN_CELLS {
         return Answer {
@@ -70,8 +73,9 @@ fn answer(args: &Args, problem: &Problem) -> Answer {
         text += &(diagram::position(problem.labelled(), problem.start()) + "\n");
     }
     text += &format!(
-        "{}; symmetries that keep the start: {symmetries}\n",
-        counted(problem.start().peg_count(), "peg")
+        "{}; symmetries that keep the start: {}{symmetries}\n",
+        counted(problem.start().peg_count(), "peg"),
+        if board.has_more_symmetries() { "at least " } else { "" }
     );
     if let Finish::Exactly(finish) = problem.finish() {
         text += &format!("\nThe finish:\n{}", diagram::position(problem.labelled(), finish));

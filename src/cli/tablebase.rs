@@ -14,8 +14,8 @@ use crate::error::{Error, Result};
 use crate::questions::Question;
 use crate::report::text;
 use crate::runtime::Context;
-use crate::tablebase::{Tablebase, VERSION};
-use crate::units::{grouped, size};
+use crate::tablebase::Tablebase;
+use crate::units::{counted, grouped, size};
 
 /// The most memory for each position that waits for its answer.
 const PROBE_BYTES: u64 = 80;
@@ -52,6 +52,9 @@ struct Build {
         required_unless_present = "dry_run"
     )]
     file: Option<PathBuf>,
+    /// Only the positions with up to so many pegs; of any other, a probe says `unknown`
+    #[arg(long, value_name = "N")]
+    max_pegs: Option<usize>,
     /// Print the plan and its estimated memory, disk and time
     #[arg(long)]
     dry_run: bool,
@@ -127,11 +130,16 @@ fn build(args: &Build) -> Result<()> {
     let Some(file) = args.file.as_ref().filter(|_| !args.dry_run) else {
         return dry_run(
             &problem,
-            crate::questions::estimate(&problem, Question::Tablebase, &options),
+            crate::questions::estimate(
+                &problem,
+                args.max_pegs.map_or(Question::Tablebase, Question::TablebaseUpTo),
+                &options,
+            ),
             &args.output,
         );
     };
-    let (tablebase, run) = Tablebase::build(&problem, file, &options)?;
+    let (tablebase, run) =
+        Tablebase::build_up_to(&problem, args.max_pegs.unwrap_or(usize::MAX), file, &options)?;
     drop(options);
     describe(&tablebase, &args.output, "", Some(("run", text::run::json(&run))))?;
     args.output.note(&text::run::sentence(&run));
@@ -145,8 +153,11 @@ fn describe(
     more: Option<(&str, Value)>,
 ) -> Result<()> {
     let (positions, orbits, bytes) = (tablebase.positions(), tablebase.up_to_symmetry(), tablebase.bytes());
+    let (version, cap) =
+        (tablebase.version(), tablebase.max_pegs().map(|most| format!(" of up to {}", counted(most, "peg"))));
+    let cap = cap.unwrap_or_default();
     let text = format!(
-        "solvable positions: {}\nup to symmetry: {}\nfile: {}, format {VERSION}\n{verdict}",
+        "solvable positions{cap}: {}\nup to symmetry: {}\nfile: {}, format {version}\n{verdict}",
         grouped(positions),
         grouped(orbits),
         size(bytes as f64)
@@ -155,8 +166,10 @@ fn describe(
         "positions": positions.to_string(),
         "up_to_symmetry": orbits.to_string(),
         "bytes": bytes,
-        "tablebase_version": VERSION,
+        "tablebase_version": version,
+        "max_pegs": tablebase.max_pegs(),
     });
+    output.name_group(&tablebase.problem().backward()?, &mut fields);
     more.into_iter().for_each(|(name, value)| fields[name] = value);
     output.backward_answer(tablebase.problem(), &text, fields)
 }
@@ -173,10 +186,12 @@ fn probe(args: &Probe) -> Result<()> {
     let (most, mut positions) = (if args.positions.is_file() { most } else { 0 }, Vec::new());
     let mut text = b"position,solvable\n".to_vec();
     let mut answer = |positions: &mut Vec<u128>| {
-        let answers = tablebase.probe_bits(positions, &options.after(began.elapsed()))?;
+        let answers = tablebase.look_up_bits(positions, &options.after(began.elapsed()))?;
         for (position, is_solvable) in positions.drain(..).zip(answers) {
             positions::write(position, holes, &mut text);
-            text.extend(if is_solvable { &b",true\n"[..] } else { b",false\n" });
+            text.extend(is_solvable.map_or(&b",unknown\n"[..], |is_solvable| {
+                if is_solvable { b",true\n" } else { b",false\n" }
+            }));
             if text.len() > 1 << 16 {
                 out.write_all(&std::mem::take(&mut text)).map_err(Error::output)?;
             }

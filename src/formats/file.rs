@@ -38,7 +38,7 @@ pub(crate) fn wait_at_most(limit: Duration) {
 }
 
 /// A file, or standard input for `-`.
-pub(crate) struct Source {
+struct Source {
     name: String,
     /// `None` once a read has been given up.
     reader: Option<Box<dyn Read + Send>>,
@@ -46,7 +46,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path) -> Result<Self> {
         let mut this = Self { name: name(&path.to_string_lossy()), reader: None, is_file: path.is_file() };
         let path = path.to_owned();
         this.reader = Some(this.in_time(move || match path.as_os_str() == "-" {
@@ -57,7 +57,7 @@ impl Source {
     }
 
     /// Up to so many bytes, and none only at the end.
-    pub fn next(&mut self, most: usize) -> Result<Vec<u8>> {
+    fn next(&mut self, most: usize) -> Result<Vec<u8>> {
         let Some(mut reader) = self.reader.take() else { return Ok(Vec::new()) };
         let (reader, bytes) = self.in_time(move || {
             let mut bytes = vec![0; most];
@@ -90,6 +90,48 @@ impl Source {
         outcome.map_err(|error| Error::input(format!("cannot read {}: {error}", self.name)))
     }
 }
+
+/// The whole lines of a [`Source`] as they arrive, so that another program can await the answer to each.
+pub(crate) struct Arrivals {
+    source: Source,
+    decoder: encoding_rs::Decoder,
+    /// What has come of the next line.
+    rest: String,
+    has_ended: bool,
+}
+
+impl Arrivals {
+    /// The most that is read at once.
+    const BYTES: usize = 256 << 10;
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let (source, decoder) = (Source::open(path)?, encoding_rs::UTF_8.new_decoder());
+        Ok(Self { source, decoder, rest: String::new(), has_ended: false })
+    }
+
+    /// The lines that one read completes, which may be none. `None` after the last.
+    pub fn next(&mut self) -> Result<Option<String>> {
+        if self.has_ended {
+            return Ok(None);
+        }
+        let (bytes, mut text) = (self.source.next(Self::BYTES)?, std::mem::take(&mut self.rest));
+        self.has_ended = bytes.is_empty();
+        text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _ = self.decoder.decode_to_string(&bytes, &mut text, self.has_ended);
+        if !self.has_ended {
+            self.rest = text.split_off(text.rfind('\n').map_or(0, |last| last + 1));
+        }
+        Ok(Some(text))
+    }
+
+    /// What has come of a line that is not yet whole. The caller limits its length.
+    pub fn unfinished(&self) -> &str {
+        &self.rest
+    }
+}
+
+/// For a text whose lines end as a stream's may not.
+pub(crate) const LONE_RETURN: &str = "a carriage return alone ends no line";
 
 /// The text of a [`Source`], unless it is over `limit` bytes. Working on it takes `growth` bytes for each of its own.
 pub(crate) fn read(path: impl AsRef<Path>, limit: usize, growth: u64) -> Result<Option<String>> {

@@ -1,5 +1,7 @@
-//! Times, sizes and lists of columns, as options take them.
+//! Times, sizes, ranges and lists of columns, as options take them.
 
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
@@ -28,6 +30,26 @@ pub fn parse_seconds(text: &str) -> Result<Duration> {
 pub fn parse_bytes(text: &str) -> Result<u64> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
     bytes.map_err(|_| Error::input(format!("`{text}` is not a size; write it as 512M or 8G")))
+}
+
+/// Reads numbers of pegs: `12`, `6-20`, or `20-` for so many or more.
+pub fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>> {
+    let sizes = range(text, usize::MAX).or_else(|| text.trim().parse().ok().map(|pegs| pegs..=pegs));
+    sizes.ok_or_else(|| {
+        Error::input("give a number of pegs, or a range with the lower end first, such as 12 or 6-20")
+    })
+}
+
+/// Reads a range of difficulty: `8-12`, `7.5-8`, or `15-` for so much or more.
+pub fn parse_difficulty(text: &str) -> Result<RangeInclusive<f64>> {
+    range(text, f64::INFINITY)
+        .ok_or_else(|| Error::input("give a range with the lower end first, such as 8-12 or 15-"))
+}
+
+fn range<T: FromStr + PartialOrd>(text: &str, greatest: T) -> Option<RangeInclusive<T>> {
+    let (low, high) = text.split_once(['-', '–']).or(text.split_once(".."))?;
+    let high = if high.trim().is_empty() { greatest } else { high.trim().parse().ok()? };
+    Some(low.trim().parse().ok()?..=high).filter(|range| !range.is_empty())
 }
 
 /// The choices of a comma-separated list, each once. `all` is what that word stands for.

@@ -10,7 +10,7 @@ use crate::units::{counted, grouped};
 /// The largest weight once fractions are cleared. No total can then overflow on any board.
 const MAX_WEIGHT: i128 = 10_000_000_000_000;
 
-const SHAPE: &str = "give a weight for each hole, apart by blanks, in the board's rows";
+const SHAPE: &str = "give a weight for each hole, apart by blanks, in the board's rows or in reading order";
 
 /// A numerator and a denominator.
 type Fraction = (i64, i64);
@@ -66,7 +66,10 @@ fn require_shape(board: &Board, rows: &[(usize, Vec<&str>)]) -> Result<()> {
     let holes: Vec<Hole> = board.holes().collect();
     let given: usize = rows.iter().map(|(_, words)| words.len()).sum();
     let is_list = rows.len() == 1 || rows.iter().all(|(_, words)| words.len() == 1);
-    for ((line, words), row) in rows.iter().zip(holes.chunk_by(|&a, &b| board.cell(a).1 == board.cell(b).1)) {
+    // On no lattice there are no rows, and the weights are in the order of the holes.
+    let in_rows = if board.is_listed() { &[] } else { &holes[..] };
+    for ((line, words), row) in rows.iter().zip(in_rows.chunk_by(|&a, &b| board.cell(a).1 == board.cell(b).1))
+    {
         if !is_list && words.len() != row.len() {
             let (given, holes, number) =
                 (counted(words.len(), "weight"), counted(row.len(), "hole"), board.cell(row[0]).1 + 1);

@@ -17,13 +17,13 @@ pub(crate) struct Colouring(Vec<u8>);
 
 impl Colouring {
     /// Colourings that between them tell all classes apart, the stripes first. Beyond 128 holes there are
-    /// only the stripes.
+    /// only the stripes, and on no lattice there are none.
     pub fn all(board: &Board) -> Vec<Self> {
-        let stripes = [1, 2].map(|slope| {
+        let stripes = [1, 2].into_iter().filter(|_| !board.is_listed()).map(|slope| {
             let colour = |(x, y): (i32, i32)| ((x + slope * y) % 3 + 1) as u8;
             Self(board.holes().map(|hole| colour(board.cell(hole))).collect())
         });
-        let mut all: Vec<Self> = stripes.into_iter().filter(|stripes| stripes.fits(board)).collect();
+        let mut all: Vec<Self> = stripes.filter(|stripes| stripes.fits(board)).collect();
         all.dedup();
         if board.hole_count() <= MAX_PACKED_HOLES {
             let classes = Classes::new(board);

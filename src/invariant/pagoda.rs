@@ -66,9 +66,9 @@ fn breaking_jumps(board: &Board, weights: &[i64], scale: i64) -> String {
     for jump in breaking.iter().take(NAMED) {
         let [(from, a), (over, b), (to, c)] =
             [jump.from, jump.over, jump.to].map(|hole| (board.name(hole), weights[hole.index()]));
-        message += &format!(
-            "\n  {from}-{to}: {from} and {over} weigh {a} and {b}, which is less than the {c} on {to}"
-        );
+        let name = board.moves(&[**jump]).concat();
+        message +=
+            &format!("\n  {name}: {from} and {over} weigh {a} and {b}, which is less than the {c} on {to}");
     }
     if breaking.len() > NAMED {
         message += &format!("\n  and {} more", breaking.len() - NAMED);

@@ -1,12 +1,12 @@
-//! The answers that the strategy builds up: a solution and a hint.
+//! The answers that the strategy builds up: a solution, a hint and a puzzle.
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
-use num_traits::One;
+use num_traits::{One, ToPrimitive};
 
-use crate::board::{Jump, Problem};
+use crate::board::{Jump, Position, Problem};
 use crate::check::certificate::OtherStarts;
 use crate::check::play::is_solution;
 use crate::invariant::sieve::Reason;
@@ -87,6 +87,39 @@ pub struct Prospect {
     pub solutions: Option<BigUint>,
     /// The chance that random play wins after it.
     pub chance: Option<Ratio<BigUint>>,
+}
+
+/// A start that can be solved, with its ratings. All are exact.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// The start.
+    pub position: Position,
+    /// The sequences of jumps from it to the finish.
+    pub solutions: BigUint,
+    /// How many first jumps win.
+    pub winning_jumps: usize,
+    /// How many are legal.
+    pub legal_jumps: usize,
+    /// The chance of a solution, if each legal jump is always as likely as any other.
+    pub chance: Ratio<BigUint>,
+    /// Minus the logarithm of that chance to base 2, to six decimal places.
+    pub difficulty: f64,
+    /// The fewest moves of any solution.
+    pub fewest_moves: usize,
+    /// A solution with so few, which has been replayed.
+    pub jumps: Vec<Jump>,
+}
+
+impl Puzzle {
+    /// The rounding keeps it the same on every machine.
+    pub(crate) fn difficulty_of(chance: &Ratio<BigUint>) -> f64 {
+        let log = |number: &BigUint| {
+            let dropped = number.bits().saturating_sub(64);
+            (number >> dropped).to_f64().unwrap_or(1.0).log2() + dropped as f64
+        };
+        ((log(chance.denom()) - log(chance.numer())) * 1e6).round() / 1e6
+    }
 }
 
 impl Hint {

@@ -1,5 +1,6 @@
 //! Counts solutions and games.
 
+use super::strategy::survivor;
 use crate::board::Problem;
 use crate::enumerate::{self, Count};
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::runtime::{Context, Options};
 /// # Ok::<(), pegcount::Error>(())
 /// ```
 pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
-    enumerate::count(problem, false, &Context::unchecked(options)?)
+    count_paths(problem, false, options)
 }
 
 /// Counts the solutions and the games. That needs the paths to every position, the losing ones too.
@@ -26,5 +27,10 @@ pub fn count(problem: &Problem, options: &Options) -> Result<Count> {
 /// # Ok::<(), pegcount::Error>(())
 /// ```
 pub fn count_games(problem: &Problem, options: &Options) -> Result<Count> {
-    enumerate::count(problem, true, &Context::unchecked(options)?)
+    count_paths(problem, true, options)
+}
+
+fn count_paths(problem: &Problem, games: bool, options: &Options) -> Result<Count> {
+    let count = if problem.survivor().is_some() { survivor::count } else { enumerate::count };
+    count(problem, games, &Context::unchecked(options)?)
 }

@@ -33,6 +33,8 @@ pub enum Question<'a> {
     LevelsBackwardByMoves,
     /// [`Tablebase::build`](crate::Tablebase::build). The file itself is not in the disk space.
     Tablebase,
+    /// [`Tablebase::build_up_to`](crate::Tablebase::build_up_to), with so many pegs.
+    TablebaseUpTo(usize),
     /// [`finishes`](crate::finishes()) on the problem's board, if all its searches give way to the enumerator.
     Finishes(&'a FinishQuery),
 }
@@ -143,7 +145,13 @@ impl Question<'_> {
     fn is_backward(self) -> bool {
         match self {
             Self::Export(selection) | Self::ExportColumns(selection, _) => selection.backward,
-            _ => matches!(self, Self::LevelsBackward(_) | Self::LevelsBackwardByMoves | Self::Tablebase),
+            _ => matches!(
+                self,
+                Self::LevelsBackward(_)
+                    | Self::LevelsBackwardByMoves
+                    | Self::Tablebase
+                    | Self::TablebaseUpTo(_)
+            ),
         }
     }
 
@@ -177,7 +185,8 @@ impl Question<'_> {
             Self::ExportColumns(selection, columns) => {
                 (refined(&|context| enumerate::plan_export(problem, selection, columns, context))?, None)
             }
-            Self::Tablebase => (tablebase::plan(walked, context)?, None),
+            Self::Tablebase => (tablebase::plan(walked, None, context)?, None),
+            Self::TablebaseUpTo(pegs) => (tablebase::plan(walked, Some(pegs), context)?, None),
         };
         Ok([first].into_iter().chain(check).map(|plan| (walked.clone(), plan)).collect())
     }

@@ -26,16 +26,21 @@ pub fn hint(problem: &Problem, options: &Options) -> Result<Hint> {
 impl Tablebase {
     /// As [`hint`], from the file alone. The problem has the file's board and finish, and any start.
     ///
-    /// Every verdict is given. The solutions and the chances are given if they pass through at most 2,000 orbits.
+    /// Every verdict is given, unless the start is past [`Self::max_pegs`]. The solutions and the chances are given if
+    /// they pass through at most 2,000 orbits.
     pub fn hint(&self, problem: &Problem) -> Result<Hint> {
         self.require_for(problem)?;
         let start = problem.start().bits();
         let mut odds = self.odds_of_jumps(start)?.into_iter().flatten();
         let prospect = |jump: Jump| {
             let (solutions, chance) = odds.next().unzip();
-            Ok(Prospect { jump, winning: Some(self.has(start ^ jump.mask())?), solutions, chance })
+            Ok(Prospect { jump, winning: self.verdict(start ^ jump.mask())?, solutions, chance })
         };
         let hint = Hint::of(problem, problem.legal_jumps().into_iter().map(prospect).collect::<Result<_>>()?);
-        if hint.solvable == Some(self.has(start)?) { Ok(hint) } else { Err(self.misleading()) }
+        if !self.knows(start) || hint.solvable == self.verdict(start)? {
+            Ok(hint)
+        } else {
+            Err(self.misleading())
+        }
     }
 }

@@ -16,25 +16,26 @@ use crate::formats::moves;
 /// # Ok::<(), pegcount::Error>(())
 /// ```
 pub fn replay(problem: &Problem, moves: &str) -> Result<Replay> {
+    problem.standing_survivor()?;
     Ok(play(problem, &moves::read(problem.board(), problem.notation, moves)?))
 }
 
 impl Problem {
     /// The position after a list of moves, as [`replay`] reads them. All must be legal, but they may go past the finish.
     pub fn position_after(&self, moves: &str) -> Result<Position> {
-        match replay(self, moves)? {
-            Replay { illegal: Some(Illegal { reason, .. }), jumps, .. } => {
-                Err(self.notation.advised_on_a_jump(
-                    Error::input(format!("jump {} of the moves is illegal: {reason}", jumps.len() + 1)),
-                    moves,
-                ))
-            }
-            Replay { end, .. } => Ok(end),
-        }
+        Ok(self.wherever_after(moves)?.start().clone())
     }
 
     /// The same problem from the position after a list of moves, as [`replay`] reads them. All must be legal.
     pub fn after_moves(&self, moves: &str) -> Result<Self> {
-        self.continued(self.position_after(moves)?)
+        self.wherever_after(moves)?.short_of_the_finish()
+    }
+
+    /// As [`Self::after_moves`], but the moves may go past the finish. Such a problem has no solution.
+    pub fn wherever_after(&self, moves: &str) -> Result<Self> {
+        let Replay { illegal, jumps, .. } = replay(self, moves)?;
+        let Some(Illegal { reason, .. }) = illegal else { return Ok(self.played(&jumps)) };
+        let error = Error::input(format!("jump {} of the moves is illegal: {reason}", jumps.len() + 1));
+        Err(self.notation.advised_on_a_jump(self.board(), error, moves))
     }
 }

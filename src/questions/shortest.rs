@@ -50,7 +50,19 @@ pub fn count_distinct_shortest(problem: &Problem, options: &Options) -> Result<S
 }
 
 fn count(problem: &Problem, wanted: Wanted, options: &Options) -> Result<Shortest> {
+    let context = &Context::unchecked(options)?;
+    // Distinct solutions are told apart by positions alone, so `fewest_moves` refuses a survivor.
+    if problem.survivor().is_some() && wanted != Wanted::Distinct {
+        let (shortest, run) = strategy::survivor::shortest(problem, context)?;
+        let (moves, solutions) = shortest.unzip();
+        return Ok(Shortest {
+            moves,
+            solutions: solutions.unwrap_or_default(),
+            distinct: None,
+            run: Some(run),
+        });
+    }
     let Found { bounds, solutions, distinct, run, .. } =
-        strategy::fewest_moves(problem, wanted, Bounds::default(), &Context::unchecked(options)?)?;
+        strategy::fewest_moves(problem, wanted, Bounds::default(), context)?;
     Ok(Shortest { moves: bounds.proved(), solutions: solutions.ok_or_else(disagreement)?, distinct, run })
 }

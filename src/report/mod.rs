@@ -1,4 +1,5 @@
 //! Turns answers into text and pictures.
 
+mod layout;
 pub(crate) mod svg;
 pub(crate) mod text;

@@ -1,5 +1,6 @@
 //! The two ends of a search, and how play is followed from each.
 
+use crate::board::symmetry::mergeable;
 use crate::board::word::low_bits;
 use crate::board::{Board, Hole, Jump, Problem, Symmetry};
 use crate::invariant::class::finishes_in_class;
@@ -40,7 +41,7 @@ impl End {
 pub(crate) struct Ends<'a> {
     pub board: &'a Board,
     positions: [Vec<u128>; 2],
-    /// The symmetries that map each list onto itself, the identity first.
+    /// A group of symmetries that map each list onto itself, the identity first.
     pub group: Vec<Symmetry>,
 }
 
@@ -57,7 +58,7 @@ impl<'a> Ends<'a> {
                 .iter()
                 .all(|list| list.iter().all(|&position| list.binary_search(&symmetry.bits(position)).is_ok()))
         };
-        let group = board.symmetries().iter().filter(keeps).cloned().collect();
+        let group = mergeable(board.symmetries().iter().filter(keeps));
         (positions[0].first()?.count_ones() >= positions[1].first()?.count_ones()).then_some(Self {
             board,
             positions,
@@ -87,7 +88,14 @@ impl<'a> Ends<'a> {
             images.sort_unstable();
             images == self.at(end.opposite())
         };
-        self.board.symmetries().iter().find(|symmetry| End::BOTH.into_iter().all(|end| turns(symmetry, end)))
+        // It must take orbits to orbits, which is not a given if the group is only a part of what keeps the ends.
+        let keeps_orbits = |mirror: &Symmetry| {
+            self.group.iter().all(|one| self.group.iter().any(|other| one.then(mirror) == mirror.then(other)))
+        };
+        let is_mirror = |symmetry: &&Symmetry| {
+            End::BOTH.into_iter().all(|end| turns(symmetry, end)) && keeps_orbits(symmetry)
+        };
+        self.board.symmetries().iter().find(is_mirror)
     }
 
     /// The jumps of every play.

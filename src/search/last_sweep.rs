@@ -74,5 +74,5 @@ pub(crate) fn most_jumps(problem: &Problem) -> usize {
         let jumps = board.jumps().iter().filter(|jump| jump.from.bit() & holes != 0);
         jumps.map(|jump| jump.over).collect::<BTreeSet<Hole>>().len()
     };
-    board.types().map(within_reach).into_iter().max().unwrap_or(0).min(problem.solution_length())
+    board.types().into_iter().map(within_reach).max().unwrap_or(0).min(problem.solution_length())
 }

@@ -1,7 +1,7 @@
 //! How a search ended, and why a question was left open.
 
 use crate::board::Jump;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::runtime::Context;
 
 /// What a search came to.
@@ -39,6 +39,15 @@ impl Shortfall {
     /// Why a search under this context has given up.
     pub fn of(context: &Context) -> Self {
         if context.deadline.has_passed() { Self::Time } else { Self::Memory }
+    }
+}
+
+/// The answer of work that may run out of time or memory, or else which it was.
+pub(crate) fn attempt<T>(outcome: Result<T>) -> Result<Result<T, Shortfall>> {
+    match outcome {
+        Err(Error::Stopped(_)) => Ok(Err(Shortfall::Time)),
+        Err(Error::Resources(_)) => Ok(Err(Shortfall::Memory)),
+        outcome => outcome.map(Ok),
     }
 }
 

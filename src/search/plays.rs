@@ -41,15 +41,13 @@ pub(crate) struct Plays<'a> {
 
 impl<'a> Plays<'a> {
     pub fn new(board: &Board, mut layers: Layers, budget: &'a Budget) -> Result<Self> {
-        let mut from = vec![Vec::new(); board.hole_count()];
-        board.jumps().iter().for_each(|&jump| from[jump.from.index()].push(jump));
         let (mut edges, mut leases, mut next) = (Vec::new(), Vec::new(), layers.pop().unwrap_or_default());
         while let Some(layer) = layers.pop() {
             let fewest = next.iter().map(|position| position.count_ones()).min().unwrap_or(0);
             let mut layer_edges = Vec::new();
             for position in layer {
                 let before = layer_edges.len();
-                each_move(&from, position, fewest, budget, |edge| {
+                each_move(board, position, fewest, budget, |edge| {
                     layer_edges.extend(next.contains(&edge.to()).then_some(edge))
                 })?;
                 leases.push(budget.reserve((layer_edges.len() - before) as u64 * EDGE_BYTES)?);
@@ -137,7 +135,7 @@ impl<'a> Plays<'a> {
 
 /// Visits the moves from a position that leave at least so many pegs.
 fn each_move(
-    from: &[Vec<Jump>],
+    board: &Board,
     position: u128,
     fewest: u32,
     budget: &Budget,
@@ -151,7 +149,7 @@ fn each_move(
         for edge in edges {
             let ((first, last, holes), now) = (edge.step, edge.to());
             let is_legal = |jump: &&Jump| now & jump.mask() == jump.needs() && now.count_ones() > fewest;
-            for &jump in from[last.index()].iter().filter(is_legal) {
+            for &jump in board.jumps_from(last).iter().filter(is_legal) {
                 let (step, jumps) =
                     ((first, jump.to, holes ^ jump.mask()), [&edge.jumps[..], &[jump]].concat());
                 let fresh = Edge { from: position, step, orders: BigUint::ZERO, jumps };

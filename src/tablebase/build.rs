@@ -6,7 +6,7 @@ use std::path::Path;
 
 use multiversion::multiversion;
 
-use super::format::{Description, ROW_BITS};
+use super::format::{Description, ROW_BITS, version};
 use super::numbering::{Numbering, Pages};
 use super::window::Window;
 use super::writer::Writer;
@@ -15,9 +15,10 @@ use crate::board::orbits::Orbits;
 use crate::board::word::{Word, at_width, low_bits};
 use crate::check::certificate::Statement;
 use crate::enumerate::{self, Plan, Run, Scope, Sets};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result, Setting};
 use crate::runtime::{Context, Status};
 use crate::store::Draft;
+use crate::units::counted;
 
 /// Processor seconds to set an orbit's bit, and to pack a byte.
 const SECONDS_AN_ORBIT: f64 = 30e-9;
@@ -29,8 +30,8 @@ const MOST_PAGES: u128 = 1 << 32;
 const WRITER_BYTES: u64 = 3 << 20;
 
 /// The enumerator's plan for a problem from `Problem::backward`, with the work on the file added.
-pub(crate) fn plan(backward: &Problem, context: &Context) -> Result<Plan> {
-    let mut plan = enumerate::plan_sets(backward, Scope::Reachable, context)?;
+pub(crate) fn plan(backward: &Problem, max_pegs: Option<usize>, context: &Context) -> Result<Plan> {
+    let mut plan = enumerate::plan_sets(backward, scope(backward, max_pegs)?, context)?;
     let orbits = plan.estimate.positions / backward.start_symmetries().len() as f64;
     // On the classic boards from a third to two thirds of the bits are set.
     let bytes = orbits * 3.0 / 8.0;
@@ -39,17 +40,36 @@ pub(crate) fn plan(backward: &Problem, context: &Context) -> Result<Plan> {
     Ok(plan)
 }
 
-pub(super) fn build(problem: &Problem, path: &Path, context: &Context) -> Result<Run> {
-    let backward = problem.backward()?;
+/// The levels with up to so many pegs.
+fn scope(backward: &Problem, max_pegs: Option<usize>) -> Result<Scope> {
+    let (Some(most), least) = (max_pegs, backward.pegs_at(0)) else { return Ok(Scope::Reachable) };
+    most.checked_sub(least).map(Scope::FirstLevels).ok_or_else(|| {
+        let cause = format!(
+            "the finish has {}, so a tablebase of up to {most} would be empty",
+            counted(least, "peg")
+        );
+        Error::input(cause).or(Remedy::RaiseTo(Setting::MaxPegs, least.to_string()))
+    })
+}
+
+pub(super) fn build(
+    problem: &Problem,
+    max_pegs: Option<usize>,
+    path: &Path,
+    context: &Context,
+) -> Result<Run> {
+    let (backward, max_pegs) =
+        (problem.backward()?, max_pegs.filter(|&most| most < problem.board().hole_count()));
     // A path that cannot be written is refused before the work.
     Draft::beside(path)?;
-    plan(&backward, context)?.require_room()?;
+    plan(&backward, max_pegs, context)?.require_room()?;
     let work = |sets: &Sets| {
         let (numbering, pages) = Numbering::new(&backward);
         let _writer = sets.session.budget.lease(WRITER_BYTES);
         let is_dense = is_dense(&pages, sets)?;
         let row_bits = if is_dense { pages.bits.min(*ROW_BITS.end()) } else { *ROW_BITS.start() };
-        let mut writer = Writer::new(path, row_bits, &context.deadline)?;
+        let stated = Statement::of(problem);
+        let mut writer = Writer::new(path, version(&stated, max_pegs), row_bits, &context.deadline)?;
         match is_dense {
             true => set_bits(&backward, sets, &numbering, (&pages, row_bits), &mut writer)?,
             false => at_width!(problem.board(), sort(sets, &numbering, &mut writer))?,
@@ -61,21 +81,22 @@ pub(super) fn build(problem: &Problem, path: &Path, context: &Context) -> Result
             ));
         }
         writer.finish(&Description {
-            problem: Statement::of(problem),
+            problem: stated,
             positions,
             up_to_symmetry,
             numbering,
             row_bits,
+            max_pegs,
         })
     };
-    Ok(enumerate::with_sets(&backward, Scope::Reachable, context, work)?.1)
+    Ok(enumerate::with_sets(&backward, scope(&backward, max_pegs)?, context, work)?.1)
 }
 
 /// Whether to order the orbits by setting bits, and not by sorting. That depends on the problem alone, so that every
 /// route writes the same bytes.
 fn is_dense(pages: &Pages, sets: &Sets) -> Result<bool> {
     let most = (BITS_AN_ORBIT * u128::from(sets.orbit_count)) >> pages.bits;
-    // No board has more than 12 symmetries, and few have more than 16 classes.
+    // At most 12 symmetries are merged, and few boards have more than 16 classes.
     if pages.bits < *ROW_BITS.start() || pages.count > MOST_PAGES.min(256 * most) {
         return Ok(false);
     }

@@ -6,7 +6,8 @@ use super::numbering::Numbering;
 use crate::check::certificate::Statement;
 use crate::units::decimal;
 
-pub(crate) const VERSION: u64 = 1;
+/// The latest version. A file has the earliest that can hold it: see [`version`].
+pub(super) const VERSION: u64 = 2;
 /// The bytes that begin the file and end it.
 pub(super) const MAGIC: [u8; 8] = *b"PEGTABLE";
 /// The magic and the version.
@@ -29,6 +30,14 @@ pub(super) struct Description {
     #[serde(flatten)]
     pub numbering: Numbering,
     pub row_bits: u32,
+    /// It says nothing of positions with more pegs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_pegs: Option<usize>,
+}
+
+/// A reader of version 1 knows no list of jumps, and would take every position past a cap for a losing one.
+pub(super) fn version(problem: &Statement, max_pegs: Option<usize>) -> u64 {
+    if problem.jumps.is_some() || max_pegs.is_some() { 2 } else { 1 }
 }
 
 /// A line of the index.

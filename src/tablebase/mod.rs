@@ -25,7 +25,6 @@ use crate::error::{Error, Result};
 use crate::runtime::{Context, Options};
 
 pub(crate) use build::plan;
-pub(crate) use format::VERSION;
 
 /// Fewer positions than this are not worth any threads, and each thread takes so many at a time.
 const BATCH: usize = 4096;
@@ -59,7 +58,17 @@ impl Tablebase {
     ///
     /// The file gets its name, and replaces any other, only once it is whole.
     pub fn build(problem: &Problem, path: impl AsRef<Path>, options: &Options) -> Result<(Self, Run)> {
-        let run = build::build(problem, path.as_ref(), &Context::unchecked(options)?)?;
+        Self::build_up_to(problem, usize::MAX, path, options)
+    }
+
+    /// As [`Self::build`], for the positions with up to so many pegs. The file is far smaller, and does not know the rest.
+    pub fn build_up_to(
+        problem: &Problem,
+        max_pegs: usize,
+        path: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<(Self, Run)> {
+        let run = build::build(problem, Some(max_pegs), path.as_ref(), &Context::unchecked(options)?)?;
         Ok((Self::open(path)?, run))
     }
 
@@ -89,9 +98,24 @@ impl Tablebase {
         self.reader.bytes
     }
 
-    /// Whether the finish can be reached from a position of its board.
+    /// The most pegs of a position that it knows, if it was built with a cap.
+    pub fn max_pegs(&self) -> Option<usize> {
+        self.reader.description.max_pegs
+    }
+
+    /// The version of its format.
+    pub(crate) fn version(&self) -> u64 {
+        self.reader.version
+    }
+
+    /// Whether the finish can be reached from a position of its board. One past [`Self::max_pegs`] is an error.
     pub fn probe(&self, position: &Position) -> Result<bool> {
         self.has(self.bits(position)?)
+    }
+
+    /// As [`Self::probe`], but `None` for a position that it does not know.
+    pub fn look_up(&self, position: &Position) -> Result<Option<bool>> {
+        self.verdict(self.bits(position)?)
     }
 
     /// As [`Self::probe`] for many positions, which is quicker. Of the options it takes the threads and the time limit.
@@ -117,6 +141,14 @@ impl Tablebase {
 
     /// As [`Self::probe_all`], for bitboards, in which the first hole is the lowest bit.
     pub fn probe_bits(&self, positions: &[u128], options: &Options) -> Result<Vec<bool>> {
+        self.look_up_bits(positions, options)?
+            .into_iter()
+            .map(|verdict| verdict.ok_or_else(|| self.ignorance()))
+            .collect()
+    }
+
+    /// As [`Self::probe_bits`], but `None` for a position that it does not know.
+    pub fn look_up_bits(&self, positions: &[u128], options: &Options) -> Result<Vec<Option<bool>>> {
         let all = low_bits(self.problem().board().hole_count());
         if positions.iter().any(|position| position & !all != 0) {
             return Err(Error::input(
@@ -124,7 +156,7 @@ impl Tablebase {
             ));
         }
         if positions.len() < BATCH {
-            return positions.iter().map(|&position| self.has(position)).collect();
+            return positions.iter().map(|&position| self.verdict(position)).collect();
         }
         let context = Context::new(options)?;
         // In order of number, they need each block once.
@@ -137,14 +169,32 @@ impl Tablebase {
                 numbers.iter().map(|&(number, _)| self.reader.has(number)).collect()
             };
             let found: Vec<Vec<bool>> = numbers.par_chunks(BATCH).map(look_up).collect::<Result<_>>()?;
-            let mut answers = vec![false; positions.len()];
-            numbers.iter().zip(found.into_iter().flatten()).for_each(|(&(_, at), found)| answers[at] = found);
+            let mut answers = vec![None; positions.len()];
+            numbers
+                .iter()
+                .zip(found.into_iter().flatten())
+                .for_each(|(&(_, at), found)| answers[at] = self.knows(positions[at]).then_some(found));
             Ok(answers)
         })
     }
 
     pub(crate) fn has(&self, position: u128) -> Result<bool> {
-        self.reader.has(self.numbers.canonical(position))
+        self.verdict(position)?.ok_or_else(|| self.ignorance())
+    }
+
+    pub(crate) fn verdict(&self, position: u128) -> Result<Option<bool>> {
+        self.knows(position).then(|| self.reader.has(self.numbers.canonical(position))).transpose()
+    }
+
+    pub(crate) fn knows(&self, position: u128) -> bool {
+        self.max_pegs().is_none_or(|most| position.count_ones() as usize <= most)
+    }
+
+    fn ignorance(&self) -> Error {
+        let (path, most) = (self.reader.path.display(), self.max_pegs().unwrap_or(0));
+        Error::input(format!(
+            "{path} does not know positions of more than {most} pegs; build it with a higher cap"
+        ))
     }
 
     fn bits(&self, position: &Position) -> Result<u128> {

@@ -35,10 +35,11 @@ impl Tablebase {
     pub(crate) fn odds_of_jumps(&self, start: u128) -> Result<Option<Vec<Odds>>> {
         let mut known = FxHashMap::default();
         let all = || self.legal(start).map(|jump| self.odds(start ^ jump.mask(), &mut known)).collect();
-        self.is_near_the_end(start)?.then(all).transpose()
+        (self.knows(start) && self.is_near_the_end(start)?).then(all).transpose()
     }
 
     pub(crate) fn require_for(&self, problem: &Problem) -> Result<()> {
+        problem.refuse_survivor()?;
         let (stored, path) = (self.problem(), self.reader.path.display());
         let finish = |problem: &Problem| match problem.finish() {
             Finish::Exactly(finish) => problem.board().names(finish).join(","),
@@ -47,11 +48,8 @@ impl Tablebase {
         };
         let difference = if stored.board() != problem.board() {
             let (name, board) = (stored.name().escape_debug(), stored.board());
-            format!(
-                "another board: {name}, with {} holes on the {} lattice",
-                board.hole_count(),
-                board.lattice()
-            )
+            let lattice = if board.is_listed() { "no".into() } else { format!("the {}", board.lattice()) };
+            format!("another board: {name}, with {} holes on {lattice} lattice", board.hole_count())
         } else if stored.finishes() != problem.finishes() {
             format!("the finish {}, not {}", finish(stored), finish(problem))
         } else {

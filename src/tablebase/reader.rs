@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::format::{
     BLOCK_BYTES, Block, DESCRIPTION_BYTES, Description, Entry, FOOTER_BYTES, HEADER_BYTES, MAGIC, ROW_BITS,
-    VERSION,
+    VERSION, version,
 };
 use crate::board::word::low_bits;
 use crate::board::{MAX_PACKED_HOLES, Problem};
@@ -27,6 +27,7 @@ pub(super) struct Reader {
     pub path: PathBuf,
     file: File,
     pub bytes: u64,
+    pub version: u64,
     pub description: Description,
     pub problem: Problem,
     pub index: Vec<Entry>,
@@ -82,9 +83,9 @@ impl Reader {
         if xxh3_64(&checked) != checksum {
             return Err(damaged(path, "its index fails its checksum"));
         }
-        if word(&header, 1) != VERSION {
+        if !(1..=VERSION).contains(&word(&header, 1)) {
             return Err(Error::input(format!(
-                "{name} is a tablebase of format {}, and this release reads format {VERSION}; use a newer pegcount",
+                "{name} is a tablebase of format {}, and this release reads up to format {VERSION}; use a newer pegcount",
                 word(&header, 1)
             )));
         }
@@ -102,6 +103,11 @@ impl Reader {
             return Err(unsound("its numbering does not fit its board".into()));
         }
         let problem = description.problem.problem().map_err(unsound)?;
+        if word(&header, 1) < version(&description.problem, description.max_pegs)
+            || problem.survivor().is_some()
+        {
+            return Err(unsound("it has more than its format can hold".into()));
+        }
         let (lines, rest) = index.as_chunks();
         let index = Vec::from_iter(lines.iter().map(Entry::decode));
         let offsets = || index.iter().map(|entry| entry.offset).chain([end]);
@@ -116,7 +122,17 @@ impl Reader {
         process::require(3 * (bytes - end), "for the index of this tablebase")?;
         let affordable = process::budget().map_or(CACHED, |budget| (budget / 12) as usize / BLOCK_BYTES);
         let cache = (0..index.len().min(CACHED).min(affordable.max(1))).map(|_| Mutex::default()).collect();
-        Ok(Self { path: path.into(), file, bytes, description, problem, index, end, cache })
+        Ok(Self {
+            path: path.into(),
+            file,
+            bytes,
+            version: word(&header, 1),
+            description,
+            problem,
+            index,
+            end,
+            cache,
+        })
     }
 
     /// A block as it is stored.

@@ -21,6 +21,7 @@ fn verdict(board: &str, change: impl FnOnce(&mut BTreeSet<u128>, &mut Descriptio
     let mut numbers =
         words.flat_map(|(first, word)| ones(word.into()).map(move |bit| first + bit as u128)).collect();
     let mut description = Description {
+        max_pegs: None,
         problem: Statement::of(&problem),
         positions: sound.positions(),
         up_to_symmetry: sound.up_to_symmetry(),
@@ -29,7 +30,7 @@ fn verdict(board: &str, change: impl FnOnce(&mut BTreeSet<u128>, &mut Descriptio
     };
     drop(sound);
     change(&mut numbers, &mut description);
-    let mut writer = Writer::new(&path, 6, &NEVER).unwrap();
+    let mut writer = Writer::new(&path, 1, 6, &NEVER).unwrap();
     numbers.into_iter().try_for_each(|number| writer.push_number(number)).unwrap();
     writer.finish(&description).unwrap();
     Tablebase::open(&path)

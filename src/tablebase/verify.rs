@@ -1,7 +1,7 @@
-//! Confirms a file by the move rule, from the holes' places alone. It shares only the unpacking of blocks.
+//! Confirms a file by the move rule, from the holes' places or the board's list alone. It shares only the unpacking of blocks.
 //!
-//! It marks the finishes, and every position with a jump to a stored one. If exactly the stored positions are marked,
-//! they are exactly those that can reach a finish, by induction on their pegs.
+//! It marks the finishes, and every position within any cap that has a jump to a stored one.
+//! If exactly the stored positions are marked, they are exactly those that can reach a finish, by induction on their pegs.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::format::{BLOCK_BYTES, Block};
 use super::reader::Reader;
 use crate::board::word::{Word, at_width, ones};
-use crate::board::{Finish, Lattice, Position, Problem};
+use crate::board::{Finish, Hole, Lattice, Position, Problem};
 use crate::error::{Error, Result};
 use crate::runtime::{Context, Status};
 
@@ -33,11 +33,14 @@ fn fault(reader: &Reader, what: &str) -> Error {
 /// Each jump as its three holes, from first to last.
 fn jumps(problem: &Problem) -> BTreeSet<[usize; 3]> {
     let board = problem.board();
+    if board.is_listed() {
+        return board.jumps().iter().map(|jump| [jump.from, jump.over, jump.to].map(Hole::index)).collect();
+    }
     let cells = Vec::from_iter(board.holes().map(|hole| board.cell(hole)));
     let is_step = |(x, y): (i32, i32)| match board.lattice() {
         Lattice::Square => x.abs() + y.abs() == 1,
         Lattice::Triangular => x.abs().max(y.abs()) == 1 && x != -y,
-        Lattice::Diagonal => x.abs().max(y.abs()) == 1,
+        _ => x.abs().max(y.abs()) == 1,
     };
     let mut jumps = BTreeSet::new();
     for (from, &(x, y)) in cells.iter().enumerate() {
@@ -94,6 +97,7 @@ struct Rules<W> {
     /// What the place of a bit in its word adds to those numbers, and for each hole the places that toggle it.
     places: Vec<Vec<W>>,
     toggles: Vec<u64>,
+    max_pegs: Option<usize>,
 }
 
 impl<W: Word> Rules<W> {
@@ -125,8 +129,15 @@ impl<W: Word> Rules<W> {
             .iter()
             .map(|images| images.iter().map(|&hole| hole_numbers[hole]).collect())
             .collect();
-        let mut rules =
-            Self { numbers, positions, jumps: Vec::new(), finishes, places: Vec::new(), toggles: Vec::new() };
+        let mut rules = Self {
+            numbers,
+            positions,
+            jumps: Vec::new(),
+            finishes,
+            places: Vec::new(),
+            toggles: Vec::new(),
+            max_pegs: reader.description.max_pegs,
+        };
         let changed = |jump: [usize; 3]| (jump, rules.images(jump.iter().map(|hole| 1 << hole).sum()));
         rules.jumps = jumps.into_iter().map(changed).collect();
         let places = Vec::from_iter((0..64).map(|place| combine(&rules.positions, place)));
@@ -146,8 +157,13 @@ impl<W: Word> Rules<W> {
         let position = combine(&self.positions, first);
         let (images, mut changed) = (self.images(position), Vec::new());
         let pegs = |hole: usize| self.toggles[hole] ^ ((position >> hole) as u64 & 1).wrapping_neg();
+        let below_cap = self.max_pegs.map_or(word, |most| {
+            let pegs_at =
+                |place: usize| (position ^ combine(&self.positions, place as u128)).count_ones() as usize;
+            ones(word.into()).filter(|&place| pegs_at(place) < most).map(|place| 1 << place).sum()
+        });
         for ([from, over, to], changes) in &self.jumps {
-            let places = word & !pegs(*from) & !pegs(*over) & pegs(*to);
+            let places = below_cap & !pegs(*from) & !pegs(*over) & pegs(*to);
             changed.clear();
             changed.extend(
                 images.iter().zip(changes).filter(|_| places != 0).map(|(&image, &change)| image ^ change),

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::format::{Block, Description, Entry, HEADER_BYTES, MAGIC, VERSION};
+use super::format::{Block, Description, Entry, HEADER_BYTES, MAGIC};
 use crate::error::{Error, Result};
 use crate::runtime::Deadline;
 use crate::store::{Draft, frames};
@@ -19,6 +19,7 @@ pub(super) struct Writer<'a> {
     path: &'a Path,
     file: Draft,
     deadline: &'a Deadline,
+    header: [u8; HEADER_BYTES as usize],
     row_bits: u32,
     /// The blocks that are not yet packed. All are full but the last.
     waiting: Vec<Block>,
@@ -29,10 +30,11 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(path: &'a Path, row_bits: u32, deadline: &'a Deadline) -> Result<Self> {
+    pub fn new(path: &'a Path, version: u64, row_bits: u32, deadline: &'a Deadline) -> Result<Self> {
         let (file, waiting, index) = (Draft::beside(path)?, Vec::new(), Vec::new());
-        let mut this = Self { path, file, deadline, row_bits, waiting, index, end: 0, count: 0 };
-        this.write(&header())?;
+        let header = bytemuck::cast([MAGIC, version.to_le_bytes()]);
+        let mut this = Self { path, file, deadline, header, row_bits, waiting, index, end: 0, count: 0 };
+        this.write(&header)?;
         Ok(this)
     }
 
@@ -104,13 +106,9 @@ impl<'a> Writer<'a> {
                 .chain(places.into_iter().flat_map(u64::to_le_bytes)),
         );
         let mut checksum = Xxh3::new();
-        [&header()[..], &rest].into_iter().for_each(|part| checksum.update(part));
+        [&self.header[..], &rest].into_iter().for_each(|part| checksum.update(part));
         rest.extend(checksum.digest().to_le_bytes().into_iter().chain(MAGIC));
         self.write(&rest)?;
         self.file.finish()
     }
-}
-
-fn header() -> [u8; HEADER_BYTES as usize] {
-    bytemuck::cast([MAGIC, VERSION.to_le_bytes()])
 }

@@ -7,7 +7,7 @@ mod flat;
 use serde::{Deserialize, Serialize};
 
 use self::flat::{FlatArgument, FlatNode};
-use crate::board::{Finish, Problem};
+use crate::board::{Finish, Jump, Problem};
 
 /// The version of this layout.
 pub(crate) const FORMAT: u32 = 1;
@@ -65,11 +65,19 @@ pub(crate) struct Statement {
     pub pegs: Vec<String>,
     pub finish: Ending,
     pub borrow: Vec<String>,
+    /// On no lattice: every jump, as from, over and to, and any places for pictures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jumps: Option<Vec<[String; 3]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vec<[f64; 2]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub survivor: Option<String>,
 }
 
 impl Statement {
     pub fn of(problem: &Problem) -> Self {
         let board = problem.board();
+        let names = |jump: &Jump| [jump.from, jump.over, jump.to].map(|hole| board.name(hole));
         Self {
             board: problem.name().into(),
             lattice: board.lattice().to_string(),
@@ -80,6 +88,9 @@ impl Statement {
                 Finish::Exactly(finish) => Ending::Holes(board.names(finish)),
             },
             borrow: board.names(problem.borrowed()),
+            jumps: board.is_listed().then(|| board.jumps().iter().map(names).collect()),
+            at: board.places().map(<[_]>::to_vec),
+            survivor: problem.survivor().map(|hole| board.name(hole)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Rechecks a certificate in exact arithmetic.
 //!
 //! Nothing in this folder uses the solver, a search, or even the crate's own `Board`: the rules are worked
-//! out afresh from the holes' names, so that a fault elsewhere cannot vouch for itself. Keep it so.
+//! out afresh from the holes' names or the list of jumps, so that a fault elsewhere cannot vouch for itself. Keep it so.
 
 mod arguments;
 mod bounds;

@@ -8,9 +8,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::board::orbits::Orbits;
+use crate::board::orbits::{MAX_IMAGES, Orbits};
 use crate::board::word::{Permutation, Word, low_bits, ones};
-use crate::board::{Board, Hole, Problem, Symmetry};
+use crate::board::{Board, Hole, Jump, Problem, Symmetry};
 use crate::enumerate::walk::choices;
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::stored_list;
@@ -275,7 +275,7 @@ impl<W: Word> Layout<W> {
                 feeds.push(Feed { source: target, jump, symmetry: 0 });
                 continue;
             }
-            let mut images = [u64::MAX; 12];
+            let mut images = [u64::MAX; MAX_IMAGES];
             images
                 .iter_mut()
                 .zip(&self.on_prefix)
@@ -319,10 +319,7 @@ impl<W: Word> Layout<W> {
 }
 
 fn jump_images(board: &Board, symmetry: &Symmetry) -> Vec<usize> {
-    let image = |jump: &crate::board::Jump| {
-        let (from, over) = (symmetry.hole(jump.from), symmetry.hole(jump.over));
-        board.jumps().partition_point(|other| (other.from, other.over) < (from, over))
-    };
+    let image = |&jump: &Jump| board.jumps().partition_point(|&other| other < symmetry.jump(jump));
     board.jumps().iter().map(image).collect()
 }
 

@@ -6,6 +6,7 @@ use crate::board::word::Word;
 use crate::board::{Lattice, Problem};
 use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::direction::Direction;
+use crate::invariant::class::Classes;
 
 /// The forecast lists levels until one has the first number of orbits, which takes about a millisecond. It lists no
 /// level with more than the second.
@@ -108,5 +109,6 @@ pub(super) fn patterns(problem: &Problem, jumps: usize) -> f64 {
         Lattice::Square => 16.0,
         Lattice::Triangular => 4.0,
         Lattice::Diagonal => 1.0,
+        Lattice::None => f64::from(Classes::new(problem.board()).bits().min(4)).exp2(),
     }
 }

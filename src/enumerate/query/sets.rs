@@ -27,7 +27,17 @@ use crate::store::PageStore;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Reachable,
+    /// The reachable positions within so many jumps.
+    FirstLevels(usize),
     Winning,
+}
+
+impl Scope {
+    /// The jumps to its last level, if there may be a position there.
+    fn depth(self, problem: &Problem) -> usize {
+        let longest = problem.start().peg_count();
+        if let Self::FirstLevels(depth) = self { depth.min(longest) } else { longest }
+    }
 }
 
 /// The levels, by jumps from the start. With no solution there are no winning ones.
@@ -67,13 +77,16 @@ impl Sets<'_> {
 /// How [`with_sets`] would find the levels. The caller's own work is not in the estimate.
 pub(crate) fn plan_sets(problem: &Problem, scope: Scope, context: &Context) -> Result<Plan> {
     let needs = match scope {
-        Scope::Reachable => {
-            run::require_depth(
-                context,
-                problem.start().peg_count().saturating_sub(1),
-                "the end of the longest game",
-            )?;
-            Needs { depth: usize::MAX, keeps_all: true, orbits: problem.is_backward(), ..Needs::default() }
+        Scope::Reachable | Scope::FirstLevels(_) => {
+            let (depth, last) = (scope.depth(problem), problem.start().peg_count().saturating_sub(1));
+            let what = if depth < last { "the last level" } else { "the end of the longest game" };
+            run::require_depth(context, depth.min(last), what)?;
+            Needs {
+                depth: if depth < last { depth } else { usize::MAX },
+                keeps_all: true,
+                orbits: problem.is_backward(),
+                ..Needs::default()
+            }
         }
         Scope::Winning => {
             run::require_depth(context, problem.solution_length(), "the finish")?;
@@ -104,23 +117,23 @@ pub(crate) fn with_sets<T: Send>(
         let Some(cut) = &plan.cut else {
             return with_enumerator!(session, problem, plan, |enumerator| {
                 let (rows, levels) = match scope {
-                    Scope::Reachable => reachable(enumerator, problem, plan)?,
                     Scope::Winning => winning_levels(survey::survey(enumerator, problem, plan, survey)?)?,
+                    _ => reachable(enumerator, problem, scope.depth(problem), plan)?,
                 };
                 work(&rows, levels.len(), &|jumps, sink| enumerator.visit(&levels[jumps], sink), None)
             });
         };
         let bitmap = &mut BitmapEnumerator::new(session, problem, cut, plan.workload)?;
         let (rows, levels) = match scope {
-            Scope::Reachable => reachable(bitmap, problem, plan)?,
             Scope::Winning => match winning::find(session, bitmap, (problem, plan), survey)? {
                 (found, Some(lists)) => {
                     return work(&found.winning, lists.len(), &|jumps, sink| lists.orbits(jumps, sink), None);
                 }
                 (found, None) => winning_levels(found)?,
             },
+            _ => reachable(bitmap, problem, scope.depth(problem), plan)?,
         };
-        let blocks = (scope == Scope::Reachable).then(|| bitmap.in_blocks(&levels));
+        let blocks = (scope != Scope::Winning).then(|| bitmap.in_blocks(&levels));
         work(&rows, levels.len(), &|jumps, sink| bitmap.orbits(&levels[jumps], sink), blocks)
     })
 }
@@ -128,8 +141,12 @@ pub(crate) fn with_sets<T: Send>(
 /// Rows and levels, by their jumps.
 type Found<L> = (Vec<Tally>, Vec<PageStore<<L as Level>::Page>>);
 
-fn reachable<R: Enumerator>(enumerator: &mut R, problem: &Problem, plan: &Plan) -> Result<Found<R::Level>> {
-    let steps = problem.start().peg_count();
+fn reachable<R: Enumerator>(
+    enumerator: &mut R,
+    problem: &Problem,
+    steps: usize,
+    plan: &Plan,
+) -> Result<Found<R::Level>> {
     let walk =
         Walk { stage: Stage::ReachableAllKept, steps, keep: 0..steps + 1, within: None, work: &plan.work };
     let group = if problem.is_backward() { problem.start_symmetries() } else { Vec::new() };

@@ -4,6 +4,7 @@
 //! move. A longer play need not be kept, since starting a new move from the shortest costs only one more.
 
 use super::engine::{Measure, measure};
+use crate::board::orbits::MAX_IMAGES;
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
 use crate::board::{Hole, Problem, Symmetry};
@@ -30,7 +31,7 @@ pub(super) fn ends_in(value: &[u64], hole: Hole) -> bool {
 pub(super) struct Moves<'a, W> {
     holes: usize,
     /// For each jump: where the walk leaves the moving peg, and where it finds it under each symmetry.
-    jumps: Vec<(usize, [Hole; 12])>,
+    jumps: Vec<(usize, [Hole; MAX_IMAGES])>,
     /// The symmetries to count orbits under, if the positions are to be tallied by moves.
     tally: Option<&'a Rules<W>>,
     merged: usize,

@@ -1,11 +1,12 @@
 //! The longest sweep of any solution: each winning position is asked for a longer one that ends on another.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::board::play::Play;
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
-use crate::board::{Jump, Problem};
+use crate::board::{Hole, Jump, Problem};
 use crate::enumerate::{Scope, Sets, with_sets};
 use crate::error::{Error, Result};
 use crate::runtime::Context;
@@ -25,8 +26,7 @@ type Sweep<W> = (W, usize, W);
 fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<Option<Play>> {
     let (board, rules) = (problem.board(), Rules::<W>::new(problem.board(), sets.group));
     let (key, length) = (|position| rules.orbits.canonical(W::narrow(position)), sets.sizes.len());
-    let mut from = vec![Vec::new(); board.hole_count()];
-    board.jumps().iter().for_each(|&jump| from[jump.from.index()].push(jump));
+    let from = Vec::from_iter(board.holes().map(|hole| board.jumps_from(hole)));
     // The sweeps that wait to be looked up, by the level in which they end.
     let mut waiting: Vec<(Vec<Sweep<W>>, Vec<_>)> = (0..length).map(|_| Default::default()).collect();
     let mut best = None;
@@ -82,21 +82,24 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
     Ok(play)
 }
 
-/// Visits each move that begins with the jump, and the position after it.
-fn each_sweep(from: &[Vec<Jump>], position: u128, first: Jump, visit: &mut impl FnMut(u128, &[Jump])) {
+/// Visits each move that begins with the jump, and the position after it. Of the long ones that differ only in the order
+/// of their jumps, which on a graph are countless, it visits one.
+fn each_sweep(from: &[&[Jump]], position: u128, first: Jump, visit: &mut impl FnMut(u128, &[Jump])) {
     fn go(
-        from: &[Vec<Jump>],
+        from: &[&[Jump]],
         position: u128,
-        (jumps, made): (&mut [Jump], usize),
+        (jumps, made, seen): (&mut [Jump], usize, &mut FxHashSet<(u128, Hole)>),
         visit: &mut impl FnMut(u128, &[Jump]),
     ) {
+        let hole = jumps[made - 1].to;
+        if made > 3 && !seen.insert((position, hole)) {
+            return;
+        }
         visit(position, &jumps[..made]);
-        for &jump in
-            from[jumps[made - 1].to.index()].iter().filter(|jump| position & jump.mask() == jump.needs())
-        {
+        for &jump in from[hole.index()].iter().filter(|jump| position & jump.mask() == jump.needs()) {
             jumps[made] = jump;
-            go(from, position ^ jump.mask(), (jumps, made + 1), visit);
+            go(from, position ^ jump.mask(), (jumps, made + 1, seen), visit);
         }
     }
-    go(from, position ^ first.mask(), (&mut [first; 128], 1), visit)
+    go(from, position ^ first.mask(), (&mut [first; 128], 1, &mut FxHashSet::default()), visit)
 }

@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use fewest_moves::by_moves;
 pub(crate) use longest_sweep::longest_sweep;
-pub(crate) use odds::{continuations, random_solution};
+pub(crate) use odds::{below, continuations, random_solution};
 pub(crate) use shortest_plays::shortest_layers;
 
 use super::{Plan, Scope, plan_sets};
@@ -33,7 +33,7 @@ pub(crate) fn plan(problem: &Problem, scope: Scope, context: &Context) -> Result
     let mut plan = plan_sets(problem, scope, context)?;
     // Only the values of a winning set are all kept.
     let (share, symmetries, kept) = match scope {
-        Scope::Reachable => (1.0, problem.start_symmetries().len(), 0.0),
+        Scope::Reachable | Scope::FirstLevels(_) => (1.0, problem.start_symmetries().len(), 0.0),
         Scope::Winning => (plan.forecast.winning_share, problem.symmetries().len(), BYTES_AN_ORBIT.0),
     };
     let share = share / if context.options.no_symmetry { 1.0 } else { symmetries as f64 };

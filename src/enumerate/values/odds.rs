@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::engine::{Measure, measure, mismatch};
 use super::page::{ValuePage, key_of, look_up};
+use crate::board::listed::MAX_JUMPS;
+use crate::board::play::Continuation;
 use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
 use crate::board::{Jump, Problem};
@@ -24,8 +26,8 @@ use crate::error::Result;
 use crate::runtime::Context;
 use crate::store::PageStore;
 
-/// No position of 128 holes has 2^10 jumps, so a sum over its children grows by no more bits.
-const JUMP_BITS: u64 = 10;
+/// No board has more jumps than 2 to this power, so a sum over a position's children grows by no more bits.
+const JUMP_BITS: u64 = MAX_JUMPS.ilog2() as u64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Summary {
@@ -123,16 +125,6 @@ impl<W: Word> Measure<W> for Odds<'_, W> {
     }
 }
 
-/// What follows a legal jump.
-#[derive(Clone, Debug)]
-pub(crate) struct Continuation {
-    pub jump: Jump,
-    /// The solutions that start with it.
-    pub solutions: BigUint,
-    /// The chance that random play wins after it.
-    pub chance: Ratio<BigUint>,
-}
-
 /// The continuation of each jump that a position allows, from the level after it.
 fn children<W: Word>(
     rules: &Rules<W>,
@@ -211,7 +203,7 @@ fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>
 }
 
 /// A uniform number below `bound`, by rejection sampling.
-fn below(bound: &BigUint, seed: u64) -> BigUint {
+pub(crate) fn below(bound: &BigUint, seed: u64) -> BigUint {
     let (mut random, limbs) = (fastrand::Rng::with_seed(seed), bound.bits().div_ceil(64));
     loop {
         let drawn =

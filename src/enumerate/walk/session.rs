@@ -238,8 +238,12 @@ pub(in crate::enumerate) fn identity(problem: &Problem) -> String {
         Finish::Any => format!("one peg and {}", problem.borrowed()),
         Finish::Exactly(finish) => finish.to_string(),
     };
+    let jumps = board.jumps().iter().filter(|_| board.is_listed());
+    let jumps =
+        jumps.map(|jump| format!("; {} {} {}", jump.from.index(), jump.over.index(), jump.to.index()));
+    let jumps = String::from_iter(jumps);
     format!(
-        "{} lattice; holes {}; start {}; finish {finish}",
+        "{} lattice; holes {}; start {}; finish {finish}{jumps}",
         board.lattice(),
         holes.join(","),
         problem.start()

@@ -29,7 +29,7 @@ use self::legend::Legend;
 use self::parts::Part;
 use self::text::Line;
 use self::tokens::Block;
-use crate::board::{Board, Cell, Lattice, Position};
+use crate::board::{Board, Cell, Hole, Lattice, Position};
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::units::counted;
 
@@ -76,9 +76,10 @@ pub struct Drawing {
     pub board: Board,
     /// Its pegs.
     pub position: Position,
-    /// The goal and the borrowed pegs, where the text gives them.
+    /// The goal, the borrowed pegs and the survivor, where the text gives them.
     pub(crate) finish: Option<Position>,
     pub(crate) borrowed: Option<Position>,
+    pub(crate) survivor: Option<Hole>,
     /// What each symbol meant, for reading a second drawing by the same author.
     pub(crate) symbols: Symbols,
     /// How it was read.
@@ -87,7 +88,15 @@ pub struct Drawing {
 
 impl Drawing {
     fn of(position: Position, board: Board) -> Self {
-        Self { board, position, finish: None, borrowed: None, symbols: Symbols::default(), notes: Vec::new() }
+        Self {
+            board,
+            position,
+            finish: None,
+            borrowed: None,
+            survivor: None,
+            symbols: Symbols::default(),
+            notes: Vec::new(),
+        }
     }
 
     /// The drawing of a list of cells, each with whether it holds a peg.

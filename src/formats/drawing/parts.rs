@@ -27,15 +27,17 @@ impl Part {
     }
 }
 
-/// Refuses a file that states a problem in a language of its own, where any drawing is only a comment.
+/// Refuses a text that states a board on no lattice, where any drawing is only a comment or lacks the jumps.
 pub(super) fn refuse_other_files(text: &str) -> Result<()> {
     let text = text.to_lowercase();
-    match text.contains("(define") && (text.contains("(:init") || text.contains("(:action")) {
-        true => Err(Error::input(
-            "this is a PDDL file for a planner, and no drawing; draw the start that it states",
-        )),
-        false => Ok(()),
-    }
+    let cause = if text.contains("(define") && (text.contains("(:init") || text.contains("(:action")) {
+        "this is a PDDL file for a planner, and no drawing; give it as the board, with nothing before its `(define`"
+    } else if text.contains(", no lattice, ") || text.contains("\"lattice\":\"none\"") {
+        "this is a board on no lattice, and no drawing; give its own file, or the JSON of one answer, as the board"
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(cause))
 }
 
 /// How many holes the board has, if the text may be positions as `export` lists them.

@@ -58,8 +58,10 @@ pub(super) fn read(lines: &[Line], lattice: Option<Lattice>) -> Result<Option<Dr
     let (lines, place) = (&lines[at + 1..], trimmed(&lines[at])[0].place);
     let Some(holes) = diagram(lines)? else { return Ok(None) };
     let mut drawing = Drawing::of_cells(lattice.unwrap_or(stated), &holes)?;
+    let (rest, survivor) =
+        rest.split_once(", survivor ").map_or((&*rest, None), |(rest, hole)| (rest, Some(hole)));
     let (rest, borrowed) =
-        rest.split_once(", borrowing ").map_or((&*rest, None), |(rest, lent)| (rest, Some(lent)));
+        rest.split_once(", borrowing ").map_or((rest, None), |(rest, lent)| (rest, Some(lent)));
     // An edit may have moved the board's corner, so the names go by the diagram's labels.
     let named = |names: &str| -> Result<Position> {
         let hole =
@@ -94,7 +96,9 @@ pub(super) fn read(lines: &[Line], lattice: Option<Lattice>) -> Result<Option<Dr
                     .map_or_else(|| named(pegs), |empty| Ok(named(empty)?.complement()))?,
             ),
         };
-    (drawing.borrowed, drawing.finish) = (borrowed.map(named).transpose()?, finish);
+    let survivor = survivor.map(named).transpose()?.and_then(|survivor| survivor.pegs().next());
+    (drawing.borrowed, drawing.finish, drawing.survivor) =
+        (borrowed.map(named).transpose()?, finish, survivor);
     Ok(Some(drawing))
 }
 
@@ -161,5 +165,9 @@ fn from_json(problem: &Value, lattice: Option<Lattice>) -> Option<Drawing> {
     };
     let finish = if problem["finish"] == "any" { None } else { Some(position(&problem["finish"])?) };
     let borrowed = Some(position(&problem["borrow"])?).filter(|lent| lent.peg_count() > 0);
-    Some(Drawing { finish, borrowed, ..Drawing::of(position(&problem["pegs"])?, board) })
+    let survivor = match &problem["survivor"] {
+        Value::Null => None,
+        hole => position(&Value::Array(vec![hole.clone()]))?.pegs().next(),
+    };
+    Some(Drawing { finish, borrowed, survivor, ..Drawing::of(position(&problem["pegs"])?, board) })
 }

@@ -6,11 +6,11 @@ use crate::error::{Error, Remedy, Result, Setting, Topic};
 
 impl Notation {
     /// An error in a text, with a remedy if that may be in another notation.
-    pub(crate) fn advised(self, error: Error, text: &str) -> Error {
+    pub(crate) fn advised(self, board: &Board, error: Error, text: &str) -> Error {
         let mut words = text.split(|letter: char| !letter.is_alphanumeric());
         let has_numbers =
             words.any(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
-        if !has_numbers || self.has_coordinates() {
+        if !has_numbers || self.has_coordinates() || board.is_listed() {
             return error;
         }
         error
@@ -20,19 +20,21 @@ impl Notation {
     }
 
     /// As [`Self::advised`], for an illegal jump. A list that names holes, as in `d4`, cannot be in another notation.
-    pub(crate) fn advised_on_a_jump(self, error: Error, moves: &str) -> Error {
+    pub(crate) fn advised_on_a_jump(self, board: &Board, error: Error, moves: &str) -> Error {
         let has_names =
             moves.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
-        if has_names { error } else { self.advised(error, moves) }
+        if has_names { error } else { self.advised(board, error, moves) }
     }
 
     /// The position with pegs in the holes of a list.
     pub(crate) fn position(self, board: &Board, list: &str) -> Result<Position> {
-        if ["centre", "center"].contains(&list.trim().to_lowercase().as_str()) {
+        if ["centre", "center"].contains(&list.trim().to_lowercase().as_str())
+            && board.named(list.trim()).is_none()
+        {
             let none = || Error::input("this board has no centre; name a hole").or(Remedy::See(Topic::Holes));
             return Ok(Position::of(board.hole_count(), [board.centre().ok_or_else(none)?]));
         }
-        let fault = |message: String| self.advised(Error::input(message), list);
+        let fault = |message: String| self.advised(board, Error::input(message), list);
         let is_gap = |letter: char| letter.is_whitespace() || ",;".contains(letter);
         let mut words = Vec::from_iter(list.split(is_gap).filter(|word| !word.is_empty()));
         words.sort_unstable();
@@ -48,7 +50,7 @@ impl Notation {
             return Err(Error::input("the list names no hole; give one or more, such as a1"));
         }
         let holes: Result<Vec<Hole>> = names.iter().map(|name| board.hole(name)).collect();
-        Ok(Position::of(board.hole_count(), holes.map_err(|error| self.advised(error, list))?))
+        Ok(Position::of(board.hole_count(), holes.map_err(|error| self.advised(board, error, list))?))
     }
 
     fn names(self, board: &Board, list: &str) -> Result<Vec<String>, Fault> {
@@ -64,6 +66,9 @@ impl Notation {
 
     /// The tokens of a line, with a name for each hole, and a link and a name for each direction.
     pub(super) fn tokens(self, board: &Board, line: &str) -> Result<Vec<(usize, Token)>, Fault> {
+        if board.is_listed() {
+            return super::names::tokens(board, self, line);
+        }
         let (tokens, mut named) = (tokens(line)?, Vec::new());
         let mut rest = &tokens[..];
         while let [(column, token), ..] = rest {

@@ -1,6 +1,7 @@
 //! Reads lists of moves and of holes, in any notation.
 
 mod holes;
+mod names;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ pub(crate) fn read(board: &Board, notation: Notation, text: &str) -> Result<Vec<
         let line = line.split('#').next().unwrap_or_default();
         reader.line(line).map_err(|(column, message)| {
             notation.advised(
+                board,
                 Error::input(format!("move list, line {}, column {column}: {message}", index + 1)),
                 line,
             )

@@ -8,8 +8,8 @@ pub(super) struct Reader<'a> {
     board: &'a Board,
     notation: Notation,
     pub steps: Vec<Step>,
-    /// The move being read, whose holes are joined by links.
-    linked: Vec<Hole>,
+    /// The move being read, whose holes are joined by links. With each is whether it is in brackets, as a jumped hole.
+    linked: Vec<(Hole, bool)>,
     /// Holes with no links between them, as in `5 10 17`, with their columns.
     loose: Vec<(usize, Hole)>,
 }
@@ -20,26 +20,26 @@ impl<'a> Reader<'a> {
     }
 
     pub fn line(&mut self, line: &str) -> Result<(), Fault> {
-        let tokens = self.notation.tokens(self.board, line)?;
+        let tokens = with_jumped_holes(self.notation.tokens(self.board, line)?);
         // A header row, `from,over,to`, names no hole.
         if !tokens.iter().any(|(_, token)| matches!(token, Token::Word(_))) {
             return Ok(());
         }
         let token = |index: usize| tokens.get(index).map(|(_, token)| token);
-        let is_word = |index: usize| matches!(token(index), Some(Token::Word(_)));
+        let is_word = |index: usize| matches!(token(index), Some(Token::Word(_) | Token::Over(_)));
         for (index, (column, this)) in tokens.iter().enumerate() {
             let before = index.wrapping_sub(1);
             match this {
-                Token::Word(name) => {
+                Token::Word(name) | Token::Over(name) => {
                     let hole =
                         self.board.hole(name).map_err(|error| (*column, error.message().cause().into()))?;
                     if token(index + 1) == Some(&Token::Link) {
                         self.end_loose()?;
-                        self.linked.push(hole);
+                        self.linked.push((hole, matches!(this, Token::Over(_))));
                     } else if self.linked.is_empty() {
                         self.loose.push((*column, hole));
                     } else {
-                        self.linked.push(hole);
+                        self.linked.push((hole, false));
                         let holes = std::mem::take(&mut self.linked);
                         self.add(&holes);
                     }
@@ -54,17 +54,27 @@ impl<'a> Reader<'a> {
         self.end_loose()
     }
 
-    fn adjacent(&self, one: Hole, other: Hole) -> bool {
-        let ((x, y), (u, v)) = (self.board.cell(one), self.board.cell(other));
+    fn has_jump(&self, from: Hole, over: Option<Hole>, to: Hole) -> bool {
+        Step { from, over, to }.jumps(self.board).next().is_some()
+    }
+
+    /// Whether the middle hole can only be the one that is jumped, since no peg could land on it from the first.
+    fn is_triple(&self, [from, next, to]: [Hole; 3]) -> bool {
+        if self.board.is_listed() {
+            return self.has_jump(from, Some(next), to) && !self.has_jump(from, None, next);
+        }
+        let ((x, y), (u, v)) = (self.board.cell(from), self.board.cell(next));
         (x - u).abs().max((y - v).abs()) == 1
     }
 
-    /// Adds one move. The holes of a chain are two apart, so a neighbour can only be the peg jumped over.
-    fn add(&mut self, mut holes: &[Hole]) {
-        while let [from, next, rest @ ..] = holes {
-            let step = match rest {
-                [to, ..] if self.adjacent(*from, *next) => Step { from: *from, over: Some(*next), to: *to },
-                _ => Step { from: *from, over: None, to: *next },
+    /// Adds one move.
+    fn add(&mut self, mut holes: &[(Hole, bool)]) {
+        while let &[(from, _), (next, is_jumped), ref rest @ ..] = holes {
+            let step = match *rest {
+                [(to, false), ..] if is_jumped || self.is_triple([from, next, to]) => {
+                    Step { from, over: Some(next), to }
+                }
+                _ => Step { from, over: None, to: next },
             };
             self.steps.push(step);
             holes = &holes[1 + usize::from(step.over.is_some())..];
@@ -74,8 +84,15 @@ impl<'a> Reader<'a> {
     fn end_loose(&mut self) -> Result<(), Fault> {
         let Some(&(column, first)) = self.loose.first() else { return Ok(()) };
         let holes: Vec<Hole> = self.loose.drain(..).map(|(_, hole)| hole).collect();
-        let is_jump =
-            |pair: &[Hole]| Step { from: pair[0], over: None, to: pair[1] }.jump(self.board).is_some();
+        let is_jump = |pair: &[Hole]| self.has_jump(pair[0], None, pair[1]);
+        if let [from, over, to, ..] = holes[..]
+            && holes.len().is_multiple_of(3)
+            && self.has_jump(from, Some(over), to)
+            && self.has_jump(from, None, over)
+        {
+            let fault = "cannot tell whether the second hole is jumped or landed on; write a-(b)-c or a-b-c";
+            return Err((column, fault.into()));
+        }
         let size = match (holes.len(), holes.windows(2).all(is_jump)) {
             (1, _) => {
                 return Err((
@@ -84,7 +101,7 @@ impl<'a> Reader<'a> {
                 ));
             }
             (count @ (2 | 3), _) => count,
-            (count, _) if count % 3 == 0 && self.adjacent(holes[0], holes[1]) => 3,
+            (count, _) if count % 3 == 0 && self.is_triple([holes[0], holes[1], holes[2]]) => 3,
             (count, false) if count % 2 == 0 => 2,
             (count, true) if count % 2 == 1 => count,
             _ => {
@@ -94,7 +111,25 @@ impl<'a> Reader<'a> {
                 ));
             }
         };
+        let holes = Vec::from_iter(holes.into_iter().map(|hole| (hole, false)));
         holes.chunks(size).for_each(|holes| self.add(holes));
         Ok(())
     }
+}
+
+/// Makes one token of a hole in brackets between two links, unless the hole before it is in brackets too.
+fn with_jumped_holes(tokens: Vec<(usize, Token)>) -> Vec<(usize, Token)> {
+    use Token::{Close, Link, Open, Over, Word};
+    let mut joined = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        if let ([.., (_, Word(_)), (_, Link), (_, Open), (column, Word(name)), (_, Close)], Link) =
+            (&joined[..], &token.1)
+        {
+            let over = (*column, Over(String::clone(name)));
+            joined.truncate(joined.len() - 3);
+            joined.push(over);
+        }
+        joined.push(token);
+    }
+    joined
 }

@@ -7,7 +7,7 @@ fn reread(text: &str) -> Result<String> {
     let problem = Problem::named("english")?;
     let board = problem.board();
     let jumps: Vec<Jump> =
-        read(board, Notation::default(), text)?.iter().filter_map(|step| step.jump(board)).collect();
+        read(board, Notation::default(), text)?.iter().filter_map(|step| step.jumps(board).next()).collect();
     Ok(board.moves(&jumps).join(" "))
 }
 
@@ -69,7 +69,7 @@ fn coordinates_numbers_from_zero_and_directions_give_the_same_moves() {
         let board = Problem::named("english").unwrap().board().clone();
         let steps = read(&board, Notation { style, from_zero }, text)
             .unwrap_or_else(|error| panic!("{text}: {error}"));
-        let jumps = Vec::from_iter(steps.iter().map(|step| step.jump(&board).unwrap()));
+        let jumps = Vec::from_iter(steps.iter().map(|step| step.jumps(&board).next().unwrap()));
         assert_eq!(board.moves(&jumps).join(" "), "d2-d4 c5-e5-e3", "{text}");
     }
     for text in ["42-44", "(4, 2) to (4, 4)", "3,1-3,3", "0-5"] {
@@ -126,6 +126,6 @@ proptest! {
         let board = problem.board();
         let jumps: Vec<Jump> = picks.iter().map(|pick| *pick.get(board.jumps())).collect();
         let steps = read(board, notation, &notation.moves(board, &jumps).join(", ")).unwrap();
-        prop_assert_eq!(steps.iter().map(|step| step.jump(board).unwrap()).collect::<Vec<_>>(), jumps);
+        prop_assert_eq!(steps.iter().map(|step| step.jumps(board).next().unwrap()).collect::<Vec<_>>(), jumps);
     }
 }

@@ -8,6 +8,8 @@ const MOST: usize = 1_500_000;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
     Word(String),
+    /// The jumped hole, as in `a-(b)-c`.
+    Over(String),
     /// Joins two holes of one move.
     Link,
     Comma,
@@ -23,6 +25,18 @@ pub(super) type Fault = (usize, String);
 /// The most memory that a line of so many bytes takes while it is read.
 pub(super) fn bytes_for(length: usize) -> u64 {
     (8 * length + 160 * length.min(MOST)) as u64
+}
+
+/// The token of a sign.
+pub(super) fn mark(letter: char) -> Option<Token> {
+    Some(match letter {
+        '-' | '‐'..='―' | '−' | '>' | '=' | '→' | '⇒' | ':' | '/' | '×' => Token::Link,
+        ',' => Token::Comma,
+        '(' | '[' | '{' => Token::Open,
+        ')' | ']' | '}' => Token::Close,
+        ';' | '.' | '|' => Token::Stop,
+        _ => return None,
+    })
 }
 
 /// The tokens of a line with their columns. Move numbers, such as `3.`, are left out.
@@ -59,22 +73,13 @@ pub(super) fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Fault> {
             (_, "move" | "moves" | "jump" | "jumps" | "from" | "step") => continue,
             (_, "then" | "and") => Token::Stop,
             _ if !word.is_empty() => Token::Word(word),
-            ('-' | '‐'..='―' | '−' | '>' | '=' | '→' | '⇒' | ':' | '/' | '×', _) => Token::Link,
-            (',', _) => Token::Comma,
-            ('(' | '[' | '{', _) => {
-                open += 1;
-                Token::Open
-            }
-            (')' | ']' | '}', _) => {
-                open = open.saturating_sub(1);
-                Token::Close
-            }
-            (';' | '.' | '|', _) => Token::Stop,
             ('"' | '\'' | '`' | '*' | '•' | '\u{feff}', _) => continue,
             _ if letter.is_whitespace() => continue,
             (char::REPLACEMENT_CHARACTER, _) => return Err((column, NOT_UTF8.into())),
-            _ => return Err((column, format!("{letter:?} has no meaning here; write moves like d2-d4"))),
+            _ => mark(letter)
+                .ok_or_else(|| (column, format!("{letter:?} has no meaning here; write moves like d2-d4")))?,
         };
+        open = (open + usize::from(token == Token::Open)).saturating_sub(usize::from(token == Token::Close));
         if tokens.len() == MOST {
             return Err((column, "the line is too long; put the moves on several".into()));
         }

@@ -22,7 +22,7 @@ impl Field {
     pub fn distance(self, (x, y): Point) -> i32 {
         let y = y - self.level;
         match self.lattice {
-            Lattice::Square => x.abs() + y.abs(),
+            Lattice::Square | Lattice::None => x.abs() + y.abs(),
             Lattice::Diagonal => x.abs().max(y.abs()),
             Lattice::Triangular => x.abs().max(y.abs()).max((x + y).abs()),
         }
@@ -36,7 +36,7 @@ impl Field {
     /// The half-plane has `first + growth * i` cells at distance `level + i`, and none nearer.
     pub fn rings(self) -> (i32, i32) {
         match self.lattice {
-            Lattice::Square => (1, 2),
+            Lattice::Square | Lattice::None => (1, 2),
             Lattice::Diagonal => (2 * self.level + 1, 4),
             Lattice::Triangular => (self.level + 1, 3),
         }

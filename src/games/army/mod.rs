@@ -76,6 +76,7 @@ pub fn smallest(level: u32, lattice: Lattice, options: &Options) -> Result<Answe
     if level > MAX_LEVEL {
         return Err(Error::input(format!("level {level} is past the limit; give one from 0 to {MAX_LEVEL}")));
     }
+    lattice.require_steps()?;
     let field = Field { lattice, level: level as i32 };
     let weights = Weights::new(field);
     if weights.forbid() {

@@ -5,7 +5,7 @@ use super::moves::FIRST_PLAY_TIME;
 use super::table::Table;
 use crate::board::play::Play;
 use crate::board::word::low_bits;
-use crate::board::{Board, Hole, Jump, Symmetry};
+use crate::board::{Board, Hole, Symmetry};
 use crate::error::Result;
 use crate::questions::strategy;
 use crate::search::bounded::Bounds;
@@ -49,11 +49,7 @@ impl Table<'_> {
         self.board.symmetries().iter().find_map(|symmetry| {
             let holes = holes.map(|bit| symmetry.bits(bit));
             let pair = self.pairs.iter().find(|pair| [pair.vacate, pair.finish].map(Hole::bit) == holes)?;
-            let image = |jump: &Jump| {
-                let [from, over, to] = [jump.from, jump.over, jump.to].map(|hole| symmetry.hole(hole));
-                Jump { from, over, to }
-            };
-            let jumps = play.jumps.iter().map(image).collect();
+            let jumps = play.jumps.iter().map(|&jump| symmetry.jump(jump)).collect();
             Some((pair.clone(), Play { start: symmetry.bits(play.start), jumps }))
         })
     }

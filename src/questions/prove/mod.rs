@@ -8,7 +8,8 @@ use crate::board::{MAX_PACKED_HOLES, Problem};
 use crate::check::certificate::{Argument, Certificate};
 use crate::check::proof::{Cap, DEFAULT_CAP};
 use crate::check::recheck::recheck;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::formats::listed;
 use crate::invariant::bound::Bound;
 use crate::invariant::pagoda::Pagoda;
 use crate::runtime::{Context, Options};
@@ -72,6 +73,7 @@ pub(crate) fn certify(
     (max_positions, is_thorough): (u64, bool),
     options: &Options,
 ) -> Result<Certificate> {
+    problem.refuse_survivor()?;
     let context = &for_search(&Context::unchecked(options)?.within_by_default(DEFAULT_TIME));
     let prover = &Prover { problem, context, max_positions };
     let Some(pagoda) = pagoda else { return strategy::prove(prover, is_thorough) };
@@ -94,12 +96,12 @@ pub(crate) fn check_certificate(
     options: &Options,
 ) -> Result<(Certificate, Problem, Option<u64>)> {
     let context = Context::new(options)?;
-    recheck(
-        json,
-        Cap {
-            positions: max_positions,
-            bytes: context.level_bytes(),
-            is_late: &|| context.deadline.has_passed(),
-        },
-    )
+    let is_late = &|| context.deadline.has_passed();
+    let checked = recheck(json, Cap { positions: max_positions, bytes: context.level_bytes(), is_late })?;
+    match listed::graph(checked.1.name()) {
+        Some(Ok(graph)) if graph != *checked.1.board() => Err(Error::check(
+            "the certificate fails the check: its jumps are not those of the graph that it names",
+        )),
+        _ => Ok(checked),
+    }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::moves::{Found, Wanted, fewest_moves};
+use super::survivor;
 use super::worth::{Approach, DEFAULT_TIME, Turn, begin, for_search, is_worth_starting, seconds_for_values};
 use crate::board::play::{Play, longest_sweep};
 use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Problem};
@@ -43,10 +44,29 @@ pub(crate) fn solve(
     tablebase: Option<&Tablebase>,
     context: &Context,
 ) -> Result<Solution> {
+    let solution = match problem.standing_survivor()? {
+        Some(hole) => survivor::solve(problem, hole, objective, context)?,
+        None => solve_freely(problem, objective, tablebase, context)?,
+    };
+    match solution.jumps.as_ref().filter(|_| solution.solvable == Some(true)) {
+        Some(jumps) if !is_solution(problem, jumps) => {
+            Err(Error::check("the solution that was found does not replay; please report this as a bug"))
+        }
+        _ => Ok(solution),
+    }
+}
+
+/// As [`solve`], where any peg may be jumped.
+fn solve_freely(
+    problem: &Problem,
+    objective: Objective,
+    tablebase: Option<&Tablebase>,
+    context: &Context,
+) -> Result<Solution> {
     if objective == Objective::Worst {
         return worst(problem, &for_search(&context.within_by_default(DEFAULT_TIME)));
     }
-    if let Some(tablebase) = tablebase {
+    if let Some(tablebase) = tablebase.filter(|tablebase| tablebase.knows(problem.start().bits())) {
         begin(Approach::Tablebase, context);
         if !tablebase.has(problem.start().bits())? {
             return Ok(Solution { solvable: Some(false), is_looked_up: true, ..Solution::default() });
@@ -59,7 +79,7 @@ pub(crate) fn solve(
     let (Some(true), Some(mut jumps)) = (any.solvable, any.jumps.clone()) else {
         return Ok(Solution { lower_bound: lower_bound.filter(|_| any.solvable.is_none()), ..any });
     };
-    let solution = match objective {
+    Ok(match objective {
         Objective::Any | Objective::Worst => any,
         Objective::Random(seed) => fair_draw(problem, seed, context)?,
         _ if problem.board().hole_count() > MAX_PACKED_HOLES => {
@@ -86,11 +106,7 @@ pub(crate) fn solve(
             };
             Solution { jumps: Some(jumps), proved: shortfall.is_none(), shortfall, ..any }
         }
-    };
-    if solution.jumps.as_ref().is_some_and(|jumps| !is_solution(problem, jumps)) {
-        return Err(Error::check("the solution that was found does not replay; please report this as a bug"));
-    }
-    Ok(solution)
+    })
 }
 
 fn solved(jumps: Vec<Jump>) -> Solution {
@@ -129,7 +145,10 @@ fn any_solution(problem: &Problem, context: &Context) -> Result<Solution> {
 
 /// Looks for any one solution.
 pub(crate) fn search(problem: &Problem, context: &Context) -> Result<Outcome> {
-    search_or_come_near(problem, context, &mut Vec::new())
+    match problem.survivor() {
+        Some(hole) => survivor::search(problem, hole, context),
+        None => search_or_come_near(problem, context, &mut Vec::new()),
+    }
 }
 
 fn search_or_come_near(problem: &Problem, context: &Context, nearest: &mut Vec<Jump>) -> Result<Outcome> {

@@ -7,10 +7,11 @@ use std::time::Duration;
 use num_traits::Zero;
 
 use super::solutions::{ASIDE, CLASSICAL_HOLES, fewest_pegs, search};
+use super::survivor;
 use super::worth::{
     self, Approach, DEFAULT_TIME, FORECAST_ERROR, begin, for_search, is_worth_resuming, is_worth_starting,
 };
-use crate::board::{Finish, MAX_PACKED_HOLES, Problem};
+use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Problem};
 use crate::check::certificate::{Argument, Certificate, Verdict};
 use crate::enumerate::{self, Count, Selection, values};
 use crate::error::{Result, unless_stopped};
@@ -34,43 +35,58 @@ const ROW_SEARCH: Duration = Duration::from_secs(15);
 /// A search goes first, so that an answer is left if the count runs out of time.
 pub(crate) fn hint(problem: &Problem, context: &Context) -> Result<Hint> {
     let context = &context.within_by_default(DEFAULT_TIME);
-    let seconds = worth::seconds_for_values(problem, context)?;
+    let has_survivor = problem.standing_survivor()?.is_some();
+    let seconds = if has_survivor { survivor::seconds } else { worth::seconds_for_values }(problem, context)?;
     let limit = context.options.time_limit.unwrap_or(DEFAULT_TIME).as_secs_f64();
     let fits = seconds < limit;
-    let mut jumps =
-        search_each_jump(problem, &if fits { context.within(HINT_GLANCE) } else { context.clone() })?;
+    let mut verdicts = Vec::from_iter(problem.legal_jumps().into_iter().map(|jump| (jump, None)));
+    search_each_jump(
+        problem,
+        &mut verdicts,
+        &if fits { context.within(HINT_GLANCE) } else { context.clone() },
+    )?;
     let mut counted = None;
     if fits || is_worth_resuming(seconds, context) {
         begin(Approach::Enumeration, context);
-        counted = unless_stopped(values::continuations(problem, context))?;
+        counted = unless_stopped(
+            if has_survivor { survivor::continuations } else { values::continuations }(problem, context),
+        )?;
     }
-    for (prospect, counted) in jumps.iter_mut().zip(counted.iter().flatten()) {
-        let winning = !counted.solutions.is_zero();
-        if prospect.jump != counted.jump || prospect.winning.replace(winning) == Some(!winning) {
-            return Err(disagreement());
+    let prospect = |(jump, winning): (Jump, Option<bool>)| {
+        let Some(counted) = &counted else {
+            return Ok(Prospect { jump, winning, solutions: None, chance: None });
+        };
+        let after = counted.iter().find(|after| after.jump == jump);
+        let (solutions, chance) = after
+            .map_or((Zero::zero(), Zero::zero()), |after| (after.solutions.clone(), after.chance.clone()));
+        match !solutions.is_zero() {
+            wins if winning == Some(!wins) => Err(disagreement()),
+            wins => {
+                Ok(Prospect { jump, winning: Some(wins), solutions: Some(solutions), chance: Some(chance) })
+            }
         }
-        (prospect.solutions, prospect.chance) =
-            (Some(counted.solutions.clone()), Some(counted.chance.clone()));
-    }
+    };
+    let jumps = verdicts.into_iter().map(prospect).collect::<Result<_>>()?;
     let hint = Hint::of(problem, jumps);
     let enough = Duration::try_from_secs_f64((FORECAST_ERROR * seconds.max(limit)).ceil().max(1.0))
         .unwrap_or(Duration::MAX);
     Ok(Hint { time_to_count: hint.solutions.is_none().then_some(enough), ..hint })
 }
 
-/// Each legal jump, and whether it wins if a search can tell. The jumps share the time.
-fn search_each_jump(problem: &Problem, context: &Context) -> Result<Vec<Prospect>> {
-    let open = |jump| Prospect { jump, winning: None, solutions: None, chance: None };
-    let mut jumps: Vec<Prospect> = problem.legal_jumps().into_iter().map(open).collect();
+/// Settles whether each legal jump that is still open wins, if a search can tell. The jumps share the time.
+pub(super) fn search_each_jump(
+    problem: &Problem,
+    jumps: &mut [(Jump, Option<bool>)],
+    context: &Context,
+) -> Result<()> {
     // The second round gives the hard jumps what the easy ones left.
     for index in (0..jumps.len()).chain(0..jumps.len()) {
-        let open = jumps[index..].iter().filter(|prospect| prospect.winning.is_none()).count();
-        let Prospect { jump, winning: winning @ None, .. } = &mut jumps[index] else { continue };
-        let mut next = problem.start().clone();
-        next.play(*jump);
-        *winning = search(&problem.clone().at(next), &context.share(open))?.solvable();
+        let open = jumps[index..].iter().filter(|(_, winning)| winning.is_none()).count();
+        if let (jump, winning @ None) = &mut jumps[index] {
+            *winning = search(&problem.played(&[*jump]), &context.share(open))?.solvable();
+        }
     }
-    Ok(jumps)
+    Ok(())
 }
 
 /// The verdict and its proof alone: the arguments from the cheapest to the dearest.

@@ -33,10 +33,10 @@ impl Explanation {
         let mut caption = vec!["A heavy ring marks a hole that holds a peg at the start.".into()];
         if self.figures().next().is_none() {
             caption.clear();
-            page = page.add(board(layout.pegs(problem.start()), top));
+            page = page.add(board(layout.pegs(problem), top));
             top += layout.height;
         }
-        caption.extend(picture::finish_caption(problem.finish()));
+        caption.extend(picture::finish_caption(problem));
         for part in &self.0 {
             match part {
                 Part::Paragraph(text) => {

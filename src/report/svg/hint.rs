@@ -1,17 +1,15 @@
 //! A position with an arrow for each legal jump, by whether it wins.
 
-use svg::node::element::{Group, Path};
+use svg::node::element::Group;
 
-use super::picture::{FAINT_INK, GOAL, Layout, arrow, finish_caption, page};
+use super::picture::{FAINT_INK, GOAL, LOSING, Layout, finish_caption, page};
 use crate::board::Problem;
 use crate::questions::Hint;
-
-const LOSING: &str = "#b3372a";
 
 /// The picture of a hint. Dashes tell winning, losing and unsettled jumps apart without their colours.
 pub(crate) fn svg(problem: &Problem, hint: &Hint, title: &str) -> String {
     let layout = Layout::new(problem.labelled());
-    let mut body = Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(problem.start()));
+    let mut body = Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(problem));
     let mut caption = Vec::new();
     for (verdict, class, colour, dashes, words) in [
         (Some(false), "losing", LOSING, "7 6", "Dashed red arrows lose"),
@@ -24,20 +22,10 @@ pub(crate) fn svg(problem: &Problem, hint: &Hint, title: &str) -> String {
         if names.is_empty() {
             continue;
         }
-        // An arrow stops short of its hole, where several may end.
-        let data = String::from_iter(jumps.map(|jump| {
-            let ((x, y), (u, v)) = (layout.centre(jump.from), layout.centre(jump.to));
-            arrow((x, y), (u - (u - x) / 10.0, v - (v - y) / 10.0))
-        }));
-        let stroke = |colour: &str, width: u8| {
-            Path::new().set("d", data.as_str()).set("stroke", colour).set("stroke-width", width)
-        };
-        let arrows = Group::new().set("class", class).set("fill", "none").set("stroke-linecap", "round");
-        body =
-            body.add(arrows.add(stroke("white", 6)).add(stroke(colour, 3).set("stroke-dasharray", dashes)));
+        body = body.add(layout.choices(&Vec::from_iter(jumps), colour, dashes).set("class", class));
         caption.insert(0, format!("{words}: {}.", names.join(", ")));
     }
     caption.extend(hint.jumps.is_empty().then(|| "No jump is left.".into()));
-    caption.extend(finish_caption(problem.finish()));
+    caption.extend(finish_caption(problem));
     page(title, body, (layout.width, layout.height), &caption)
 }

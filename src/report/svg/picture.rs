@@ -3,7 +3,11 @@
 use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text, Title};
 
-use crate::board::{Board, Cell, Finish, Hole, Lattice, Notation, Position, Problem, Style};
+use std::collections::BTreeSet;
+
+use crate::board::listed::Point;
+use crate::board::{Board, Cell, Finish, Hole, Jump, Lattice, Notation, Problem, Style};
+use crate::report::layout;
 use crate::report::text::explanation::wrapping;
 
 /// The distance between neighbouring holes.
@@ -14,6 +18,8 @@ pub(super) const LINE_HEIGHT: f64 = 20.0;
 pub(super) const INK: &str = "#26221c";
 pub(super) const PEG: &str = "#1f4e8c";
 pub(super) const GOAL: &str = "#1b8a4b";
+pub(super) const LOSING: &str = "#b3372a";
+pub(super) const SURVIVOR: &str = "#c0182c";
 const WOOD: &str = "#efdfc0";
 const SOCKET: &str = "#b59c6e";
 pub(super) const FAINT_INK: &str = "#6f675a";
@@ -25,13 +31,18 @@ pub(super) struct Layout<'a> {
     board: &'a Board,
     notation: Notation,
     origin: (f64, f64),
+    /// Those of a board on no lattice, in pitches.
+    places: Vec<Point>,
     pub width: f64,
     pub height: f64,
 }
 
 impl<'a> Layout<'a> {
     pub fn new((board, notation): (&'a Board, Notation)) -> Self {
-        let mut layout = Self { board, notation, origin: (0.0, 0.0), width: 0.0, height: 0.0 };
+        // Each hole of such a board has its name beside it, so they stand further apart.
+        let places = if board.is_listed() { layout::places(board) } else { Vec::new() };
+        let places = places.into_iter().map(|place| place.map(|axis| 1.25 * axis)).collect();
+        let mut layout = Self { board, notation, origin: (0.0, 0.0), places, width: 0.0, height: 0.0 };
         let centres: Vec<_> = board.holes().map(|hole| layout.centre(hole)).collect();
         let left = centres.iter().map(|centre| centre.0).fold(f64::MAX, f64::min);
         let (right, bottom) = centres.iter().fold((f64::MIN, 0f64), |(x, y), c| (x.max(c.0), y.max(c.1)));
@@ -50,7 +61,53 @@ impl<'a> Layout<'a> {
     }
 
     pub fn centre(&self, hole: Hole) -> (f64, f64) {
-        self.place(self.board.cell(hole))
+        match self.places.get(hole.index()) {
+            Some([x, y]) => (self.origin.0 + (x * PITCH).round(), self.origin.1 + (y * PITCH).round()),
+            None => self.place(self.board.cell(hole)),
+        }
+    }
+
+    /// The pairs of holes that a line joins.
+    fn links(&self) -> BTreeSet<[Hole; 2]> {
+        let board = self.board;
+        if board.is_listed() {
+            let ends = board
+                .jumps()
+                .iter()
+                .flat_map(|jump| [jump.from, jump.to].map(|end| [end.min(jump.over), end.max(jump.over)]));
+            return ends.collect();
+        }
+        let next = |hole: Hole| {
+            let (column, row) = board.cell(hole);
+            board
+                .lattice()
+                .steps()
+                .iter()
+                .filter_map(move |(dx, dy)| Some([hole, board.at((column + dx, row + dy))?]))
+        };
+        board.holes().flat_map(next).collect()
+    }
+
+    /// The outline of a jump's arrow, as the data of a path. It passes through the jumped hole, and stops short of its end
+    /// by a share of its last step.
+    pub fn arrow(&self, jump: Jump, short: f64) -> String {
+        let [from, (x, y), (u, v)] = [jump.from, jump.over, jump.to].map(|hole| self.centre(hole));
+        let to = (u - (u - x) * short, v - (v - y) * short);
+        match self.board.is_listed() {
+            true => format!("M{} {}L{x} {y}{}", from.0, from.1, arrow((x, y), to)),
+            false => arrow(from, to),
+        }
+    }
+
+    /// An arrow for each of some jumps from one position. Dashes tell kinds of them apart without their colours.
+    pub fn choices(&self, jumps: &[Jump], colour: &str, dashes: &str) -> Group {
+        // Several may end in one hole.
+        let data = String::from_iter(jumps.iter().map(|&jump| self.arrow(jump, 0.2)));
+        let stroke = |colour: &str, width: u8| {
+            Path::new().set("d", data.as_str()).set("stroke", colour).set("stroke-width", width)
+        };
+        let arrows = Group::new().set("fill", "none").set("stroke-linecap", "round");
+        arrows.add(stroke("white", 6)).add(stroke(colour, 3).set("stroke-dasharray", dashes))
     }
 
     pub fn disc(&self, hole: Hole, radius: f64, fill: &str) -> Circle {
@@ -60,18 +117,14 @@ impl<'a> Layout<'a> {
 
     /// The board with no pegs: the wood, the lines along which pegs jump, the holes and the coordinates.
     pub fn empty_board(&self) -> Group {
-        let board = self.board;
-        let (mut lines, mut dots) = (String::new(), String::new());
-        for hole in board.holes() {
-            let ((column, row), (x, y)) = (board.cell(hole), self.centre(hole));
-            dots += &format!("M{x} {y}h0");
-            for next in
-                board.lattice().steps().iter().filter_map(|(dx, dy)| board.at((column + dx, row + dy)))
-            {
-                let (u, v) = self.centre(next);
-                lines += &format!("M{x} {y}L{u} {v}");
-            }
-        }
+        let at = |hole: Hole| {
+            let (x, y) = self.centre(hole);
+            format!("{x} {y}")
+        };
+        let dots = String::from_iter(self.board.holes().map(|hole| format!("M{}h0", at(hole))));
+        let lines = String::from_iter(
+            self.links().into_iter().map(|[one, other]| format!("M{}L{}", at(one), at(other))),
+        );
         let stroke = |data: &str, colour: &str, width: f64| {
             Path::new()
                 .set("d", data)
@@ -84,7 +137,7 @@ impl<'a> Layout<'a> {
             .add(stroke(&format!("{dots}{lines}"), WOOD, PITCH + 4.0))
             .add(stroke(&lines, SOCKET, 0.6))
             .add(stroke(&dots, SOCKET, 10.0))
-            .add(self.coordinates())
+            .add(if self.board.is_listed() { self.names() } else { self.coordinates() })
     }
 
     /// The board, with a ring round each hole of the finish.
@@ -93,6 +146,15 @@ impl<'a> Layout<'a> {
         let rings = Group::new().set("class", "finish").set("stroke", GOAL).set("stroke-width", 2.5);
         self.empty_board()
             .add(finish.pegs().fold(rings, |rings, hole| rings.add(self.disc(hole, 17.0, "none"))))
+    }
+
+    /// Each hole's name, above it, where no peg hides it.
+    fn names(&self) -> Group {
+        let group = Group::new().set("fill", INK).set("font-size", 10).set("text-anchor", "middle");
+        self.board.holes().fold(group, |group, hole| {
+            let ((x, y), name) = (self.centre(hole), printable(&self.notation.hole(self.board, hole)));
+            group.add(Text::new(name).set("x", x).set("y", y - 20.0))
+        })
     }
 
     fn coordinates(&self) -> Group {
@@ -128,8 +190,15 @@ impl<'a> Layout<'a> {
         })
     }
 
-    pub fn pegs(&self, position: &Position) -> Group {
-        position.pegs().fold(Group::new(), |group, hole| group.add(self.disc(hole, PEG_RADIUS, PEG)))
+    /// The pegs of a problem's start. A survivor is red, and has a white dot.
+    pub fn pegs(&self, problem: &Problem) -> Group {
+        let pegs = problem
+            .start()
+            .pegs()
+            .fold(Group::new(), |group, hole| group.add(self.disc(hole, PEG_RADIUS, PEG)));
+        problem.survivor().into_iter().fold(pegs, |pegs, hole| {
+            pegs.add(self.disc(hole, PEG_RADIUS, SURVIVOR)).add(self.disc(hole, 4.0, "white"))
+        })
     }
 }
 
@@ -170,11 +239,12 @@ pub(super) fn page(title: &str, body: Group, (width, height): (f64, f64), captio
     format!("{document}\n")
 }
 
-/// What a caption says of [`Layout::board_with`].
-pub(super) fn finish_caption(finish: &Finish) -> Vec<String> {
-    Vec::from_iter(
-        (*finish != Finish::Any).then(|| "A green ring marks a hole that holds a peg at the finish.".into()),
-    )
+/// What a caption says of [`Layout::board_with`], and of any survivor.
+pub(super) fn finish_caption(problem: &Problem) -> Vec<String> {
+    let ring = (*problem.finish() != Finish::Any)
+        .then_some("A green ring marks a hole that holds a peg at the finish.");
+    let survivor = problem.survivor().map(|_| "The red peg is never jumped.");
+    ring.into_iter().chain(survivor).map(String::from).collect()
 }
 
 /// A problem's start and finish, as a whole SVG file. The holes may be numbered from a first number.
@@ -193,8 +263,8 @@ pub(crate) fn position(problem: &Problem, title: &str, first: Option<usize>) -> 
                 .add(text.set("fill", ink).set("text-anchor", "middle"))
         });
     let body = numbers
-        .fold(Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(start)), Group::add);
-    page(title, body, (layout.width, layout.height), &finish_caption(problem.finish()))
+        .fold(Group::new().add(layout.board_with(problem.finish())).add(layout.pegs(problem)), Group::add);
+    page(title, body, (layout.width, layout.height), &finish_caption(problem))
 }
 
 /// How one hole is drawn by [`Layout::labels`].

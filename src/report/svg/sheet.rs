@@ -2,7 +2,7 @@
 
 use svg::node::element::{Animate, Circle, Definitions, Group, Path, Text, Use};
 
-use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, arrow, finish_caption, page, wrapped};
+use super::picture::{INK, LINE_HEIGHT, Layout, PEG, PEG_RADIUS, SURVIVOR, finish_caption, page, wrapped};
 use crate::board::{Board, Jump, Problem, notation};
 use crate::error::{Error, Result};
 use crate::units::{counted, grouped};
@@ -30,28 +30,43 @@ pub(crate) fn require_drawable(board: &Board, animated: bool) -> Result<()> {
 
 /// The position before each move, with the move drawn on it, and then the end.
 pub(crate) fn diagrams(problem: &Problem, jumps: &[Jump], title: &str) -> String {
-    let (start, layout) = (problem.start(), Layout::new(problem.labelled()));
-    let mut position = start.clone();
-    let mut panels = Vec::new();
+    let (layout, mut now, mut panels) = (Layout::new(problem.labelled()), problem.clone(), Vec::new());
     for (index, (jumps, name)) in notation::moves(jumps).zip(problem.written_moves(jumps)).enumerate() {
-        panels.push((format!("{}. {name}", index + 1), layout.pegs(&position).add(arrows(&layout, jumps))));
-        jumps.iter().for_each(|&jump| position.play(jump));
+        panels.push(Panel {
+            caption: format!("{}. {name}", index + 1),
+            body: layout.pegs(&now).add(arrows(&layout, jumps)),
+        });
+        now = now.played(jumps);
     }
-    panels.push((format!("{} left", counted(position.peg_count(), "peg")), layout.pegs(&position)));
+    panels.push(Panel {
+        caption: format!("{} left", counted(now.start().peg_count(), "peg")),
+        body: layout.pegs(&now),
+    });
+    let (sheet, size) = grid(&layout, problem, panels);
+    page(title, sheet, size, &finish_caption(problem))
+}
 
+/// What stands on one small board, and under it.
+pub(super) struct Panel {
+    pub caption: String,
+    pub body: Group,
+}
+
+/// Small boards in rows, and the size of them all.
+pub(super) fn grid(layout: &Layout, problem: &Problem, panels: Vec<Panel>) -> (Group, (f64, f64)) {
     let width = (layout.width * SCALE).max(130.0).ceil();
-    let caption_lines = panels.iter().map(|(caption, _)| wrapped(caption, width).len()).max().unwrap_or(1);
+    let caption_lines = panels.iter().map(|panel| wrapped(&panel.caption, width).len()).max().unwrap_or(1);
     let height = (layout.height * SCALE).ceil() + (caption_lines + 1) as f64 * LINE_HEIGHT;
-    let columns = ((SHEET_WIDTH / width) as usize).clamp(1, panels.len());
+    let columns = ((SHEET_WIDTH / width) as usize).min(panels.len()).max(1);
     let size = (columns as f64 * width, panels.len().div_ceil(columns) as f64 * height);
     let mut sheet =
         Group::new().add(Definitions::new().add(layout.board_with(problem.finish()).set("id", "board")));
-    for (index, (caption, pegs)) in panels.into_iter().enumerate() {
+    for (index, Panel { caption, body }) in panels.into_iter().enumerate() {
         let (x, y) = ((index % columns) as f64 * width, (index / columns) as f64 * height);
         let diagram = Group::new()
             .set("transform", format!("scale({SCALE})"))
             .add(Use::new().set("href", "#board"))
-            .add(pegs);
+            .add(body);
         let mut panel = Group::new().set("transform", format!("translate({x} {y})")).add(diagram);
         for (line, row) in wrapped(&caption, width).into_iter().zip(1..) {
             let y = (layout.height * SCALE).ceil() + f64::from(row) * LINE_HEIGHT - 6.0;
@@ -65,13 +80,12 @@ pub(crate) fn diagrams(problem: &Problem, jumps: &[Jump], title: &str) -> String
         }
         sheet = sheet.add(panel);
     }
-    page(title, sheet, size, &finish_caption(problem.finish()))
+    (sheet, size)
 }
 
 /// The moving peg, and an arrow for each of its jumps.
-fn arrows(layout: &Layout, jumps: &[Jump]) -> Group {
-    let data =
-        String::from_iter(jumps.iter().map(|jump| arrow(layout.centre(jump.from), layout.centre(jump.to))));
+pub(super) fn arrows(layout: &Layout, jumps: &[Jump]) -> Group {
+    let data = String::from_iter(jumps.iter().map(|&jump| layout.arrow(jump, 0.0)));
     let stroke = |colour: &str, width: u8| {
         Path::new().set("d", data.as_str()).set("stroke", colour).set("stroke-width", width)
     };
@@ -110,7 +124,11 @@ pub(crate) fn animation(problem: &Problem, jumps: &[Jump], title: &str) -> Strin
         let along = |axis: fn((f64, f64)) -> f64| {
             stops.iter().map(|&(tick, hole)| (tick, axis(layout.centre(hole)))).collect()
         };
-        let mut peg: Circle = layout.disc(stops[0].1, PEG_RADIUS, PEG);
+        let mut peg: Circle = layout.disc(
+            stops[0].1,
+            PEG_RADIUS,
+            if problem.survivor() == Some(stops[0].1) { SURVIVOR } else { PEG },
+        );
         if stops.len() > 1 {
             peg =
                 peg.add(animate("cx", along(|centre| centre.0))).add(animate("cy", along(|centre| centre.1)));
@@ -125,5 +143,5 @@ pub(crate) fn animation(problem: &Problem, jumps: &[Jump], title: &str) -> Strin
     let body = pegs.fold(Group::new().add(layout.board_with(problem.finish())), Group::add);
     let moves = problem.written_moves(jumps);
     let caption = if moves.len() <= 100 { vec![moves.join(", ")] } else { Vec::new() };
-    page(title, body, (layout.width, layout.height), &[caption, finish_caption(problem.finish())].concat())
+    page(title, body, (layout.width, layout.height), &[caption, finish_caption(problem)].concat())
 }

@@ -7,6 +7,10 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use crate::board::{Board, Cell, Hole, Jump, Lattice, Notation, Position, notation};
+use crate::report::layout;
+
+/// The widest that a line is made.
+const COLUMNS: usize = 100;
 
 /// Colour only repeats what the symbols say.
 const PEG: Style = AnsiColor::Cyan.on_default().bold();
@@ -57,7 +61,7 @@ pub(crate) fn after_move((board, notation): Labelled, position: &Position, jumps
 pub(crate) fn side_by_side(blocks: &[String]) -> String {
     let width = blocks.iter().flat_map(|block| block.lines()).map(display_width).max().unwrap_or(0) + 3;
     let mut bands = Vec::new();
-    for band in blocks.chunks((103 / width).max(1)) {
+    for band in blocks.chunks(((COLUMNS + 3) / width).max(1)) {
         let mut lines =
             vec![String::new(); band.iter().map(|block| block.lines().count()).max().unwrap_or(0)];
         for (column, block) in band.iter().enumerate() {
@@ -82,6 +86,13 @@ fn styled(
     label: impl Fn(Hole) -> String,
     style: impl Fn(Hole) -> Option<Style>,
 ) -> String {
+    if board.is_listed() {
+        let entry = |hole: Hole| {
+            let (style, name) = (style(hole).unwrap_or_default(), notation.hole(board, hole));
+            format!("{name}:{style}{}{style:#}", label(hole))
+        };
+        return by_names(board, &Vec::from_iter(board.holes().map(entry)));
+    }
     let ((columns, rows), slants) = (board.extent(), board.lattice() == Lattice::Triangular);
     let labels: Vec<String> = board.holes().map(label).collect();
     let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
@@ -115,4 +126,33 @@ fn styled(
     }
     lines.insert(if slants { lines.len() } else { 0 }, format!("{:margin$}{heading}", ""));
     lines.join("\n") + "\n"
+}
+
+/// A board on no lattice has an entry for each hole, such as `h3:o`. They stand in the board's own places if those fit a
+/// grid of text, and otherwise in reading order.
+fn by_names(board: &Board, entries: &[String]) -> String {
+    let pitch = entries.iter().map(|entry| display_width(entry)).max().unwrap_or(0) + 2;
+    let in_order = || {
+        Vec::from_iter(
+            (0..entries.len())
+                .map(|at| (at / (COLUMNS / pitch).max(1), at % (COLUMNS / pitch).max(1) * pitch, at)),
+        )
+    };
+    let placed = || {
+        let spot = |([x, y], at): ([f64; 2], usize)| {
+            ((1.4 * y).round() as usize, (x * pitch as f64).round() as usize, at)
+        };
+        let mut spots = Vec::from_iter(layout::places(board).into_iter().zip(0..).map(spot));
+        spots.sort_unstable();
+        let are_apart =
+            spots.windows(2).all(|pair| pair[0].0 < pair[1].0 || pair[0].1 + pitch <= pair[1].1 + 1);
+        (are_apart && spots.iter().all(|&(_, column, _)| column + pitch <= COLUMNS)).then_some(spots)
+    };
+    let spots = board.places().and_then(|_| placed()).unwrap_or_else(in_order);
+    let line = |row: &[(usize, usize, usize)]| {
+        row.iter().fold(String::new(), |line, &(_, column, at)| {
+            format!("{line}{:1$}{2}", "", column - display_width(&line), entries[at])
+        }) + "\n"
+    };
+    spots.chunk_by(|one, other| one.0 == other.0).map(line).collect()
 }

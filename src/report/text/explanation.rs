@@ -79,7 +79,7 @@ pub(crate) fn wrapping(columns: usize) -> textwrap::Options<'static> {
 }
 
 /// `a1`, `a1 and b2`, `a1, b2 and c3`.
-pub(super) fn list(names: &[String]) -> String {
+pub(crate) fn list(names: &[String]) -> String {
     match names {
         _ if names.len() > MAX_LISTED => {
             format!("{} and {} more", names[..MAX_LISTED].join(", "), names.len() - MAX_LISTED)

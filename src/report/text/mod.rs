@@ -8,6 +8,7 @@ pub(crate) mod problem;
 #[cfg(feature = "cli")]
 pub(crate) mod progress;
 pub(crate) mod proof;
+pub(crate) mod review;
 #[cfg(feature = "cli")]
 pub(crate) mod run;
 pub(crate) mod scene;

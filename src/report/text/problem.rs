@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::diagram;
-use crate::board::{Finish, Position, Problem};
+use crate::board::{Board, Finish, Position, Problem};
 use crate::check::certificate::Statement;
 use crate::units::counted;
 
@@ -39,14 +39,20 @@ fn sentence_from(problem: &Problem, start: &str) -> String {
         Finish::Any => "one peg anywhere".into(),
         Finish::Exactly(finish) => describe(problem, finish),
     };
-    let lent = board.names(problem.borrowed()).join(",");
-    format!(
-        "{}: {}, {} lattice, from {start} to {finish}{}",
-        problem.name().replace(char::is_control, " "),
-        counted(board.hole_count(), "hole"),
-        board.lattice(),
-        if lent.is_empty() { lent } else { format!(", borrowing {lent}") }
-    )
+    let mut sentence = format!("{}, from {start} to {finish}", heading(problem.name(), board));
+    if problem.borrowed().peg_count() > 0 {
+        sentence += &format!(", borrowing {}", board.names(problem.borrowed()).join(","));
+    }
+    sentence + &String::from_iter(problem.survivor().map(|hole| format!(", survivor {}", board.name(hole))))
+}
+
+/// Such as `english: 33 holes, square lattice`.
+pub(crate) fn heading(name: &str, board: &Board) -> String {
+    let jumps = match board.is_listed() {
+        true => format!("no lattice, {}", counted(board.jumps().len(), "jump")),
+        false => format!("{} lattice", board.lattice()),
+    };
+    format!("{}: {}, {jumps}", name.replace(char::is_control, " "), counted(board.hole_count(), "hole"))
 }
 
 fn describe(problem: &Problem, position: &Position) -> String {

@@ -130,9 +130,18 @@ impl Table {
 
     /// One header row, then the rows.
     pub fn csv(&self) -> String {
+        self.records(Some(self.columns.clone()))
+    }
+
+    /// The rows alone.
+    pub fn csv_rows(&self) -> String {
+        self.records(None)
+    }
+
+    fn records(&self, header: Option<Vec<String>>) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let rows = self.rows.iter().map(|row| row.iter().map(Cell::for_machines).collect());
-        for record in std::iter::once(self.columns.clone()).chain(rows) {
+        for record in header.into_iter().chain(rows) {
             writer.write_record(record).expect("rows have equal lengths, and memory takes any write");
         }
         String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()

@@ -7,9 +7,11 @@
 mod fewest_pegs;
 mod guide;
 mod pass;
+mod survivor;
 mod worst;
 
 pub(crate) use fewest_pegs::{Fewest, fewest_pegs};
+pub(crate) use survivor::with_survivor;
 pub(crate) use worst::worst;
 
 use self::guide::Guide;
@@ -65,10 +67,15 @@ fn complements<W: Word>(board: &Board, positions: &[W]) -> Vec<W> {
 
 /// The first legal jump each time, up to so many.
 pub(crate) fn playout(problem: &Problem, most: usize) -> Vec<Jump> {
-    let mut position = problem.start().clone();
+    let (mut position, mut survivor) = (problem.start().clone(), problem.survivor());
     let next = || {
-        let jump = *problem.board().jumps().iter().find(|&&jump| position.allows(jump))?;
+        let jump = *problem
+            .board()
+            .jumps()
+            .iter()
+            .find(|&&jump| position.allows(jump) && Some(jump.over) != survivor)?;
         position.play(jump);
+        survivor = survivor.map(|hole| jump.moves(hole));
         Some(jump)
     };
     std::iter::from_fn(next).take(most).collect()

@@ -5,11 +5,11 @@ use crate::board::word::{Word, ones};
 use crate::board::{Board, Jump};
 use crate::search::ends::End;
 
-/// The most jumps that start, or end, in one hole.
+/// The most jumps that start, or end, in one hole of a lattice. They are tried side by side.
 const MOST_JUMPS: usize = 8;
 
 /// The head of a move in progress: the position after its latest jump.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Head<W> {
     pub position: W,
     /// Where the moving peg is.
@@ -33,19 +33,22 @@ pub(super) struct Mover<'a, W> {
     /// Where each jump finds the moving peg, and where it leaves it.
     holes: Vec<[u8; 2]>,
     onward: Vec<Onward<W>>,
+    /// For each hole, its jumps past those. Empty if no hole has any.
+    further: Vec<Vec<usize>>,
 }
 
 impl<'a, W: Word> Mover<'a, W> {
     pub fn new(board: &Board, rules: &'a Rules<W>, end: End) -> Self {
         let flip = end.flip(board);
+        let from_hole =
+            |hole| rules.jumps.iter().enumerate().filter(move |(_, jump)| end.holes(**jump)[0] == hole);
         let onward = |hole| {
             let mut onward = Onward {
                 masks: [W::ZERO; MOST_JUMPS],
                 needs: [!W::ZERO; MOST_JUMPS],
                 jumps: [0; MOST_JUMPS],
             };
-            let from_hole = rules.jumps.iter().enumerate().filter(|(_, jump)| end.holes(**jump)[0] == hole);
-            for (lane, (index, jump)) in from_hole.enumerate() {
+            for (lane, (index, jump)) in from_hole(hole).take(MOST_JUMPS).enumerate() {
                 onward.masks[lane] = W::narrow(jump.mask());
                 onward.needs[lane] = W::narrow(jump.needs() ^ flip & jump.mask());
                 onward.jumps[lane] = index as u16;
@@ -53,7 +56,16 @@ impl<'a, W: Word> Mover<'a, W> {
             onward
         };
         let holes = rules.jumps.iter().map(|&jump| end.holes(jump).map(|hole| hole.index() as u8)).collect();
-        Self { rules, flip: W::narrow(flip), holes, onward: board.holes().map(onward).collect() }
+        let further = |hole| Vec::from_iter(from_hole(hole).skip(MOST_JUMPS).map(|(index, _)| index));
+        let further =
+            Some(Vec::from_iter(board.holes().map(further))).filter(|lists| !lists.iter().all(Vec::is_empty));
+        let (onward, further) = (board.holes().map(onward).collect(), further.unwrap_or_default());
+        Self { rules, flip: W::narrow(flip), holes, onward, further }
+    }
+
+    /// Whether some hole has more jumps than on any lattice. Moves then have so many orders that equal heads must be merged.
+    pub fn is_dense(&self) -> bool {
+        !self.further.is_empty()
     }
 
     pub fn jump(&self, index: usize) -> Jump {
@@ -73,9 +85,21 @@ impl<'a, W: Word> Mover<'a, W> {
         for jump in ones(self.ways_on(head).into()).map(|lane| usize::from(jumps[lane])) {
             visit(jump, self.after(head.position, jump));
         }
+        if self.is_dense() {
+            self.go_further(head, &mut visit);
+        }
     }
 
-    /// A bit for each jump by which the moving peg can go on.
+    #[cold]
+    fn go_further(&self, head: Head<W>, visit: &mut impl FnMut(usize, Head<W>)) {
+        for &index in &self.further[usize::from(head.hole)] {
+            if ((head.position ^ self.flip) & self.rules.mask(index)).wide() == self.jump(index).needs() {
+                visit(index, self.after(head.position, index));
+            }
+        }
+    }
+
+    /// A bit for each of a hole's first jumps by which the moving peg can go on.
     #[inline(always)]
     pub fn ways_on(&self, Head { position, hole }: Head<W>) -> u32 {
         let Onward { masks, needs, .. } = &self.onward[usize::from(hole)];

@@ -53,10 +53,14 @@ pub(super) struct ActiveWeights {
 }
 
 /// The holes nearest to a centre. Away from the edge they are three rows of three, or a rhombus on the triangular
-/// lattice.
+/// lattice. On no lattice they are those that share the most jumps with it.
 fn window(board: &Board, centre: Hole) -> Vec<Hole> {
     let mut holes: Vec<Hole> = board.holes().collect();
-    holes.sort_by_key(|&hole| {
+    holes.sort_by_cached_key(|&hole| {
+        if board.is_listed() {
+            let both = hole.bit() | centre.bit();
+            return -(board.jumps().iter().filter(|jump| jump.mask() & both == both).count() as i64);
+        }
         let ((x, y), (u, v)) = (board.cell(hole), board.cell(centre));
         i64::from(x - u).pow(2) + i64::from(y - v).pow(2)
     });

@@ -6,24 +6,14 @@
 //!
 //! The sets of patterns are bitmaps, in which a jump is a mask and a shift. Twenty holes take some 30 ms.
 
-use multiversion::multiversion;
-
 use crate::board::word::ones;
 use crate::error::Result;
 use crate::runtime::Deadline;
+use crate::search::bitset::{Change, spread};
 use crate::search::ends::{End, Ends};
 
 /// The distance of a pattern that no play connects to the end. Real distances stay below it.
 pub(super) const NEVER: u8 = u8::MAX;
-/// For each of the six lowest holes of a pattern, the bits of a word in which it has a peg.
-const WITH_PEG: [u64; 6] = [
-    0xAAAA_AAAA_AAAA_AAAA,
-    0xCCCC_CCCC_CCCC_CCCC,
-    0xF0F0_F0F0_F0F0_F0F0,
-    0xFF00_FF00_FF00_FF00,
-    0xFFFF_0000_FFFF_0000,
-    0xFFFF_FFFF_0000_0000,
-];
 
 /// An easier game, in which only the `seen` holes are tracked, and only moves that start in the `charged` holes count.
 /// A *pattern* is the contents of the seen holes.
@@ -39,9 +29,7 @@ pub(super) struct View {
 struct Step {
     from: usize,
     to: usize,
-    /// The holes of the pattern that change, and the pegs in them before.
-    mask: usize,
-    needs: usize,
+    change: Change,
 }
 
 impl View {
@@ -100,12 +88,11 @@ impl View {
     fn steps(&self, ends: &Ends, end: End) -> (Vec<Step>, Vec<Step>) {
         let set =
             |hole: usize| ones(self.charged).position(|charged| charged == hole).map_or(0, |place| place + 1);
-        let stay = |from, to| Step { from, to, mask: 0, needs: 0 };
+        let stay = |from, to| Step { from, to, change: Change { mask: 0, needs: 0 } };
         let jumps = ends.board.jumps().iter().map(|jump| Step {
             from: set(jump.from.index()),
             to: set(jump.to.index()),
-            mask: self.pattern(jump.mask()),
-            needs: self.pattern(jump.needs()),
+            change: Change { mask: self.pattern(jump.mask()), needs: self.pattern(jump.needs()) },
         });
         // A move may end with any jump, and begins with one.
         let free = jumps.flat_map(|step| [step, Step { to: 0, ..step }]);
@@ -114,10 +101,11 @@ impl View {
         for steps in &mut steps {
             if end == End::Finish {
                 for step in steps.iter_mut() {
-                    *step = Step { from: step.to, to: step.from, needs: step.needs ^ step.mask, ..*step };
+                    (step.from, step.to) = (step.to, step.from);
+                    step.change.needs ^= step.change.mask;
                 }
             }
-            steps.retain(|step| step.mask != 0 || step.from != step.to);
+            steps.retain(|step| step.change.mask != 0 || step.from != step.to);
             steps.sort_unstable();
             steps.dedup();
         }
@@ -126,36 +114,9 @@ impl View {
 }
 
 /// Applies a step to every pattern of its source set, and says whether the target set grew.
-#[multiversion(targets("x86_64+avx2"))]
 fn take(step: &Step, sets: &mut [Vec<u64>]) -> bool {
-    let (low_mask, low_needs) = (step.mask % 64, step.needs % 64);
-    let select = |hole: usize| if low_needs >> hole & 1 == 1 { WITH_PEG[hole] } else { !WITH_PEG[hole] };
-    let selected = ones(low_mask as u128).map(select).fold(!0, |bits, selection| bits & selection);
-    let turn = ((low_needs ^ low_mask) as u32).wrapping_sub(low_needs as u32) % 64;
-    let (mask, needs, words) = (step.mask / 64, step.needs / 64, sets[0].len());
-    // The words with one value of the higher holes come in runs.
-    let run = 1 << (mask | words).trailing_zeros();
-    let (mut target, mut first, mut added) = (std::mem::take(&mut sets[step.to]), 0, 0);
-    while first < words {
-        let [from, to] = [first | needs, first | needs ^ mask];
-        let (from, to) = if step.from != step.to {
-            (&sets[step.from][from..from + run], &mut target[to..to + run])
-        } else if let Ok([from, to]) = target.get_disjoint_mut([from..from + run, to..to + run]) {
-            (&*from, to)
-        } else {
-            // The jump changes only the six lowest holes, so there is one run.
-            for word in &mut target {
-                let image = (*word & selected).rotate_left(turn);
-                (added, *word) = (added | image & !*word, *word | image);
-            }
-            break;
-        };
-        for (from, to) in from.iter().zip(to) {
-            let image = (from & selected).rotate_left(turn);
-            (added, *to) = (added | image & !*to, *to | image);
-        }
-        first = ((first | mask) + run) & !mask;
+    match sets.get_disjoint_mut([step.from, step.to]) {
+        Ok([source, target]) => spread(step.change, Some(source), target),
+        Err(_) => spread(step.change, None, &mut sets[step.to]),
     }
-    sets[step.to] = target;
-    added != 0
 }

@@ -64,7 +64,7 @@ impl Base {
         let (board, (x, y), mut position) = (problem.board(), arms.centre(), problem.start().clone());
         let mut base = Self { arms, leaps: Vec::new(), openings: [None; 4] };
         for step in moves::read(board, Default::default(), moves).ok()? {
-            position.play(step.jump(board)?);
+            position.play(step.jumps(board).next()?);
             base.leaps.push([step.from, step.to].map(|hole| board.cell(hole)).map(|(u, v)| (u - x, v - y)));
             let has_peg = |(u, v): Cell| board.at((x + u, y + v)).is_some_and(|hole| position.has_peg(hole));
             for (arm, opening) in base.openings.iter_mut().enumerate() {

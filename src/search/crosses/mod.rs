@@ -30,7 +30,8 @@ impl Arms {
     /// centre back to it would solve.
     fn of(problem: &Problem) -> Option<Self> {
         let (board, vacant) = (problem.board(), problem.start().complement());
-        let (x, y) = board.cell(vacant.pegs().next().filter(|_| vacant.peg_count() == 1)?);
+        let is_plain = board.lattice() == Lattice::Square && problem.borrowed().peg_count() == 0;
+        let (x, y) = board.cell(vacant.pegs().next().filter(|_| is_plain && vacant.peg_count() == 1)?);
         let (columns, rows) = board.extent();
         let [up, right, down, left] =
             [y - 1, columns - x - 2, rows - y - 2, x - 1].map(|arm| u32::try_from(arm).ok());
@@ -41,8 +42,7 @@ impl Arms {
                 .map(|hole| board.cell(hole))
                 .all(|(u, v)| (u - x).abs() <= 1 || (v - y).abs() <= 1);
         let returns = *problem.finish() == Finish::Any || *problem.finish() == Finish::Exactly(vacant);
-        (is_cross && returns && board.lattice() == Lattice::Square && problem.borrowed().peg_count() == 0)
-            .then_some(arms)
+        (is_cross && returns).then_some(arms)
     }
 
     pub fn holes(self) -> usize {

@@ -61,12 +61,9 @@ fn try_each(problem: &Problem, context: &Context, solve: Solve) -> Result<OtherS
             Outcome::Unsolvable => continue,
         };
         for symmetry in &symmetries {
-            let image = |jump: &Jump| Jump {
-                from: symmetry.hole(jump.from),
-                over: symmetry.hole(jump.over),
-                to: symmetry.hole(jump.to),
+            let moves = |jumps: &Vec<Jump>| {
+                board.moves(&Vec::from_iter(jumps.iter().map(|&jump| symmetry.jump(jump))))
             };
-            let moves = |jumps: &Vec<Jump>| board.moves(&jumps.iter().map(image).collect::<Vec<_>>());
             found.entry(symmetry.hole(hole)).or_insert_with(|| jumps.as_ref().map(moves));
         }
     }

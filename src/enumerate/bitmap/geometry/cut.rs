@@ -10,6 +10,10 @@ use crate::runtime::Context;
 const MAX_HOLES: usize = 50;
 /// The middle is kept this small because tables have an entry for each of its patterns.
 const MAX_MIDDLE: u32 = 16;
+/// On no lattice a position may have a parent for every jump, and the sums of `digits` have room for so many.
+const MAX_LISTED_JUMPS: usize = 255;
+/// Orbits are counted by looking up every pattern that a symmetry keeps. A 7x7 square's reflection has so many cycles.
+const MAX_CYCLES: usize = 28;
 /// With more classes than this, the method does without them.
 const MAX_CLASS_BITS: u32 = 6;
 
@@ -49,6 +53,19 @@ impl Cut {
         let (board, holes) = (problem.board(), problem.board().hole_count());
         if holes > MAX_HOLES {
             return Err(format!("it takes up to {MAX_HOLES} holes, and this board has {holes}"));
+        }
+        let cycles = |symmetry: &Symmetry| {
+            (0..holes).filter(|&hole| symmetry.cycle(hole).ilog2() as usize == hole).count()
+        };
+        if board.is_listed() && board.jumps().len() > MAX_LISTED_JUMPS {
+            return Err(format!(
+                "it takes a list of up to {MAX_LISTED_JUMPS} jumps, and this board has {}",
+                board.jumps().len()
+            ));
+        } else if board.is_listed()
+            && problem.start_symmetries()[1..].iter().any(|symmetry| cycles(symmetry) > MAX_CYCLES)
+        {
+            return Err("a symmetry of this board leaves too many holes in place".into());
         }
         let classes = Some(Classes::of_starts(problem)).filter(|classes| classes.bits() <= MAX_CLASS_BITS);
         let class_bits = classes.as_ref().map_or(0, Classes::bits);
