@@ -32,11 +32,8 @@ pub fn start(problem: &Problem, title: &str) -> String {
 /// pegs move. A board that is too large for that is refused.
 pub fn play(problem: &Problem, jumps: &[Jump], animated: bool) -> Result<String> {
     svg::sheet::require_drawable(problem.board(), animated)?;
-    jumps.iter().try_fold(problem.start().clone(), |position, &jump| {
-        position
-            .after(jump)
-            .ok_or_else(|| Error::input("a jump is not legal; give those of a solution or a replay"))
-    })?;
+    let illegal = |_| Error::input("a jump is not legal; give those of a solution or a replay");
+    problem.after_jumps(jumps).map_err(illegal)?;
     let picture = if animated { svg::sheet::animation } else { svg::sheet::diagrams };
     Ok(picture(problem, jumps, &sentence(problem)))
 }

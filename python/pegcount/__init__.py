@@ -10,9 +10,11 @@ from ._devices import KernelTest, test_kernels
 from ._enumerate import Count, count, export, levels
 from ._errors import CheckError, DamagedError, Error, FileError, InputError, ResourceError, StoppedError
 from ._games import Army, Pennies, Survivor, army, infinite_army, pennies, survivor
+from ._graphs import graph_summary, graphs
 from ._keywords import Status
 from ._native import Position, Problem
-from ._play import Hint, Proof, Prospect, Replay, Solution, check, finishes, hint, prove, replay, solve
+from ._play import Hint, Proof, Prospect, Replay, Review, Solution, check, finishes, hint, prove, replay, review, solve
+from ._puzzles import Puzzle, Puzzles, puzzles
 from ._tablebase import Tablebase
 
 __version__ = _native.VERSION
@@ -31,8 +33,11 @@ __all__ = [
     "Problem",
     "Proof",
     "Prospect",
+    "Puzzle",
+    "Puzzles",
     "Replay",
     "ResourceError",
+    "Review",
     "Solution",
     "Status",
     "StoppedError",
@@ -43,12 +48,16 @@ __all__ = [
     "count",
     "export",
     "finishes",
+    "graph_summary",
+    "graphs",
     "hint",
     "infinite_army",
     "levels",
     "pennies",
     "prove",
+    "puzzles",
     "replay",
+    "review",
     "solve",
     "survivor",
     "test_kernels",

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias, TypedDict
 from ._native import Position, Problem
 
 Path: TypeAlias = str | PathLike[str]
-Board: TypeAlias = Problem | Position | Path
+Board: TypeAlias = Problem | Position | Path | dict[str, object]
 Holes: TypeAlias = str | int | Iterable[str | int] | Position
 Moves: TypeAlias = str | Iterable[str]
-Lattice: TypeAlias = Literal["square", "diagonal", "triangular"]
+Lattice: TypeAlias = Literal["square", "diagonal", "triangular", "none"]
 Symmetry: TypeAlias = Literal[
     "half-turn",
     "third-turn",
@@ -40,6 +40,7 @@ class ProblemKeywords(TypedDict, total=False):
     position: str | Position | None
     finish: Holes | Path | None
     borrow: Holes | None
+    survivor: str | int | None
     lattice: Lattice | None
     peg_char: str | None
     hole_char: str | None

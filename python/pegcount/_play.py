@@ -70,6 +70,31 @@ class Replay:
 
 
 @dataclass(frozen=True)
+class Review:
+    """It prints as words, and draws itself in a notebook.
+
+    `winning` says whether the finish can be reached from the start, and then after each of `jumps`. `lost_at`
+    is the number, from 1, of the jump after which it could not: 0 if it never could, `None` if it still can,
+    and `"unknown"` if the time ran out. `better` still won in its place, and `unsettled` may have.
+    """
+
+    replay: Replay
+    jumps: list[str]
+    winning: list[bool | None]
+    lost_at: int | Literal["unknown"] | None
+    better: list[str]
+    unsettled: list[str]
+    words: str = field(repr=False)
+    svg: str | None = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.words
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg
+
+
+@dataclass(frozen=True)
 class Proof:
     """It prints as words, and draws itself in a notebook. `certificate` is JSON that `check` reads.
 
@@ -145,6 +170,15 @@ def replay(board: Board, moves: Moves, **keywords: Unpack[ProblemKeywords]) -> R
     return Replay(**_native.replay(Problem(board, **keywords), moves))
 
 
+def review(
+    board: Board | None, moves: Moves, *, tablebase: Tablebase | Path | None = None, **keywords: Unpack[Keywords]
+) -> Review:
+    """Plays the moves, and says which jump lost the game. A board of `None` is the tablebase's, or English."""
+    board, opened = _game(board, tablebase)
+    fields = answer(_native.review, board, moves, tablebase=opened, **keywords)
+    return Review(**fields | {"replay": Replay(**fields["replay"])})
+
+
 def finishes(
     board: Board = "english",
     *,
@@ -157,7 +191,7 @@ def finishes(
     **keywords: Unpack[RunKeywords],
 ) -> list[dict[str, Any]]:
     """A row for each pair of a vacancy and a last peg, up to symmetry."""
-    if given := keywords.keys() & {"vacate", "pegs", "position", "finish", "borrow"}:
+    if given := keywords.keys() & {"vacate", "pegs", "position", "finish", "borrow", "survivor"}:
         raise InputError(f"this tries every start and finish; drop {min(given)}, and narrow it with from_")
     rows: list[dict[str, Any]] = answer(
         _native.finishes,

@@ -81,7 +81,7 @@ impl<'py> Keywords<'py> {
 
     /// The problem on a `Problem`, a `Position` or what BOARD may be. A `backward` question needs no start.
     pub fn problem(&self, board: &Bound<PyAny>, backward: bool) -> PyResult<pegcount::Problem> {
-        let names = ["vacate", "pegs", "finish", "borrow", "peg_char", "hole_char", "off_char"];
+        let names = ["vacate", "pegs", "finish", "borrow", "survivor", "peg_char", "hole_char", "off_char"];
         let texts = names.into_iter().map(|name| self.text(name)).collect::<PyResult<Vec<_>>>()?;
         let (line, notes) =
             (self.read("position", |value| Ok(value.str()?.to_string()))?, RefCell::new(Vec::new()));
@@ -94,6 +94,7 @@ impl<'py> Keywords<'py> {
             request.pegs,
             request.finish,
             request.borrow,
+            request.survivor,
             request.peg_char,
             request.hole_char,
             request.off_char,
@@ -103,6 +104,7 @@ impl<'py> Keywords<'py> {
         (request.lattice, request.as_drawn) = (self.choice("lattice")?, self.flag("as_drawn")?);
         request.notation.style = self.choice("notation")?.unwrap_or_default();
         request.notation.from_zero = self.flag("from_zero")?;
+        let is_dict = board.is_instance_of::<PyDict>();
         let problem = if let Ok(problem) = board.cast::<Problem>() {
             request.resolve_on(&problem.get().0)
         } else if let Ok(position) = board.cast::<Position>() {
@@ -110,8 +112,9 @@ impl<'py> Keywords<'py> {
                 request.position.get_or_insert(source.get_or_init(|| position.get().0.start().to_string()));
             }
             request.resolve_on(&position.get().0)
-        } else if board.is_instance_of::<PyString>() || board.extract::<PathBuf>().is_ok() {
-            let name = text(board)?;
+        } else if board.is_instance_of::<PyString>() || is_dict || board.extract::<PathBuf>().is_ok() {
+            let json = || board.py().import("json")?.call_method1("dumps", (board,))?.extract();
+            let name = if is_dict { json()? } else { text(board)? };
             request.board = source.get_or_init(|| name);
             if backward { request.resolve_finish() } else { request.resolve() }
         } else {

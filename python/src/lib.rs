@@ -4,9 +4,11 @@
 mod devices;
 mod errors;
 mod games;
+mod graphs;
 mod job;
 mod keywords;
 mod problem;
+mod puzzles;
 mod questions;
 mod tablebase;
 
@@ -17,9 +19,13 @@ mod _native {
     #[pymodule_export]
     use crate::games::{army, infinite_army, pennies, survivor};
     #[pymodule_export]
+    use crate::graphs::{graph_rows, graph_summary};
+    #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
     use crate::problem::{Position, Problem, draw_play, restore_position, restore_problem};
+    #[pymodule_export]
+    use crate::puzzles::{puzzles, review};
     #[pymodule_export]
     use crate::questions::{check, count, explain, export, finishes, hint, levels, prove, replay, solve};
     #[pymodule_export]

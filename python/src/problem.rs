@@ -12,7 +12,7 @@ use crate::keywords::{Keywords, text};
 
 /// A board, a start and a finish.
 ///
-/// `board` is a name, a path, a drawing, a Pegs game ID, a `Position`, or another problem to change.
+/// `board` is a name, a path, a drawing, a Pegs game ID, a dict of holes and jumps, a `Position`, or another problem to change.
 #[pyclass(frozen, eq, hash, module = "pegcount")]
 pub struct Problem(pub pegcount::Problem);
 
@@ -35,15 +35,17 @@ fn from_line(problem: &pegcount::Problem, line: &str) -> PyResult<pegcount::Prob
 
 impl PartialEq for Problem {
     fn eq(&self, other: &Self) -> bool {
-        let [this, other] = [self, other]
-            .map(|Self(problem)| (problem.board(), problem.start(), problem.finish(), problem.borrowed()));
+        let [this, other] = [self, other].map(|Self(problem)| {
+            (problem.board(), problem.start(), problem.finish(), problem.borrowed(), problem.survivor())
+        });
         this == other
     }
 }
 
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
-        (self.0.board(), self.0.start()) == (other.0.board(), other.0.start())
+        (self.0.board(), self.0.start(), self.0.survivor())
+            == (other.0.board(), other.0.start(), other.0.survivor())
     }
 }
 
@@ -84,7 +86,7 @@ impl Problem {
         self.0.board().holes().map(|hole| self.0.board().name(hole)).collect()
     }
 
-    /// `square`, `diagonal` or `triangular`.
+    /// `square`, `diagonal`, `triangular`, or `none` for a list of jumps.
     #[getter]
     fn lattice(&self) -> String {
         self.0.board().lattice().to_string()
@@ -93,6 +95,12 @@ impl Problem {
     #[getter]
     fn start(&self) -> PyResult<Position> {
         Position::on(&self.0, self.0.start().clone())
+    }
+
+    /// The hole of the peg that is never jumped, if there is one.
+    #[getter]
+    fn survivor(&self) -> Option<String> {
+        self.0.survivor().map(|hole| self.0.board().name(hole))
     }
 
     /// `None` is one peg anywhere.
@@ -176,7 +184,7 @@ impl Position {
 
     /// The position after a move or a list of them.
     fn after(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
-        Self::on(&self.0, self.0.position_after(&text(moves)?).map_err(raise)?)
+        self.0.wherever_after(&text(moves)?).map(Self).map_err(raise)
     }
 
     /// Pegs where the empty holes are.

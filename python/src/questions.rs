@@ -192,7 +192,7 @@ pub fn solve<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) 
     })
 }
 
-fn fraction(chance: Ratio<BigUint>) -> Ratio<BigInt> {
+pub fn fraction(chance: Ratio<BigUint>) -> Ratio<BigInt> {
     let (wins, games) = chance.into_raw();
     Ratio::new_raw(wins.into(), games.into())
 }
@@ -238,15 +238,22 @@ pub struct Replay {
     illegal: Option<String>,
 }
 
+impl Replay {
+    pub fn of(problem: &pegcount::Problem, replay: pegcount::Replay) -> pegcount::Result<Self> {
+        Ok(Self {
+            solved: replay.solved,
+            end: Position(problem.after_jumps(&replay.jumps)?),
+            moves: problem.board().moves(&replay.jumps),
+            illegal: replay.illegal.map(|illegal| illegal.reason),
+        })
+    }
+}
+
 #[pyfunction]
 pub fn replay(problem: &Problem, moves: &Bound<PyAny>) -> PyResult<Replay> {
-    let replay = pegcount::replay(&problem.0, &text(moves)?).map_err(raise)?;
-    Ok(Replay {
-        solved: replay.solved,
-        end: Position::on(&problem.0, replay.end)?,
-        moves: problem.0.board().moves(&replay.jumps),
-        illegal: replay.illegal.map(|illegal| illegal.reason),
-    })
+    pegcount::replay(&problem.0, &text(moves)?)
+        .and_then(|replay| Replay::of(&problem.0, replay))
+        .map_err(raise)
 }
 
 #[derive(IntoPyObject)]

@@ -32,12 +32,19 @@ impl Tablebase {
         pegcount::Tablebase::open(path).map(Self).map_err(raise)
     }
 
-    fn facts(&self) -> (Problem, u64, u64, u64) {
-        (Problem(self.0.problem().clone()), self.0.positions(), self.0.up_to_symmetry(), self.0.bytes())
+    fn facts(&self) -> (Problem, u64, u64, u64, Option<usize>) {
+        let Self(file) = self;
+        (
+            Problem(file.problem().clone()),
+            file.positions(),
+            file.up_to_symmetry(),
+            file.bytes(),
+            file.max_pegs(),
+        )
     }
 
-    fn probe(&self, position: &Bound<PyAny>) -> PyResult<bool> {
-        self.0.probe(&self.position(position)?).map_err(raise)
+    fn probe(&self, position: &Bound<PyAny>) -> PyResult<Option<bool>> {
+        self.0.look_up(&self.position(position)?).map_err(raise)
     }
 
     /// Each position as a byte for each hole.
@@ -54,7 +61,7 @@ impl Tablebase {
         Ok(rows)
     }
 
-    /// Its answer has a byte for each row.
+    /// Its answer has a byte for each row: 0, 1, or 2 if it is not known.
     #[pyo3(signature = (rows, **given))]
     fn probe_rows<'py>(
         this: Py<Self>,
@@ -65,7 +72,13 @@ impl Tablebase {
         let bits = |row: &[u8]| row.iter().rev().fold(0, |bits, &peg| bits << 1 | u128::from(peg != 0));
         let rows = Vec::from_iter(rows.chunks(this.get().0.problem().board().hole_count()).map(bits));
         Job::answer(Keywords::new(py, given)?.settings()?, move |options| {
-            Ok(Vec::from_iter(this.get().0.probe_bits(&rows, options)?.into_iter().map(u8::from)))
+            Ok(Vec::from_iter(
+                this.get()
+                    .0
+                    .look_up_bits(&rows, options)?
+                    .into_iter()
+                    .map(|verdict| verdict.map_or(2, u8::from)),
+            ))
         })
     }
 
@@ -82,8 +95,9 @@ pub fn build<'py>(
     given: Option<Bound<'py, PyDict>>,
 ) -> PyResult<Job> {
     let keywords = Keywords::new(board.py(), given)?;
-    let problem = keywords.problem(board, true)?;
+    let (problem, max_pegs) =
+        (keywords.problem(board, true)?, keywords.number("max_pegs")?.unwrap_or(usize::MAX));
     Job::answer(keywords.settings()?, move |options| {
-        pegcount::Tablebase::build(&problem, output, options).map(drop)
+        pegcount::Tablebase::build_up_to(&problem, max_pegs, output, options).map(drop)
     })
 }

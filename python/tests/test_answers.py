@@ -165,3 +165,48 @@ def test_a_misspelt_keyword_is_named():
 def test_the_kernels_are_tested_only_on_an_adapter_that_is_there():
     with pytest.raises(pegcount.Error, match="adapter"):
         pegcount.test_kernels("nosuch")
+
+
+def test_puzzles_and_reviews_have_the_figures_of_plain_recursion():
+    drawn = pegcount.puzzles("triangle:5", count=30, sizes=(4, 12), seed=1, one_winning_jump=True)
+    assert (len(drawn), drawn.shortage) == (30, None)
+    assert drawn == pegcount.puzzles("triangle:5", count=30, sizes=range(4, 13), seed=1, one_winning_jump=True)
+    assert ElementTree.fromstring(drawn.svg).tag.endswith("svg")
+    for puzzle in drawn:
+        assert (puzzle.solutions, puzzle.chance) == odds(str(puzzle.position))
+        for jump in puzzle.position.legal_jumps():
+            review = pegcount.review(puzzle.position, jump)
+            wins = odds(str(review.replay.end))[0] > 0
+            assert (review.winning, review.lost_at) == ([True, wins], None if wins else 1)
+            assert len(review.better) == (0 if wins else 1)
+    assert pegcount.review("wiegleb", "e3-e5", time_limit=0).lost_at == "unknown"
+
+
+def test_a_dict_is_a_board_and_a_survivor_moves_with_its_peg():
+    board = {"holes": list(range(15)), "jumps": JUMPS}
+    problem = pegcount.Problem(board, vacate=0, survivor=3)
+    assert pegcount.count(problem, survivor="none").solutions == odds(START)[0]
+    assert (problem.lattice, problem.after("3-0").survivor) == ("none", "0")
+    assert pickle.loads(pickle.dumps(problem)) == problem != pegcount.Problem(problem, survivor="none")
+    moved = pegcount.replay(problem, "3-0").end
+    assert pegcount.count(moved).solutions == pegcount.hint(problem).jumps[0].solutions > 0
+    with pytest.raises(pegcount.InputError, match="survivor"):
+        pegcount.levels(problem)
+
+
+def test_a_capped_tablebase_does_not_know_larger_positions(tmp_path):
+    tablebase = pegcount.Tablebase.build("triangle:5", tmp_path / "file", max_pegs=5)
+    assert tablebase.probe_all([START, "oo" + "." * 13]) == [None, True]
+    assert (tablebase.max_pegs, tablebase.probe(START)) == (5, None)
+    with pytest.raises(pegcount.InputError, match="does not know"):
+        assert START in tablebase
+
+
+def test_graphs_come_from_lines_or_a_file(tmp_path):
+    rows = list(pegcount.graphs(["Bg", "oops", "Bw"]))
+    assert [(row["winning_vacancies"], row["error"] is None) for row in rows] == [(2, True), (None, False), (3, True)]
+    (tmp_path / "graphs").write_text("Bg\nBw\n")
+    summary = pegcount.graph_summary(tmp_path / "graphs")
+    assert summary == [{"vertices": 3, "graphs": 2, "solvable": 2, "freely_solvable": 1}]
+    with pytest.raises(pegcount.InputError, match="line 2"):
+        pegcount.graph_summary(["Bg", "oops"])

@@ -119,20 +119,32 @@ impl Problem {
 
     /// The same problem from the position after one of [`Self::legal_jumps`]. It must not pass the finish's level.
     pub fn after(&self, jump: Jump) -> Result<Self> {
-        let is_legal = self.start.allows(jump) && Some(jump.over) != self.survivor;
-        match is_legal && self.board.jumps().binary_search(&jump).is_ok() {
-            true => self.played(&[jump]).short_of_the_finish(),
-            false => Err(Error::input("the jump is not legal here; take one of `legal_jumps`")),
-        }
+        self.after_jumps(&[jump])?.short_of_the_finish()
     }
 
-    /// The same problem after legal jumps, which may have moved the survivor and may go past the finish.
-    pub(crate) fn played(&self, jumps: &[Jump]) -> Self {
+    /// The same problem after several jumps, each legal in its turn. They may go past the finish, and then it has no
+    /// solution.
+    pub fn after_jumps(&self, jumps: &[Jump]) -> Result<Self> {
         let mut problem = self.clone();
         for &jump in jumps {
-            problem.start.play(jump);
-            problem.survivor = problem.survivor.map(|hole| jump.moves(hole));
+            let is_legal = problem.start.allows(jump) && Some(jump.over) != problem.survivor;
+            if !is_legal || self.board.jumps().binary_search(&jump).is_err() {
+                return Err(Error::input("the jump is not legal here; take one of `legal_jumps`"));
+            }
+            problem.play(jump);
         }
+        Ok(problem)
+    }
+
+    fn play(&mut self, jump: Jump) {
+        self.start.play(jump);
+        self.survivor = self.survivor.map(|hole| jump.moves(hole));
+    }
+
+    /// As [`Self::after_jumps`], for jumps that are known to be legal.
+    pub(crate) fn played(&self, jumps: &[Jump]) -> Self {
+        let mut problem = self.clone();
+        jumps.iter().for_each(|&jump| problem.play(jump));
         problem
     }
 

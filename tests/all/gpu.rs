@@ -1,5 +1,6 @@
 //! The shaders, on whatever adapter the machine has. `cargo test -- --include-ignored` runs them.
 
+use crate::common::lists::List;
 use crate::common::oracle::{cases, route, seeded};
 use crate::common::tables::{SETS, assert_bitmap_tables, assert_hash_tables, assert_levels, column};
 use crate::common::{json, pegcount, refused, stdout};
@@ -318,4 +319,18 @@ fn without_an_adapter_the_gpu_is_refused_and_auto_takes_the_cpu() {
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("use --backend cpu"));
     assert_eq!(run("devices --test").status.code(), Some(1));
     assert!(String::from_utf8_lossy(&run("count triangle:5").stdout).contains("29,760"));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn lists_of_jumps_have_the_figures_of_plain_recursion_on_every_route() {
+    let routes = [
+        route(Method::Hash, |options| options.canonicalize = Some(Canonicalize::Device)),
+        route(Method::Hash, |options| options.canonicalize = Some(Canonicalize::Host)),
+        route(Method::Bitmap, |options| options.backend = Backend::Gpu),
+    ];
+    (0..12).for_each(|seed| List::random(seed, 6..=12).assert_routes(&routes));
+    // The complete graph on 17 vertices has nearly as many jumps as a board may.
+    let dense = format!("count graph6:P{}{{ --vacate 0 --games --format csv", "~".repeat(22));
+    assert_eq!(stdout(&format!("{dense} --canonicalize device")), stdout(&format!("{dense} --backend cpu")));
 }

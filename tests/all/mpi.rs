@@ -44,6 +44,8 @@ fn every_rank_count_and_transport_gives_the_same_tables_and_fingerprints() {
         "levels tests/data/levels/wide-121-holes.txt --columns all,fingerprint --format csv",
         "levels cross:1,2,1,2 --finish complement --columns all,fingerprint --format csv",
         "count english:diamond --games",
+        "levels tests/data/jumps/torus.json --columns all,fingerprint --format csv",
+        "count tests/data/jumps/never-down.json --method bitmap",
     ] {
         let expected = stdout(job);
         for (count, transport) in

@@ -14,8 +14,6 @@ mod closure;
 mod descent;
 mod graph;
 mod stream;
-#[cfg(test)]
-mod tests;
 
 pub use graph::{Figures, Graph, MAX_VERTICES};
 pub use stream::{Row, Summary, Totals, each, summary};

@@ -1,5 +1,6 @@
 //! Runs the real binary, and finds the files that it is tested with.
 
+pub mod lists;
 pub mod oracle;
 pub mod referee;
 pub mod tables;
