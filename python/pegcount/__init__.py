@@ -13,7 +13,21 @@ from ._games import Army, Pennies, Survivor, army, infinite_army, pennies, survi
 from ._graphs import graph_summary, graphs
 from ._keywords import Status
 from ._native import Position, Problem
-from ._play import Hint, Proof, Prospect, Replay, Review, Solution, check, finishes, hint, prove, replay, review, solve
+from ._play import (
+    Hint,
+    Proof,
+    Prospect,
+    Replay,
+    Review,
+    Solution,
+    check,
+    finishes,
+    hint,
+    prove,
+    replay,
+    review,
+    solve,
+)
 from ._puzzles import Puzzle, Puzzles, puzzles
 from ._tablebase import Tablebase
 

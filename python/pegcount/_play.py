@@ -171,7 +171,11 @@ def replay(board: Board, moves: Moves, **keywords: Unpack[ProblemKeywords]) -> R
 
 
 def review(
-    board: Board | None, moves: Moves, *, tablebase: Tablebase | Path | None = None, **keywords: Unpack[Keywords]
+    board: Board | None,
+    moves: Moves,
+    *,
+    tablebase: Tablebase | Path | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Review:
     """Plays the moves, and says which jump lost the game. A board of `None` is the tablebase's, or English."""
     board, opened = _game(board, tablebase)

@@ -23,7 +23,9 @@ class Tablebase:
         self.problem, self.positions, self.up_to_symmetry, self.bytes, self.max_pegs = self._native.facts()
 
     @classmethod
-    def build(cls, board: Board, output: Path, *, max_pegs: int | None = None, **keywords: Unpack[Keywords]) -> Self:
+    def build(
+        cls, board: Board, output: Path, *, max_pegs: int | None = None, **keywords: Unpack[Keywords]
+    ) -> Self:
         """Enumerates the positions that can reach the finish, and writes them to `output`."""
         answer(_native.build, board, output, max_pegs=max_pegs, **keywords)
         return cls(output)
@@ -40,7 +42,9 @@ class Tablebase:
     def _ignorance(self) -> InputError:
         return InputError(f"the tablebase does not know positions of more than {self.max_pegs} pegs")
 
-    def probe_all(self, positions: Iterable[Position | str], **keywords: Unpack[RunKeywords]) -> list[bool | None]:
+    def probe_all(
+        self, positions: Iterable[Position | str], **keywords: Unpack[RunKeywords]
+    ) -> list[bool | None]:
         """The same for many, which is quicker."""
         if isinstance(positions, str):
             raise InputError("this takes a list of positions; for one, call probe")

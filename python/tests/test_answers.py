@@ -170,7 +170,9 @@ def test_the_kernels_are_tested_only_on_an_adapter_that_is_there():
 def test_puzzles_and_reviews_have_the_figures_of_plain_recursion():
     drawn = pegcount.puzzles("triangle:5", count=30, sizes=(4, 12), seed=1, one_winning_jump=True)
     assert (len(drawn), drawn.shortage) == (30, None)
-    assert drawn == pegcount.puzzles("triangle:5", count=30, sizes=range(4, 13), seed=1, one_winning_jump=True)
+    assert drawn == pegcount.puzzles(
+        "triangle:5", count=30, sizes=range(4, 13), seed=1, one_winning_jump=True
+    )
     assert ElementTree.fromstring(drawn.svg).tag.endswith("svg")
     for puzzle in drawn:
         assert (puzzle.solutions, puzzle.chance) == odds(str(puzzle.position))
@@ -204,7 +206,11 @@ def test_a_capped_tablebase_does_not_know_larger_positions(tmp_path):
 
 def test_graphs_come_from_lines_or_a_file(tmp_path):
     rows = list(pegcount.graphs(["Bg", "oops", "Bw"]))
-    assert [(row["winning_vacancies"], row["error"] is None) for row in rows] == [(2, True), (None, False), (3, True)]
+    assert [(row["winning_vacancies"], row["error"] is None) for row in rows] == [
+        (2, True),
+        (None, False),
+        (3, True),
+    ]
     (tmp_path / "graphs").write_text("Bg\nBw\n")
     summary = pegcount.graph_summary(tmp_path / "graphs")
     assert summary == [{"vertices": 3, "graphs": 2, "solvable": 2, "freely_solvable": 1}]

@@ -232,6 +232,11 @@ impl Board {
         &self.jumps
     }
 
+    /// Whether its holes have more jumps than on any lattice, so that a position's moves can be countless.
+    pub(crate) fn is_dense(&self) -> bool {
+        self.jumps.len() > 8 * self.hole_count()
+    }
+
     /// The jumps that start in a hole.
     pub(crate) fn jumps_from(&self, hole: Hole) -> &[Jump] {
         let jumps = &self.jumps[self.jumps.partition_point(|jump| jump.from < hole)..];
@@ -289,6 +294,27 @@ pub(crate) fn cell_named(name: &str) -> Option<Cell> {
 pub(crate) fn column_name(column: i32) -> String {
     let prefix = if column < 26 { String::new() } else { column_name(column / 26 - 1) };
     format!("{prefix}{}", char::from(b'a' + (column % 26) as u8))
+}
+
+#[cfg(test)]
+impl Board {
+    /// A board on no lattice with most of this one's jumps, some of them one way only, and `extra` more at random. It
+    /// keeps at least one of the symmetries.
+    pub(crate) fn altered(&self, extra: usize, random: &mut fastrand::Rng) -> Self {
+        let (mut list, kept) = (JumpList::default(), random.choice(self.symmetries()).unwrap());
+        let orbit = |jump: Jump| std::iter::successors(Some(jump), |&jump| Some(kept.jump(jump))).take(6);
+        let dropped =
+            Vec::from_iter(random.choose_multiple(self.jumps.clone(), 2).into_iter().flat_map(orbit));
+        let mut jumps = Vec::from_iter(self.jumps.iter().copied().filter(|jump| !dropped.contains(jump)));
+        for _ in 0..extra {
+            let mut holes = Vec::from_iter(self.holes());
+            random.shuffle(&mut holes);
+            jumps.extend(orbit(Jump { from: holes[0], over: holes[1], to: holes[2] }));
+        }
+        self.holes().for_each(|hole| _ = list.hole(&self.name(hole)).unwrap());
+        jumps.iter().for_each(|jump| list.jump([jump.from, jump.over, jump.to]).unwrap());
+        Self::listed(list, None).unwrap()
+    }
 }
 
 #[cfg(test)]

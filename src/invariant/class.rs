@@ -49,11 +49,17 @@ impl Classes {
     }
 }
 
-/// The finishing positions that share the start's position class. No other can be reached.
+/// The finishing positions that share the start's position class, and have a peg on the type of hole that any survivor
+/// keeps to. No other can be reached.
 pub(crate) fn finishes_in_class(problem: &Problem) -> Vec<u128> {
     let classes = Classes::new(problem.board());
     let class = classes.of(problem.start().bits());
-    problem.finishes().into_iter().filter(|&finish| classes.of(finish) == class).collect()
+    let own_type = problem
+        .survivor()
+        .and_then(|hole| problem.board().types().into_iter().find(|holes| holes & hole.bit() != 0));
+    let fits =
+        |&finish: &u128| classes.of(finish) == class && own_type.is_none_or(|holes| finish & holes != 0);
+    problem.finishes().into_iter().filter(fits).collect()
 }
 
 #[cfg(test)]

@@ -27,26 +27,29 @@ pub(crate) fn lengthen(
     // The sweeps of one length, by the position before them and their first hole.
     let mut sweeps: BTreeMap<(u128, Option<Hole>), Vec<Jump>> =
         finishes_in_class(problem).into_iter().map(|finish| ((finish, None), Vec::new())).collect();
-    let mut is_sample = false;
+    let into = Vec::from_iter(
+        board
+            .holes()
+            .map(|hole| Vec::from_iter(board.jumps().iter().copied().filter(|jump| jump.to == hole))),
+    );
+    let (mut is_sample, branching) = (false, into.iter().map(Vec::len).fold(8, usize::max) as u64);
     for length in 1..=most_jumps(problem) {
         for ((position, first), jumps) in std::mem::take(&mut sweeps) {
-            let leads_in = |jump: &&Jump| {
-                first.is_none_or(|first| first == jump.to) && !position & jump.mask() == jump.needs()
-            };
-            for &jump in board.jumps().iter().filter(leads_in) {
+            if context.deadline.has_passed() && length > last_sweep(best) {
+                return Ok(Some(Shortfall::Time));
+            }
+            let leading_in = first.map_or(board.jumps(), |first| &into[first.index()]);
+            for &jump in leading_in.iter().filter(|jump| !position & jump.mask() == jump.needs()) {
                 sweeps.insert((position ^ jump.mask(), Some(jump.from)), [&[jump], &jumps[..]].concat());
             }
         }
         let most = MOST_SWEEPS
-            .min((context.free_bytes() / 8 / (SWEEP_BYTES + 12 * length as u64) / 8) as usize)
+            .min((context.free_bytes() / 8 / (SWEEP_BYTES + 12 * length as u64) / branching) as usize)
             .max(1);
         if sweeps.len() > most {
             let (mut random, share) = (fastrand::Rng::with_seed(0), most as f64 / sweeps.len() as f64);
             sweeps.retain(|_, _| random.f64() < share);
             is_sample = true;
-        }
-        if context.deadline.has_passed() && length > last_sweep(best) {
-            return Ok(Some(Shortfall::Time));
         }
         let Some(ends) = Ends::new(board, vec![start], sweeps.keys().map(|key| key.0).collect()) else {
             return Ok(is_sample.then_some(Shortfall::Sampled));

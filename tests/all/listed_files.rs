@@ -33,6 +33,7 @@ fn each_format_is_read_however_it_was_saved() {
             assert_eq!(answer("solve -", &text)["moves"], moves, "{text}");
         }
     }
+    assert_eq!(answer("solve -", &format!("// A row\n```json\n{ROW}\n```"))["moves"], json!(["a-c"]));
     assert_eq!(answer("show -", POND)["problem"]["survivor"], "a1");
     assert_eq!(answer("show -", PDDL)["problem"]["finish"], json!(["pos-0-2"]));
     let numbers = r#"{"holes": [2, 1, 0], "edges": [[2, 1], [1, 0], [0, 1]], "jumps": [[2, 1, 0]]}"#;
@@ -68,7 +69,7 @@ fn a_fault_is_refused_with_its_place() {
             ROW.replace(", \"pegs\": [\"a\", \"b\"]", ""),
             "gives no pegs to start from; give --vacate with a hole, such as a",
         ),
-        (ROW.replace('}', ",}"), "at line 1 column"),
+        (ROW.replace('}', ",}"), "line 1, column 75: this list of jumps cannot be read (trailing comma)"),
         (ROW.replace('}', r#", "at": {"a": [0, 0], "b": [1, 0]}}"#), "2 holes of 3 have a place"),
         (ROW.replace('}', r#", "at": [[0, 0], [1, 0], [0, 0]]}"#), "`c` lies on `a`"),
         (ROW.replace("\"b\"", "\"a-1\""), "could not be told apart in a move"),
@@ -98,7 +99,7 @@ fn what_show_prints_reads_back_and_every_board_can_be_drawn() {
     let boards = files("tests/data/jumps", "json").into_iter().map(|path| path.display().to_string());
     for board in boards.chain([
         "hoppers --survivor a1 --finish c3".into(),
-        "english --survivor d2".into(),
+        "triangle:5 --survivor a3".into(),
         "graph6:@ --pegs 0".into(),
     ]) {
         let shown = stdout(&format!("show {board} --format json"));

@@ -55,7 +55,10 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
                 });
                 found
             };
-            for positions in run.chunks(1 << 12).filter(|_| level + known + 1 < length) {
+            // On a graph, one position may have thousands of sweeps.
+            for positions in
+                run.chunks(if board.is_dense() { 8 } else { 1 << 12 }).filter(|_| level + known + 1 < length)
+            {
                 sets.session.deadline().check()?;
                 let found: Vec<_> = positions.par_iter().flat_map_iter(sweeps).collect();
                 for &sweep in &found {

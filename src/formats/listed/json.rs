@@ -26,37 +26,34 @@ struct Fields<'a> {
     finish: Option<&'a RawValue>,
     borrow: Option<&'a RawValue>,
     survivor: Option<&'a RawValue>,
+    lattice: Option<&'a RawValue>,
     #[serde(rename = "board", alias = "name", alias = "title")]
     _name: Option<IgnoredAny>,
     #[serde(rename = "comment", alias = "description")]
     _comment: Option<IgnoredAny>,
-    #[serde(rename = "lattice")]
-    _lattice: Option<IgnoredAny>,
 }
 
-/// `None` if the text is something else, such as a drawing or a board on a lattice in JSON.
+const LISTS: [&str; 3] = ["lines", "jumps", "edges"];
+
+/// `None` if the text is something else, such as a drawing or a board on a lattice in JSON. What stands around the object,
+/// such as a code fence, is passed over.
 pub(super) fn read(text: &str) -> Option<Result<Given>> {
     let keys = |text| serde_json::from_str::<BTreeMap<String, &RawValue>>(text);
-    let Ok(mut fields) = keys(text) else {
-        let has = |key: &str| text.contains(&format!("\"{key}\"")) || text.contains(&format!("'{key}'"));
-        let is_meant = text.trim_start().starts_with('{')
-            && !has("problem")
-            && has("holes")
-            && ["lines", "jumps", "edges"].into_iter().any(has);
-        return is_meant.then(|| Reader(text).board(text));
+    let opened = &text[text.find('{')?..];
+    let mut object = opened.rfind('}').map_or(opened, |last| &opened[..=last]);
+    let Ok(mut fields) = keys(object) else {
+        let has =
+            |key: &str| ["\"", "'"].iter().any(|quote| object.contains(&format!("{quote}{key}{quote}:")));
+        let is_meant = !has("problem") && has("holes") && LISTS.into_iter().any(has);
+        return is_meant.then(|| Reader(text).board(object));
     };
-    let mut object = text;
     if let Some(problem) = fields.get("problem") {
         (object, fields) = (problem.get(), keys(problem.get()).ok()?);
     }
     let is_list = |key: &str| fields.get(key).is_some_and(|value| value.get().starts_with('['));
-    let is_meant = match fields.get("lattice") {
-        Some(lattice) => lattice.get() == "\"none\"",
-        None => {
-            is_list("jumps")
-                || is_list("edges")
-                || is_list("holes") && ["lines", "pegs", "at"].into_iter().any(|key| fields.contains_key(key))
-        }
+    let is_meant = match is_list("holes") {
+        true => LISTS.into_iter().any(is_list) || is_list("pegs") && !fields.contains_key("lattice"),
+        false => is_list("edges") || is_list("jumps") && !fields.contains_key("board"),
     };
     is_meant.then(|| Reader(text).board(object))
 }
@@ -66,9 +63,12 @@ struct Reader<'a>(&'a str);
 
 impl<'a> Reader<'a> {
     fn board(&self, object: &'a str) -> Result<Given> {
-        let malformed =
-            |error| Error::input(format!("this list of jumps cannot be read: {error}; correct it there"));
-        let fields: Fields = serde_json::from_str(object).map_err(malformed)?;
+        let fields: Fields = serde_json::from_str(object).map_err(|error| self.malformed(object, &error))?;
+        if let Some(lattice) = fields.lattice.filter(|lattice| lattice.get() != "\"none\"") {
+            return Err(self.at("lattice", lattice)(
+                "a list of jumps can have only \"none\"; leave it out".into(),
+            ));
+        }
         let mut list = JumpList::default();
         for hole in self.items("holes", fields.holes)? {
             list.hole(&self.name("holes", hole)?).map_err(self.at("holes", hole))?;
@@ -92,6 +92,15 @@ impl<'a> Reader<'a> {
             borrowed,
             survivor,
         })
+    }
+
+    /// Serde counts lines from the start of the object.
+    fn malformed(&self, object: &str, error: &serde_json::Error) -> Error {
+        let line = object.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(object);
+        let place = line.get(error.column().saturating_sub(1)..).unwrap_or(line);
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        fault(self.0, place, format!("this list of jumps cannot be read ({cause}); correct it"))
     }
 
     /// For `map_err`.

@@ -69,7 +69,8 @@ pub(crate) fn fewest_moves(
     let is_in_reach =
         || must_count || wanted == Wanted::Proof && left.is_none() || is_worth_starting(seconds, context);
     let will_enumerate = is_in_reach();
-    let must_enumerate = will_enumerate && has_route;
+    // The search makes whole moves, and cannot pause within those of one position.
+    let must_enumerate = will_enumerate && (has_route || problem.board().is_dense() && seconds < CHEAP);
     // The time may run out on the enumerator, so the search is to leave something to show.
     let is_pressed = !must_count && left.is_some_and(|left| left.as_secs_f64() < FORECAST_ERROR * seconds);
     let is_countable = wanted == Wanted::Play && seconds < FORECAST_ERROR * LONGEST_UNASKED;

@@ -14,6 +14,7 @@ use crate::board::{Finish, Hole, Jump, Problem, notation};
 use crate::cluster::Team;
 use crate::enumerate::{self, Count, Run, Scope, Sets, values};
 use crate::error::{Error, Remedy, Result, Setting, unless_full, unless_stopped};
+use crate::invariant::class::finishes_in_class;
 use crate::invariant::sieve::Sieve;
 use crate::questions::{Objective, Solution};
 use crate::runtime::{Context, Deadline};
@@ -30,6 +31,10 @@ const FEWEST_TIME: Duration = Duration::from_secs(3);
 
 /// About the seconds of [`explore`], and the positions that it could meet.
 fn forecast(problem: &Problem, context: &Context) -> Result<(f64, f64)> {
+    require_alone(problem)?;
+    if finishes_in_class(problem).is_empty() {
+        return Ok((0.0, 0.0));
+    }
     let plan = values::plan(&problem.without_survivor(), Scope::Winning, context)?;
     let positions = plan.forecast.reachable.iter().sum::<f64>() * plan.forecast.winning_share;
     Ok(if plan.is_settled() {
@@ -49,7 +54,6 @@ pub(super) fn explore<T: Send>(
     context: &Context,
     work: impl FnOnce(&mut Explorer, &Deadline) -> Result<T> + Send,
 ) -> Result<(T, Run)> {
-    require_alone(problem)?;
     let (positions, began) = (forecast(problem, context)?.1, Instant::now());
     if positions * BYTES_A_POSITION > context.memory as f64 && !context.options.force {
         let cause = format!(
@@ -101,6 +105,10 @@ fn of_solutions<T: Send>(
     context: &Context,
     work: impl FnOnce(&Graph, &Deadline) -> Result<T> + Send,
 ) -> Result<(Option<T>, Run)> {
+    require_alone(problem)?;
+    if finishes_in_class(problem).is_empty() {
+        return Ok((None, Run::hashed_since(Instant::now())));
+    }
     explore(problem, context, |explorer, deadline| {
         explorer.graph(State::of(problem))?.map(|graph| work(graph, deadline)).transpose()
     })

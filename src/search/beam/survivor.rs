@@ -23,9 +23,7 @@ struct Kept {
 /// The board fits a bitboard.
 pub(crate) fn with_survivor(problem: &Problem, survivor: Hole, context: &Context) -> Outcome {
     let (board, start, depth) = (problem.board(), problem.start().bits(), problem.solution_length());
-    let own_type = board.types().into_iter().find(|holes| holes & survivor.bit() != 0).unwrap_or(0);
-    let finishes =
-        Vec::from_iter(finishes_in_class(problem).into_iter().filter(|finish| finish & own_type != 0));
+    let finishes = finishes_in_class(problem);
     if finishes.is_empty() {
         return Outcome::Unsolvable;
     }

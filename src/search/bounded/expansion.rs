@@ -221,7 +221,7 @@ impl<'a, W: Word> Worker<'a, W> {
     fn follow(&mut self, mut heads: Vec<Head<W>>, jumps: usize) -> Result<()> {
         let Expansion { setup, end, own, other, label, cutoff, .. } = *self.expansion;
         let (depth, moves) = (usize::from(label.depth) + jumps, label.moves + 1);
-        if jumps >= MERGE_FROM_JUMP || setup.movers[end as usize].is_dense() {
+        if jumps >= MERGE_FROM_JUMP || setup.movers[end as usize].has_further() {
             heads.sort_unstable();
             heads.dedup();
         }

@@ -16,8 +16,6 @@ use crate::units::{counted, size};
 /// The positions that a thread expands at once, and the most that it gathers before it stores them.
 const CHUNK: usize = 256;
 const BATCH: usize = 1 << 14;
-/// The most moves in progress that a thread remembers, so as not to follow them twice.
-const MOST_FOLLOWED: usize = 28_000;
 /// A forecast walks on until a level has so many orbits.
 const SAMPLE: u64 = 30_000;
 /// One thread's seconds for each orbit, and the bytes of memory for each byte of a stored position.
@@ -95,14 +93,14 @@ fn walk<W: Word>(
     let expand = |positions: &[W]| {
         let (mut heads, mut batch, mut fresh) = (Vec::<Head<W>>::new(), Batch::new(), Vec::new());
         positions.iter().for_each(|&position| mover.begin(position, |_, head| heads.push(head)));
-        let mut followed = FxHashSet::default();
+        let (mut followed, mut leases) = (FxHashSet::default(), Vec::new());
         while let Some(head) = heads.pop() {
             batch.entries.push((rules.orbits.canonical(head.position), 0));
-            if followed.len() == MOST_FOLLOWED {
-                followed.clear();
-            }
-            if !mover.is_dense() || followed.insert(head) {
+            if !mover.has_further() || followed.insert(head) {
                 mover.go_on(head, |_, next| heads.push(next));
+            }
+            if followed.len() > BATCH * leases.len() {
+                leases.push(budget.reserve((4 * BATCH * size_of::<Head<W>>()) as u64)?);
             }
             if heads.is_empty() || batch.entries.len() == BATCH {
                 budget.deadline().check()?;

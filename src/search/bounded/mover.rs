@@ -64,7 +64,7 @@ impl<'a, W: Word> Mover<'a, W> {
     }
 
     /// Whether some hole has more jumps than on any lattice. Moves then have so many orders that equal heads must be merged.
-    pub fn is_dense(&self) -> bool {
+    pub fn has_further(&self) -> bool {
         !self.further.is_empty()
     }
 
@@ -85,7 +85,7 @@ impl<'a, W: Word> Mover<'a, W> {
         for jump in ones(self.ways_on(head).into()).map(|lane| usize::from(jumps[lane])) {
             visit(jump, self.after(head.position, jump));
         }
-        if self.is_dense() {
+        if self.has_further() {
             self.go_further(head, &mut visit);
         }
     }

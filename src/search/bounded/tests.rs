@@ -37,8 +37,10 @@ fn random_board(random: &mut Rng) -> Option<Board> {
     })?;
     let holes = random.choice([0, 0, 6])?;
     let cells = (0..columns * rows).map(|cell| (cell % columns, cell / columns));
-    Board::new(lattice, cells.filter(|(x, y)| (columns * rows < 25 || x <= y) && random.u8(..40) >= holes))
-        .ok()
+    let cells = cells.filter(|(x, y)| (columns * rows < 25 || x <= y) && random.u8(..40) >= holes);
+    let board = Board::new(lattice, cells).ok()?;
+    let extra = random.choice([0, 2, if board.hole_count() <= 12 { 40 } else { 1 }])?;
+    Some(if random.u8(..3) == 0 { board.altered(extra, random) } else { board })
 }
 
 fn legal(board: &Board, position: u128) -> impl Iterator<Item = &crate::board::Jump> {
@@ -86,7 +88,7 @@ fn random_bound<W: Word>(ends: &Ends, random: &mut Rng, budget: &Budget) -> Boun
         let parts = views::partition(board, &regions, random.usize(4..=12), random.u64(..));
         let (seen, charged) = (random.u128(..) & all, random.u128(..) & all);
         let views = match random.u8(..5) {
-            0 => vec![View { seen: board.types()[0] | board.types()[random.usize(..4)], charged: all }],
+            0 => vec![View { seen: board.types()[0] | random.choice(board.types()).unwrap(), charged: all }],
             1 => vec![View { seen, charged }, View { seen: all ^ seen, charged: all ^ charged }],
             2 => views::nudged(board, &regions, &parts, random.u64(..)).unwrap_or(parts),
             _ => parts,

@@ -62,6 +62,7 @@ fn lists_give_the_hash_methods_answers_on_random_problems() {
         let (width, height) = (random.i32(4..=5), random.i32(3..=4));
         let board =
             Board::new(lattice, (0..width * height).map(|cell| (cell % width, cell / width))).unwrap();
+        let board = if random.u8(..3) == 0 { board.altered(random.usize(..2), &mut random) } else { board };
         let (count, symmetry) = (random.usize(1..=2), random.choice(board.symmetries()).unwrap());
         let vacant = random.choose_multiple(board.holes(), count);
         let vacant = vacant.iter().flat_map(|&hole| [hole, symmetry.hole(hole)]);
