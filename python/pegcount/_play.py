@@ -177,7 +177,7 @@ def review(
     tablebase: Tablebase | Path | None = None,
     **keywords: Unpack[Keywords],
 ) -> Review:
-    """Plays the moves, and says which jump lost the game. A board of `None` is the tablebase's, or English."""
+    """Plays the moves, and says which jump lost. A board of `None` is the tablebase's, or English."""
     board, opened = _game(board, tablebase)
     fields = answer(_native.review, board, moves, tablebase=opened, **keywords)
     return Review(**fields | {"replay": Replay(**fields["replay"])})

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal, Unpack
 
 from . import _native
+from ._errors import InputError
 from ._jobs import answer
 from ._keywords import Board, Keywords, Symmetry
 from ._native import Position
@@ -75,6 +76,8 @@ def puzzles(
     **keywords: Unpack[Keywords],
 ) -> Puzzles:
     """Draws different starts that can reach the finish. A pair of numbers is a range with both its ends."""
+    if keywords.get("finish") == "complement":
+        raise InputError("puzzles share one finish, and each start has its own complement; give the holes")
     seed = secrets.randbits(32) if seed is None else seed
     drawn, shortage, sheet = answer(
         _native.puzzles,

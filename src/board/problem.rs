@@ -54,7 +54,7 @@ impl Problem {
     /// walking levels.
     pub(crate) fn backward(&self) -> Result<Self> {
         self.board.require_packed("enumerate")?;
-        self.refuse_survivor()?;
+        self.refuse_survivor("a backward table")?;
         let holes = self.board.hole_count();
         let mut starts = Vec::from_iter(self.finishes().iter().map(|finish| finish ^ low_bits(holes)));
         starts.sort_unstable();
@@ -222,10 +222,11 @@ impl Problem {
         Self { survivor: None, ..self.clone() }
     }
 
-    /// For work that cannot tell one peg from another.
-    pub(crate) fn refuse_survivor(&self) -> Result<()> {
-        let cause = "this cannot tell the survivor from the other pegs, as plain counts, solutions, hints, replays and puzzles can";
-        self.survivor.map_or(Ok(()), |_| Err(Error::input(cause).or(Remedy::set(Setting::Survivor, "none"))))
+    /// For work that cannot tell one peg from another. `work` names it, as in `a proof`.
+    pub(crate) fn refuse_survivor(&self, work: &str) -> Result<()> {
+        let cause = || format!("{work} cannot tell the survivor from the other pegs");
+        self.survivor
+            .map_or(Ok(()), |_| Err(Error::input(cause()).or(Remedy::set(Setting::Survivor, "none"))))
     }
 
     /// Lends pegs: they are added to the start and to the finish. Call it before choosing the finish.

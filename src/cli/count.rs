@@ -70,7 +70,7 @@ impl Args {
     /// The count goes first, since it refuses at once a board that is too large. It stands if the rest fails.
     fn count(&self, problem: &Problem) -> Result<(Count, Result<Option<Shortest>>)> {
         if self.distinct {
-            problem.refuse_survivor()?;
+            problem.refuse_survivor("a count of distinct solutions")?;
         }
         let (options, began) = (self.options(), Instant::now());
         let mut count = if self.games { crate::questions::count_games } else { crate::questions::count }(

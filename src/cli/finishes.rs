@@ -95,6 +95,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         );
         table.push(cells);
     }
+    let mut fields = json!({});
+    args.output.warn_of_images(board, "problems", &mut fields);
     match args.output.format {
         Format::Csv => print(&table.csv()),
         Format::Json => {
@@ -103,7 +105,8 @@ pub(super) fn run(args: Args) -> Result<()> {
                 listed[at]["lower_bound"] = json!(row.lower_bound);
                 listed[at]["moves"] = json!(row.jumps.as_ref().map(|jumps| board.moves(jumps)));
             }
-            print_json(stated, json!({ "finishes": listed }))
+            fields["finishes"] = listed;
+            print_json(stated, fields)
         }
         _ => print(&format!(
             "{heading}\n{}\n{}",

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::board::{Problem, Symmetry};
+use crate::board::{Board, Problem, Symmetry};
 use crate::cluster::Team;
 use crate::error::{Error, Result};
 use crate::report;
@@ -110,6 +110,18 @@ impl OutputArgs {
                 "This board has too many symmetries to merge them all. Here \"up to symmetry\" means under a group of {}, \
                  which the JSON of `levels` lists.",
                 group.len()
+            ));
+        }
+    }
+
+    /// As [`Self::name_group`], for an answer that lists things up to all the board's symmetries, if those are not all known.
+    pub fn warn_of_images(&self, board: &Board, things: &str, fields: &mut Value) {
+        if board.is_listed() {
+            fields["all_symmetries"] = json!(!board.has_more_symmetries());
+        }
+        if board.has_more_symmetries() && self.format != Format::Json {
+            progress::note(&format!(
+                "This board has too many symmetries to list, so some {things} may be images of each other."
             ));
         }
     }

@@ -140,7 +140,7 @@ impl ProblemArgs {
         self.board.as_deref().unwrap_or("english")
     }
 
-    fn finish(&self) -> &str {
+    pub fn finish(&self) -> &str {
         self.finish.as_deref().unwrap_or("any")
     }
 

@@ -11,6 +11,7 @@ use super::problem::ProblemArgs;
 use super::run::WorkArgs;
 use crate::board::{Problem, SymmetryKind};
 use crate::error::{Error, Result};
+use crate::formats::request::is_complement;
 use crate::formats::values::{parse_difficulty, parse_sizes};
 use crate::pictures;
 use crate::questions::{self, Puzzle, PuzzleQuery, Puzzles, Shortage};
@@ -71,13 +72,20 @@ pub(super) fn run(args: Args) -> Result<()> {
             grouped(MAX_DRAWN)
         )));
     }
+    if is_complement(args.problem.finish()) {
+        return Err(Error::input(
+            "puzzles share one finish, and the complement of each start is another; give --finish its holes",
+        ));
+    }
     let problem = args.problem.resolve_unless(true)?;
     let Args { count, symmetric, one_winning_jump, unique, .. } = args;
     let (seed, sizes, difficulty) =
         (args.seed.unwrap_or_else(|| fastrand::u32(..).into()), args.sizes.clone(), args.difficulty.clone());
     let query = PuzzleQuery { count, sizes, seed, symmetric, one_winning_jump, unique, difficulty };
     let drawn = questions::puzzles(&problem, &query, &args.work.options(&args.output))?;
-    let (summary, mut table) = (summary(&problem, &query, &drawn), table(&problem, &drawn.puzzles));
+    let (summary, table) = (summary(&query, &drawn), table(&problem, &drawn.puzzles));
+    let mut fields = json!({ "seed": seed.to_string(), "shortage": drawn.shortage.map(Shortage::name) });
+    args.output.warn_of_images(problem.board(), "puzzles", &mut fields);
     let printed = match args.output.format {
         Format::Csv => {
             // That there are too few is part of the answer, which CSV has no place for.
@@ -85,16 +93,12 @@ pub(super) fn run(args: Args) -> Result<()> {
             print(&table.csv())
         }
         Format::Json => {
-            let mut puzzles = std::mem::take(&mut table).json();
+            let mut puzzles = table.json();
             for (row, puzzle) in puzzles.as_array_mut().into_iter().flatten().zip(&drawn.puzzles) {
                 row["moves"] = json!(problem.board().moves(&puzzle.jumps));
             }
-            let shortage = drawn.shortage.map(Shortage::name);
-            args.output.answer(
-                &problem,
-                "",
-                json!({ "puzzles": puzzles, "seed": seed.to_string(), "shortage": shortage }),
-            )
+            fields["puzzles"] = puzzles;
+            args.output.answer(&problem, "", fields)
         }
         _ => args.output.backward_answer(
             &problem,
@@ -166,9 +170,9 @@ fn for_people(problem: &Problem, puzzles: &[Puzzle]) -> String {
     format!("{}\n{}\nSolutions:\n{solutions}\n", diagram::side_by_side(&boards), table.text())
 }
 
-fn summary(problem: &Problem, query: &PuzzleQuery, drawn: &Puzzles) -> String {
+fn summary(query: &PuzzleQuery, drawn: &Puzzles) -> String {
     let (found, asked) = (counted(drawn.puzzles.len(), "puzzle"), grouped(query.count));
-    let count = match drawn.shortage {
+    match drawn.shortage {
         None => format!("Drew {found} with --seed {}.", query.seed),
         Some(Shortage::NoMore) => format!("Found {found} of {asked}: there are no more."),
         Some(Shortage::Time) => format!(
@@ -179,7 +183,5 @@ fn summary(problem: &Problem, query: &PuzzleQuery, drawn: &Puzzles) -> String {
             "Found {found} of {asked} with --seed {}: the memory ran out; give a larger --memory.",
             query.seed
         ),
-    };
-    let alike = " This board has too many symmetries to list, so some puzzles may be images of each other.";
-    count + if problem.board().has_more_symmetries() { alike } else { "" }
+    }
 }

@@ -118,8 +118,11 @@ pub(super) fn run(args: Args) -> Result<()> {
             output.allow(&[])?;
             let tablebase = Tablebase::open(file)?;
             tablebase.verify(&work.options(&output))?;
-            let verdict = "\nVerified: it holds exactly the positions that can reach the finish.\n";
-            describe(&tablebase, &output, verdict, Some(("valid", true.into())))
+            let verdict = format!(
+                "\nVerified: it holds exactly the positions{} that can reach the finish.\n",
+                cap(&tablebase)
+            );
+            describe(&tablebase, &output, &verdict, Some(("valid", true.into())))
         }
     }
 }
@@ -146,6 +149,10 @@ fn build(args: &Build) -> Result<()> {
     Ok(())
 }
 
+fn cap(tablebase: &Tablebase) -> String {
+    tablebase.max_pegs().map_or(String::new(), |most| format!(" of up to {}", counted(most, "peg")))
+}
+
 fn describe(
     tablebase: &Tablebase,
     output: &OutputArgs,
@@ -153,9 +160,7 @@ fn describe(
     more: Option<(&str, Value)>,
 ) -> Result<()> {
     let (positions, orbits, bytes) = (tablebase.positions(), tablebase.up_to_symmetry(), tablebase.bytes());
-    let (version, cap) =
-        (tablebase.version(), tablebase.max_pegs().map(|most| format!(" of up to {}", counted(most, "peg"))));
-    let cap = cap.unwrap_or_default();
+    let (version, cap) = (tablebase.version(), cap(tablebase));
     let text = format!(
         "solvable positions{cap}: {}\nup to symmetry: {}\nfile: {}, format {version}\n{verdict}",
         grouped(positions),

@@ -117,7 +117,11 @@ impl Request<'_> {
 
     /// The board on no lattice that a text states, if it does.
     fn listed(&self, text: &str) -> Result<Option<Source>> {
-        let given = listed::read(text, self.finish.is_some(), self.lattice.is_some() || self.as_drawn);
+        let given =
+            match Path::new(self.board).extension().is_some_and(|ending| ending == "g6" || ending == "s6") {
+                true => listed::only_graph(text).map(|board| Some(Given::new(board, None))),
+                false => listed::read(text, self.finish.is_some(), self.lattice.is_some() || self.as_drawn),
+            };
         let Some(given) = given.map_err(within(self.board))? else { return Ok(None) };
         catalogue::refuse_lattice(self.lattice)?;
         Ok(Some(Source { name: self.name(), given, symbols: None }))
@@ -285,7 +289,7 @@ impl Request<'_> {
     }
 }
 
-fn is_complement(finish: &str) -> bool {
+pub(crate) fn is_complement(finish: &str) -> bool {
     finish.trim().eq_ignore_ascii_case("complement")
 }
 

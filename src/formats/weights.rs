@@ -1,5 +1,7 @@
 //! Reads a pagoda as someone wrote it: a number for each hole, laid out like the board.
 
+use std::collections::BTreeMap;
+
 use num_integer::Integer;
 
 use super::file::{self, NOT_UTF8};
@@ -42,6 +44,18 @@ pub(crate) fn read(board: &Board, text: &str) -> Result<(Vec<i64>, i64)> {
             .filter(|(_, words)| words.len() > 1)
             .map(|(line, words)| (*line, words[1..].to_vec()))
             .collect();
+    }
+    // On no lattice it has each weight after its hole's name, and they need not be in order.
+    let words =
+        rows.iter().flat_map(|(line, words)| words.iter().map(move |word| (*line, word.split_once(':'))));
+    let named = words.map(|(line, word)| {
+        Some((board.named(word?.0).filter(|_| board.is_listed())?, (line, vec![word?.1])))
+    });
+    if let Some(named) = named
+        .collect::<Option<BTreeMap<_, _>>>()
+        .filter(|named| named.len() == rows.iter().map(|row| row.1.len()).sum::<usize>())
+    {
+        rows = named.into_values().collect();
     }
     require_shape(board, &rows)?;
     let mut fractions = Vec::new();
@@ -139,6 +153,15 @@ mod tests {
             assert_eq!(weights(text).unwrap(), (vec![-1, 1, 0, 1, 0, 1], 1), "{text}");
         }
         assert_eq!(weights("-.5 1/2 0\n1/3 0 1/3").unwrap(), (vec![-3, 3, 0, 2, 0, 2], 6));
+    }
+
+    #[test]
+    fn on_no_lattice_a_weight_may_follow_its_holes_name() {
+        let problem = Problem::named("graph6:Bg").unwrap();
+        for text in ["1 -1 3", "2:3  0:1\n1:-1"] {
+            assert_eq!(read(problem.board(), text).unwrap().0, [1, -1, 3]);
+        }
+        assert!(read(problem.board(), "2:3 0:1 0:2").is_err());
     }
 
     #[test]

@@ -26,7 +26,7 @@ pub fn hint(problem: &Problem, options: &Options) -> Result<Hint> {
 impl Tablebase {
     /// As [`hint`], from the file alone. The problem has the file's board and finish, and any start.
     ///
-    /// Every verdict is given, unless the start is past [`Self::max_pegs`]. The solutions and the chances are given if
+    /// Every verdict is given, unless the jumps lead past [`Self::max_pegs`]. The solutions and the chances are given if
     /// they pass through at most 2,000 orbits.
     pub fn hint(&self, problem: &Problem) -> Result<Hint> {
         self.require_for(problem)?;

@@ -51,8 +51,9 @@ pub fn count_distinct_shortest(problem: &Problem, options: &Options) -> Result<S
 
 fn count(problem: &Problem, wanted: Wanted, options: &Options) -> Result<Shortest> {
     let context = &Context::unchecked(options)?;
-    // Distinct solutions are told apart by positions alone, so `fewest_moves` refuses a survivor.
-    if problem.survivor().is_some() && wanted != Wanted::Distinct {
+    if wanted == Wanted::Distinct {
+        problem.refuse_survivor("a count of distinct solutions")?;
+    } else if problem.survivor().is_some() {
         let (shortest, run) = strategy::survivor::shortest(problem, context)?;
         let (moves, solutions) = shortest.unzip();
         return Ok(Shortest {

@@ -35,11 +35,13 @@ impl Tablebase {
     pub(crate) fn odds_of_jumps(&self, start: u128) -> Result<Option<Vec<Odds>>> {
         let mut known = FxHashMap::default();
         let all = || self.legal(start).map(|jump| self.odds(start ^ jump.mask(), &mut known)).collect();
-        (self.knows(start) && self.is_near_the_end(start)?).then(all).transpose()
+        (self.legal(start).all(|jump| self.knows(start ^ jump.mask())) && self.is_near_the_end(start)?)
+            .then(all)
+            .transpose()
     }
 
     pub(crate) fn require_for(&self, problem: &Problem) -> Result<()> {
-        problem.refuse_survivor()?;
+        problem.refuse_survivor("a tablebase")?;
         let (stored, path) = (self.problem(), self.reader.path.display());
         let finish = |problem: &Problem| match problem.finish() {
             Finish::Exactly(finish) => problem.board().names(finish).join(","),

@@ -84,11 +84,11 @@ fn a_later_format_is_named() {
         .end;
     let mut bytes = std::fs::read(&path).unwrap();
     let at = bytes.len() - 16;
-    bytes[8] = 2;
+    bytes[8] = 3;
     let checksum = xxhash_rust::xxh3::xxh3_64(&[&bytes[..16], &bytes[end as usize..at]].concat());
     bytes[at..at + 8].copy_from_slice(&checksum.to_le_bytes());
     std::fs::write(&path, bytes).unwrap();
     assert!(
-        matches!(Tablebase::open(&path), Err(Error::Input(message)) if message.cause().contains("format 2"))
+        matches!(Tablebase::open(&path), Err(Error::Input(message)) if message.cause().contains("format 3"))
     );
 }

@@ -196,7 +196,9 @@ fn up_to_symmetry_names_its_group_where_that_is_not_the_whole() {
             "{file}"
         );
     }
-    assert_eq!(shown("complete-12")["all_symmetries"], false);
+    for command in ["show", "finishes --complement", "puzzles --count 1 --sizes 3"] {
+        assert_eq!(json(&format!("{command} tests/data/jumps/complete-12.json"))["all_symmetries"], false);
+    }
     assert!(json("levels tests/data/jumps/petersen.json")["symmetry_group"].is_null());
     // The complete graph on six vertices.
     assert_eq!(json("show graph6:E~~w --vacate 0")["symmetries"], 120);

@@ -89,6 +89,7 @@ fn a_fault_is_refused_with_its_place() {
         let (status, out, err) = fed("count -", &text);
         assert!(status == 2 && out.is_empty() && err.contains(words), "{text}\n{err}");
     }
+    refused("count tests/data/trees-6.s6", 2, "a board is one graph");
     refused("count hoppers --lattice square", 2, "leave out --lattice");
     refused("solve hoppers --notation xy", 2, "no rows and columns");
     refused("solve tests/data/jumps/petersen.json --notation numbers", 2, "numbers among the names");

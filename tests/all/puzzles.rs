@@ -157,6 +157,7 @@ fn a_sheet_has_every_puzzle_and_its_solution() {
     for (options, words) in [
         ("--sizes 40-50", "no start has so many pegs"),
         ("--sizes 9-6", "lower end first"),
+        ("--finish complement", "share one finish"),
         ("--count 0", "ask for 1 to"),
         ("--difficulty hard", "such as 8-12"),
         ("--symmetric third-turn", "no symmetry of that kind"),
@@ -187,6 +188,9 @@ fn past_its_cap_a_tablebase_says_that_it_does_not_know() {
     let probed = fed(&format!("tablebase probe {file} --positions -"), &lines.join("\n")).1;
     assert_eq!(Vec::from_iter(rows(&probed).iter().map(|row| row[1])), ["true", "false", "unknown"]);
     assert!(json(&format!("hint --tablebase {file}"))["solvable"].is_null());
+    let [capped, whole] = [format!("--tablebase {file}"), String::new()]
+        .map(|file| json(&format!("hint english:plus --finish d4 {file}")));
+    assert_eq!(capped["jumps"], whole["jumps"]);
     assert_eq!(json(&format!("solve --tablebase {file}"))["solvable"], true);
     let english = Problem::named("english").unwrap();
     assert!(

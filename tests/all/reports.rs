@@ -138,3 +138,10 @@ fn a_table_of_finishes_is_forecast_without_being_made() {
 fn a_users_words_are_never_taken_for_a_remedy() {
     refused("show `Options::memory`", 2, "is called ``Options::memory``; `pegcount boards` lists the names");
 }
+
+#[test]
+fn starts_that_work_name_a_finish_that_was_the_complement() {
+    let text = stdout("solve triangle:4 --vacate a2 --finish complement").replace('\n', " ");
+    let advice = text.split_once("Starts that do work with --finish a2: --vacate any one of ").unwrap().1;
+    assert!(stdout(&format!("solve triangle:4 --finish a2 --vacate {}", &advice[..2])).contains("Solved in"));
+}

@@ -106,7 +106,7 @@ impl Plan {
     pub(in crate::enumerate) fn new(problem: &Problem, needs: Needs, context: &Context) -> Result<Self> {
         let before = thread_seconds();
         problem.board().require_packed("enumerate")?;
-        problem.refuse_survivor()?;
+        problem.refuse_survivor("an enumeration of positions, or its forecast,")?;
         let (backend, method) = requested(context)?;
 
         let (length, team) = (problem.solution_length(), Team::current());

@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
         let place = line.get(error.column().saturating_sub(1)..).unwrap_or(line);
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        fault(self.0, place, format!("this list of jumps cannot be read ({cause}); correct it"))
+        let remedy = if cause == "trailing characters" { "give one board a file" } else { "correct it" };
+        fault(self.0, place, format!("this list of jumps cannot be read ({cause}); {remedy}"))
     }
 
     /// For `map_err`.

@@ -40,6 +40,17 @@ pub(super) fn read(text: &str, has_finish: bool, is_drawn: bool) -> Result<Optio
 /// The board of a name such as `graph6:IheA@GUAo`, with holes named from 0. `None` if it is another name.
 pub(crate) fn graph(name: &str) -> Option<Result<Board>> {
     let line = ["graph6:", "sparse6:"].into_iter().find_map(|prefix| name.trim().strip_prefix(prefix))?;
+    Some(only_graph(line))
+}
+
+/// The board of a text that is one line of graph6 or sparse6.
+pub(super) fn only_graph(text: &str) -> Result<Board> {
+    let line = text.trim_start_matches('\u{feff}').trim();
+    if line.contains(['\n', '\r']) {
+        return Err(Error::input(
+            "a board is one graph, and this has several lines; give one, or ask for the figures of all its graphs",
+        ));
+    }
     let board = || {
         let (line, mut list, mut edges) =
             (Line::new(without_header(line), MAX_PACKED_HOLES)?, JumpList::default(), Vec::new());
@@ -48,7 +59,7 @@ pub(crate) fn graph(name: &str) -> Option<Result<Board>> {
         edges.into_iter().try_for_each(|edge| list.edge(edge))?;
         Board::listed(list, None)
     };
-    Some(board().map_err(|fault: String| Error::input(fault).within("the graph")))
+    board().map_err(|fault: String| Error::input(fault).within("the graph"))
 }
 
 /// An error at a part of a text, which must be a slice of it.

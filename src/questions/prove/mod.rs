@@ -73,7 +73,7 @@ pub(crate) fn certify(
     (max_positions, is_thorough): (u64, bool),
     options: &Options,
 ) -> Result<Certificate> {
-    problem.refuse_survivor()?;
+    problem.refuse_survivor("a proof")?;
     let context = &for_search(&Context::unchecked(options)?.within_by_default(DEFAULT_TIME));
     let prover = &Prover { problem, context, max_positions };
     let Some(pagoda) = pagoda else { return strategy::prove(prover, is_thorough) };

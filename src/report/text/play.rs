@@ -90,7 +90,7 @@ pub(crate) fn solution(problem: &Problem, objective: Objective, solution: &Solut
 
 /// The verdict and the starts that work come first. A game that leaves the fewest pegs stands apart, and says what it is.
 fn unsolvable(problem: &Problem, solution: &Solution) -> String {
-    let starts = solution.other_starts.iter().map(|starts| format!(" {}", other_starts(starts)));
+    let starts = solution.other_starts.iter().map(|starts| format!(" {}", other_starts(problem, starts)));
     let why = match solution.reason {
         Some(reason) => format!("Why: {reason}. `pegcount prove` draws the proof."),
         None if solution.is_looked_up => "Why: the tablebase says so.".into(),

@@ -41,7 +41,7 @@ pub(crate) fn explain(problem: &Problem, certificate: &Certificate) -> Explanati
 /// The fewest pegs and the starts that do work.
 pub(crate) fn asides(explanation: &mut Explanation, problem: &Problem, certificate: &Certificate) {
     fewest_pegs(explanation, problem, certificate);
-    certificate.other_starts.iter().for_each(|starts| explanation.say(other_starts(starts)));
+    certificate.other_starts.iter().for_each(|starts| explanation.say(other_starts(problem, starts)));
 }
 
 /// A certificate's moves in the user's notation.
@@ -294,13 +294,24 @@ fn fewest_pegs(explanation: &mut Explanation, problem: &Problem, certificate: &C
 }
 
 /// A sentence or two on the starts that do work.
-pub(crate) fn other_starts(OtherStarts { same_finish, solved, unknown }: &OtherStarts) -> String {
+pub(crate) fn other_starts(
+    problem: &Problem,
+    OtherStarts { same_finish, solved, unknown }: &OtherStarts,
+) -> String {
     let names: Vec<String> = solved.iter().map(|start| start.vacate.clone()).collect();
     let mut sentences = Vec::new();
     if !same_finish || names.len() + unknown.len() == 0 {
         sentences.push("No start with one vacancy reaches this finish.".into());
     }
-    let goal = if *same_finish { "" } else { " for one peg anywhere" };
+    // The complement of another start is another finish.
+    let vacant = problem.start().complement();
+    let goal = match (same_finish, problem.finish()) {
+        (false, _) => " for one peg anywhere".into(),
+        (_, Finish::Exactly(finish)) if *finish == vacant => {
+            format!(" with --finish {}", problem.board().names(finish).join(","))
+        }
+        _ => String::new(),
+    };
     if !names.is_empty() {
         sentences.push(format!("Starts that do work{goal}: --vacate any one of {}.", list(&names)));
     }
