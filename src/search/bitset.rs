@@ -40,7 +40,8 @@ impl Change {
 }
 
 /// Adds to `target` what the change makes of each pattern of `source`, or else of `target` itself. Says whether it grew.
-#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+/// The runs are too short to gain from AVX-512.
+#[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn spread(change: Change, source: Option<&[u64]>, target: &mut [u64]) -> bool {
     let (selected, (run, firsts)) = (change.selected(), change.runs(target.len()));
     let (turn, mut added) = (((change.needs ^ change.mask) as u32).wrapping_sub(change.needs as u32) % 64, 0);
@@ -49,7 +50,8 @@ pub(crate) fn spread(change: Change, source: Option<&[u64]>, target: &mut [u64])
         (added, *to) = (added | image & !*to, *to | image);
     };
     for from in firsts {
-        let [from, to] = [from, from ^ (change.mask / 64)].map(|first| first..first + run);
+        let to = from ^ (change.mask / 64);
+        let (from, to) = (from..from + run, to..to + run);
         if let Some(source) = source {
             source[from].iter().zip(&mut target[to]).for_each(|(from, to)| add(*from, to));
         } else if let Ok([from, to]) = target.get_disjoint_mut([from, to]) {
