@@ -117,11 +117,11 @@ impl Request<'_> {
 
     /// The board on no lattice that a text states, if it does.
     fn listed(&self, text: &str) -> Result<Option<Source>> {
-        let given =
-            match Path::new(self.board).extension().is_some_and(|ending| ending == "g6" || ending == "s6") {
-                true => listed::only_graph(text).map(|board| Some(Given::new(board, None))),
-                false => listed::read(text, self.finish.is_some(), self.lattice.is_some() || self.as_drawn),
-            };
+        let ending = Path::new(self.board).extension().unwrap_or_default().to_ascii_lowercase();
+        let given = match ending == "g6" || ending == "s6" {
+            true => listed::only_graph(text).map(|board| Some(Given::new(board, None))),
+            false => listed::read(text, self.finish.is_some(), self.lattice.is_some() || self.as_drawn),
+        };
         let Some(given) = given.map_err(within(self.board))? else { return Ok(None) };
         catalogue::refuse_lattice(self.lattice)?;
         Ok(Some(Source { name: self.name(), given, symbols: None }))

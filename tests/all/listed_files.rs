@@ -96,6 +96,17 @@ fn a_fault_is_refused_with_its_place() {
 }
 
 #[test]
+fn a_file_of_one_graph_is_a_board_whatever_the_case_of_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let levels = |board: &str| stdout(&format!("levels {board} --vacate 0 --format csv"));
+    for name in ["petersen.g6", "PETERSEN.G6"] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, ">>graph6<<IheA@GUAo\r\n").unwrap();
+        assert_eq!(levels(path.to_str().unwrap()), levels("graph6:IheA@GUAo"));
+    }
+}
+
+#[test]
 fn what_show_prints_reads_back_and_every_board_can_be_drawn() {
     let boards = files("tests/data/jumps", "json").into_iter().map(|path| path.display().to_string());
     for board in boards.chain([

@@ -46,12 +46,10 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
             }
             let sweeps = |&before: &W| {
                 let mut found = Vec::new();
-                rules.each_jump(before, |jump| {
-                    each_sweep(&from, before.wide(), rules.jumps[jump], &mut |end, jumps: &[Jump]| {
-                        if jumps.len() > known && level + jumps.len() < length {
-                            found.push((key(end), jumps.len(), before));
-                        }
-                    })
+                each_sweep(&rules, &from, before, &mut |end, jumps: &[Jump]| {
+                    if jumps.len() > known && level + jumps.len() < length {
+                        found.push((key(end), jumps.len(), before));
+                    }
                 });
                 found
             };
@@ -75,19 +73,22 @@ fn longer<W: Word>(problem: &Problem, sets: &Sets, mut known: usize) -> Result<O
     }
     let Some((end, before)) = best else { return Ok(None) };
     let mut play = None;
-    rules.each_jump(before, |jump| {
-        each_sweep(&from, before.wide(), rules.jumps[jump], &mut |after, jumps: &[Jump]| {
-            if key(after) == end {
-                play = Some(Play { start: before.wide(), jumps: jumps.to_vec() });
-            }
-        })
+    each_sweep(&rules, &from, before, &mut |after, jumps: &[Jump]| {
+        if key(after) == end {
+            play = Some(Play { start: before.wide(), jumps: jumps.to_vec() });
+        }
     });
     Ok(play)
 }
 
-/// Visits each move that begins with the jump, and the position after it. Of the long ones that differ only in the order
-/// of their jumps, which on a graph are countless, it visits one.
-fn each_sweep(from: &[&[Jump]], position: u128, first: Jump, visit: &mut impl FnMut(u128, &[Jump])) {
+/// Visits each move, and the position after it. Of the long ones that end alike, which on a graph are countless, it
+/// visits one.
+fn each_sweep<W: Word>(
+    rules: &Rules<W>,
+    from: &[&[Jump]],
+    position: W,
+    visit: &mut impl FnMut(u128, &[Jump]),
+) {
     fn go(
         from: &[&[Jump]],
         position: u128,
@@ -104,5 +105,9 @@ fn each_sweep(from: &[&[Jump]], position: u128, first: Jump, visit: &mut impl Fn
             go(from, position ^ jump.mask(), (jumps, made + 1, seen), visit);
         }
     }
-    go(from, position ^ first.mask(), (&mut [first; 128], 1, &mut FxHashSet::default()), visit)
+    let mut seen = FxHashSet::default();
+    rules.each_jump(position, |jump| {
+        let first = rules.jumps[jump];
+        go(from, position.wide() ^ first.mask(), (&mut [first; 128], 1, &mut seen), visit)
+    });
 }
