@@ -263,3 +263,9 @@ fn a_work_folder_belongs_to_one_list_of_jumps() {
     list.jumps.pop_first();
     assert!(count(&list).unwrap_err().is_refusal());
 }
+
+#[test]
+fn one_peg_sweeps_the_largest_complete_graph() {
+    let answer = json(&format!("solve graph6:P{}{{ --vacate 0 --longest-sweep", "~".repeat(22)));
+    assert!(answer["longest_sweep"] == 15 && answer["proved"] == true, "{answer}");
+}

@@ -283,8 +283,10 @@ fn lengthen_any_sweep(
     let (will_enumerate, mut other) = (is_worth_starting(seconds, context), best.clone());
     let mut first = context.within_by_default(DEFAULT_TIME);
     if will_enumerate {
-        // The longer the sweep that is known, the fewer the enumerator has to look up.
-        first = first.share(4).within(Duration::from_secs_f64((seconds / 4.0).clamp(0.1, 1e6)));
+        // The longer the sweep that is known, the fewer the enumerator has to look up. On a dense board those look-ups
+        // cost far more than the forecast.
+        let least = if problem.board().is_dense() { DEFAULT_TIME.as_secs_f64() } else { 0.1 };
+        first = first.share(4).within(Duration::from_secs_f64((seconds / 4.0).clamp(least, 1e6)));
     }
     lengthen_last_sweep(problem, &mut other, &first)?;
     if longest_sweep(&other) > longest_sweep(best) {
