@@ -24,7 +24,7 @@ fn distinct_images(shape: vec3<u32>) -> u32 {
         let image = image_shape(symmetry, shape);
         var seen = false;
         for (var earlier = distinct; earlier != 0u; earlier &= earlier - 1u) {
-            seen = seen || all(image_shape(firstTrailingBit(earlier), shape) == image);
+            if all(image_shape(firstTrailingBit(earlier), shape) == image) { seen = true; }
         }
         distinct |= u32(!seen) << symmetry;
     }

@@ -36,7 +36,7 @@ fn has(position: vec2<u32>) -> bool {
 
     let key = key_of(stored.y, stored.z);
     var block = 0u;
-    let is_in_range = key >= launch.args.segment.first_key && key <= launch.args.segment.last_key;
+    let is_in_range = (key >= launch.args.segment.first_key) & (key <= launch.args.segment.last_key);
     var left = select(0u, launch.args.segment.blocks, is_in_range);
     while left > 1u {
         let half = left / 2u;

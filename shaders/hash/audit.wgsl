@@ -35,7 +35,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let mark = (marks[job(group, 2u) * (TILE / 32u) + slot / 32u] >> (slot % 32u)) & 1u;
         var flags = TAKEN | (STAYS * mark);
         for (var at = job(group, 6u); at < end; at++) {
-            flags |= FOUND * u32(all(key_at(run, at) == key) || OVERLOOK);
+            flags |= FOUND * u32(all(key_at(run, at) == key) | OVERLOOK);
         }
         let report = job(group, 3u) + 5u * lane;
         for (var word = 0u; word < KEY_WORDS; word++) {

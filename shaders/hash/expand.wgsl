@@ -36,7 +36,7 @@ fn canonical(child: Key, symmetry: u32, stabilizer: u32) -> Key {
     var placed = child;
     if symmetry != 0u { placed = image(symmetry, child); }
     var least = placed;
-    for (var rest = select(stabilizer, 0u, STORE_TWICE && PERFECT); rest != 0u; rest &= rest - 1u) {
+    for (var rest = select(stabilizer, 0u, STORE_TWICE & PERFECT); rest != 0u; rest &= rest - 1u) {
         let other = image(firstTrailingBit(rest), placed);
         if precedes(other, least) { least = other; }
     }

@@ -24,15 +24,6 @@ fn word_of(key: Key, word: u32) -> u32 {
     return select(select(key.x, key.y, word == 1u), select(key.z, key.w, word == 3u), word > 1u);
 }
 
-// Sets every bit below a word's highest set one.
-fn fill_down(word: u32) -> u32 {
-    var filled = word | (word >> 1u);
-    filled |= filled >> 2u;
-    filled |= filled >> 4u;
-    filled |= filled >> 8u;
-    return filled | (filled >> 16u);
-}
-
 // MurmurHash3's finalizer.
 fn stir(word: u32) -> u32 {
     var mixed = (word ^ (word >> 16u)) * 0x85ebca6bu;

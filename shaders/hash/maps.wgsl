@@ -3,17 +3,12 @@
 
 const PREFIX_NIBBLES: u32 = 6u;
 
-// An entry of the kernel's `maps` is four words.
-fn map_entry(entry: u32) -> vec4<u32> {
-    return vec4(maps[4u * entry], maps[4u * entry + 1u], maps[4u * entry + 2u], maps[4u * entry + 3u]);
-}
-
 // The entries are added up if `summed`, and otherwise ORed.
 fn map_key(map: u32, key: Key, summed: bool) -> vec4<u32> {
     let first = 16u * map * (launch.args.nibbles + PREFIX_NIBBLES);
     var value = vec4(0u);
     for (var nibble = 0u; nibble < launch.args.nibbles; nibble++) {
-        let part = map_entry(first + 16u * nibble + ((word_of(key, nibble / 8u) >> (nibble % 8u * 4u)) & 15u));
+        let part = maps[first + 16u * nibble + ((word_of(key, nibble / 8u) >> (nibble % 8u * 4u)) & 15u)];
         if summed { value += part; } else { value |= part; }
     }
     return value;
@@ -23,7 +18,7 @@ fn map_prefix(map: u32, prefix: u32, summed: bool) -> vec4<u32> {
     let first = 16u * (map * (launch.args.nibbles + PREFIX_NIBBLES) + launch.args.nibbles);
     var value = vec4(0u);
     for (var nibble = 0u; nibble < PREFIX_NIBBLES; nibble++) {
-        let part = map_entry(first + 16u * nibble + ((prefix >> (4u * nibble)) & 15u));
+        let part = maps[first + 16u * nibble + ((prefix >> (4u * nibble)) & 15u)];
         if summed { value += part; } else { value |= part; }
     }
     return value;

@@ -8,7 +8,7 @@ struct Args {
 }
 
 // One map, to the packed position.
-@group(0) @binding(5) var<storage, read> maps: array<u32>;
+@group(0) @binding(5) var<storage, read> maps: array<vec4<u32>>;
 @group(0) @binding(6) var<storage, read> table: array<u32>;
 @group(0) @binding(7) var<storage, read_write> marks: array<atomic<u32>>;
 

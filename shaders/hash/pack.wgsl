@@ -49,7 +49,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var at = lane; at < count; at += LANES) {
         let slot = first + listed[select(at, at & ~1u, STORE_TWICE)] * (KEY_WORDS + launch.args.limbs);
         for (var word = 0u; word < KEY_WORDS + launch.args.kept_limbs; word++) {
-            let spoilt = u32(MISCOUNT && word == KEY_WORDS);
+            let spoilt = u32(MISCOUNT & (word == KEY_WORDS));
             let untagged = table[slot + word] & ~select(0u, TAG, word < KEY_WORDS);
             entries[destination + word * plane + at] = untagged + spoilt;
         }

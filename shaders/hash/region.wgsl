@@ -32,7 +32,7 @@ fn ordinal_of(region: Region, key: Key) -> u32 {
 }
 
 fn in_slice(region: Region, hash: u32) -> bool {
-    return ((stir(hash) ^ region.slice) & (fill_down(region.slice) >> 1u)) == 0u;
+    return ((stir(hash) ^ region.slice) & ((1u << firstLeadingBit(region.slice)) - 1u)) == 0u;
 }
 
 // Growing strides avoid long runs, which would hold up the neighbouring invocations too.

@@ -16,7 +16,7 @@ struct Args {
     widest: u32,
 }
 
-@group(0) @binding(3) var<storage, read> maps: array<u32>;
+@group(0) @binding(3) var<storage, read> maps: array<vec4<u32>>;
 @group(0) @binding(4) var<storage, read> table: array<u32>;
 // A bit for each slot of each tile. Afterwards it is set for those that stay.
 @group(0) @binding(5) var<storage, read_write> marks: array<u32>;
@@ -61,7 +61,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             let slot = first_slot(lane, rest);
             let slack = high + map_key(map, key_in(first + slot * stride), true);
             let is_any_negative = (slack.x | slack.y | slack.z | slack.w) >= 0x80000000u;
-            stays ^= u32(is_any_negative && !OVERLOOK) << (slot / LANES);
+            stays ^= u32(is_any_negative & !OVERLOOK) << (slot / LANES);
         }
     }
     if LOSE_SOME && lane % 7u == 3u { stays &= stays - 1u; }

@@ -23,7 +23,7 @@ struct Args {
     watched_limbs: u32,
 }
 
-@group(0) @binding(3) var<storage, read> maps: array<u32>;
+@group(0) @binding(3) var<storage, read> maps: array<vec4<u32>>;
 @group(0) @binding(4) var<storage, read> entries: array<u32>;
 @group(0) @binding(5) var<storage, read_write> ledger: array<atomic<u32>>;
 
@@ -50,7 +50,7 @@ fn whole(map: u32, prefix: u32, key: Key) -> vec4<u32> {
 }
 
 fn ones_in(bits: vec4<u32>) -> u32 {
-    return countOneBits(bits.x) + countOneBits(bits.y) + countOneBits(bits.z) + countOneBits(bits.w);
+    return dot(countOneBits(bits), vec4(1u));
 }
 
 fn is_less(a: vec4<u32>, b: vec4<u32>) -> bool {
@@ -82,7 +82,7 @@ fn note_flaw(sum: u32, is_flawed: bool) {
 fn watch(run: Run, at: u32, prefix: u32, key: Key) {
     for (var place = 0u; place < launch.args.watched; place++) {
         let watched = launch.args.first_watched + 2u * place;
-        let is_watched = map_entry(watched + 1u).x == prefix && all(map_entry(watched) == key);
+        let is_watched = (maps[watched + 1u].x == prefix) & all(maps[watched] == key);
         let limbs = select(0u, max(launch.args.limbs, 1u), is_watched);
         for (var limb = 0u; limb < limbs; limb++) {
             let word = launch.args.widest + 1u + place * launch.args.watched_limbs + limb;
@@ -144,7 +144,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         positions += images;
         orbits += u32(is_least);
         dead_ends += select(0u, images, legal[at - start] == 0u);
-        taken += u32(!(LOSE_SOME && at == 100u));
+        taken += u32(!(LOSE_SOME & (at == 100u)));
         if FINGERPRINT { print = wide_add(print, orbit_fingerprint(prefix, key, fixing > 1u)); }
         watch(run, at, prefix, key);
     }
@@ -168,7 +168,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             ending += digits_of(word) * u32(jumps == 0u);
             any_bits |= word;
         }
-        bits = select(bits, 32u * limb + countOneBits(fill_down(any_bits)), any_bits != 0u);
+        bits = select(bits, 32u * limb + 32u - countLeadingZeros(any_bits), any_bits != 0u);
         add_to_sum(DIGITS + 6u * limb, paths.x);
         add_to_sum(DIGITS + 6u * limb + 1u, paths.y);
         add_to_sum(DIGITS + 6u * limb + 2u, outflow.x);

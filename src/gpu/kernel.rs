@@ -53,6 +53,16 @@ impl<const N: usize> Jobs<N> {
         Self { records: vec![record], elements, most: elements, moved }
     }
 
+    /// The jobs of several lists, one list after another.
+    pub fn joined<'a>(lists: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let records = Vec::with_capacity(lists.clone().map(Self::len).sum());
+        lists.fold(Self { records, elements: 0, most: 0, moved: 0 }, |mut all, list| {
+            all.records.extend(&list.records);
+            all.elements += list.elements;
+            Self { most: all.most.max(list.most), moved: all.moved + list.moved, ..all }
+        })
+    }
+
     /// Adds a job with so many elements, which reads and writes so many words.
     #[inline]
     pub fn push(&mut self, record: [u32; N], elements: usize, moved: usize) {

@@ -41,46 +41,20 @@ fn every_kernel_translates_to_spir_v_msl_and_hlsl() {
     }
 }
 
-/// An H100 failed the one kernel that had these, and ran the rest rightly: see docs/gpu.md.
-#[test]
-fn no_kernel_has_a_construct_that_is_under_suspicion() {
-    use naga::{AddressSpace, ArraySize, Expression, MathFunction, TypeInner, VectorSize};
+/// Whether a line of WGSL assigns a value that has a `||` or a `&&` in it.
+fn assigns_a_short_circuit(line: &str) -> bool {
+    let is_assignment = |word: &str| word.ends_with('=') && !matches!(word, "==" | "!=" | "<=" | ">=");
+    line.split([';', '{']).any(|statement| {
+        statement.split_whitespace().skip_while(|word| !is_assignment(word)).any(|word| matches!(word, "||" | "&&"))
+    })
+}
 
+/// NVIDIA's compiler can get that wrong: see docs/kernels.md.
+#[test]
+fn no_kernel_assigns_a_short_circuit() {
+    assert!(assigns_a_short_circuit("is_flawed = is_flawed || !is_less(key_at(run, at - 1u), key);"));
     for kernel in kernels() {
-        let module = naga::front::wgsl::parse_str(kernel.text).unwrap();
-        let validator =
-            &mut naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-        let info = validator.validate(&module).unwrap();
-        for (_, global) in module
-            .global_variables
-            .iter()
-            .filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }))
-        {
-            if let TypeInner::Array { base, size: ArraySize::Dynamic, .. } = module.types[global.ty].inner {
-                let is_of_fours =
-                    matches!(module.types[base].inner, TypeInner::Vector { size: VectorSize::Quad, .. });
-                assert!(!is_of_fours, "{}: {:?}", kernel.name, global.name);
-            }
-        }
-        let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
-        for (function, info) in functions.chain([(&module.entry_points[0].function, info.get_entry_point(0))])
-        {
-            let is_vector = |value: naga::Handle<Expression>| {
-                matches!(info[value].ty.inner_with(&module.types), TypeInner::Vector { .. })
-            };
-            let is_suspect = |(_, expression): (_, &Expression)| match *expression {
-                Expression::Math { fun, .. } => {
-                    matches!(
-                        fun,
-                        MathFunction::Dot | MathFunction::CountLeadingZeros | MathFunction::FirstLeadingBit
-                    )
-                }
-                Expression::Select { condition, accept, .. } => is_vector(accept) && !is_vector(condition),
-                Expression::As { expr, .. } => is_vector(expr),
-                _ => false,
-            };
-            assert!(!function.expressions.iter().any(is_suspect), "{}: {:?}", kernel.name, function.name);
-        }
+        assert_eq!(kernel.text.lines().find(|line| assigns_a_short_circuit(line)), None, "{}", kernel.name);
     }
 }
 

@@ -49,6 +49,8 @@ type Made<W> = (Option<Shards<W>>, Tally, BigUint);
 pub(super) struct HashEngine<'a, W> {
     session: &'a Session<'a>,
     layout: &'a Layout<W>,
+    /// The bits of prefix that a GPU works with.
+    gpu_bits: u32,
     worker: Worker<'a, W>,
     task: Task<'a>,
     tallier: Tallier<W>,
@@ -57,7 +59,7 @@ pub(super) struct HashEngine<'a, W> {
 impl<'a, W: Word> HashEngine<'a, W> {
     pub fn new(
         session: &'a Session,
-        layout: &'a Layout<W>,
+        (layout, gpu_bits): (&'a Layout<W>, u32),
         executor: &'a mut Executor<W>,
         task: Task<'a>,
     ) -> Result<Self> {
@@ -86,7 +88,7 @@ impl<'a, W: Word> HashEngine<'a, W> {
                 Worker::Card(card, checker)
             }
         };
-        Ok(Self { session, layout, worker, task, tallier })
+        Ok(Self { session, layout, gpu_bits, worker, task, tallier })
     }
 
     /// The shards of the first level, before any filter.
@@ -105,15 +107,15 @@ impl<'a, W: Word> HashEngine<'a, W> {
     /// The bits of prefix for the new level, and those of the old level and of the level to keep within.
     fn prefixes(&self, step: &Step<Self>) -> Result<(u32, [Option<u32>; 2])> {
         let (session, layout) = (self.session, self.layout);
-        // A level that is partly on the card was made there, and the card's tables are for the standard prefix.
+        // A level that is partly on the card was made there.
         let bits_of = |level: &Level<W>| match level.card {
-            Some(_) => Ok(layout.prefix_bits()),
+            Some(_) => Ok(self.gpu_bits),
             None => prefixes::of(session, layout, &level.host),
         };
         let from = step.from.map(|(from, _)| bits_of(from)).transpose()?;
         let within = step.within.and_then(Within::shards).map(bits_of).transpose()?;
         let bits = match (step.from.zip(from), within) {
-            _ if session.team.gather(session.gpu.is_some())?.contains(&true) => layout.prefix_bits(),
+            _ if session.team.gather(session.gpu.is_some())?.contains(&true) => self.gpu_bits,
             (_, Some(bits)) => bits,
             (Some(((level, _), old_bits)), None) => prefixes::choose(session, layout, &level.host, old_bits)?,
             (None, None) => layout.prefix_bits(),

@@ -10,7 +10,7 @@ use super::expander::Expander;
 use super::gpu::{Card, GpuExpander, Job, SetUp};
 use super::ranks::Distributed;
 use super::supervised::Supervised;
-use super::{Layout, Level, Shard, Within, sets, slices};
+use super::{Layout, Level, Shard, Within, prefixes, sets};
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
 use crate::cluster::Team;
@@ -31,6 +31,8 @@ use crate::store::PageStore;
 pub(crate) struct HashEnumerator<'a, W> {
     session: &'a Session<'a>,
     layout: Arc<Layout<W>>,
+    /// The layout with the prefix that a GPU works with.
+    gpu_layout: Arc<Layout<W>>,
     executor: Executor<W>,
 }
 
@@ -83,23 +85,26 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             })
         };
         let Some(gpu) = &session.gpu else {
-            return Ok(Self { session, layout, executor: on_host(Box::<CpuExpander>::default()) });
+            let executor = on_host(Box::<CpuExpander>::default());
+            return Ok(Self { session, gpu_layout: layout.clone(), layout, executor });
         };
+        let gpu_layout =
+            Arc::new(layout.with_prefix(prefixes::for_gpu(&layout, workload.widest_bytes)).into_owned());
         let (stream, canonicalize) =
             (&mut *gpu.stream(), session.context.options.canonicalize.unwrap_or(Canonicalize::Device));
         // A rank's shards must reach the others. Its trial runs alone, but must time the route that the ranks will take.
         let job =
-            Job { layout: &layout, workload, canonicalize, checks: Team::current().size() == 1, bitmap };
+            Job { layout: &gpu_layout, workload, canonicalize, checks: Team::current().size() == 1, bitmap };
         let executor = match set_up(session, stream, job)? {
-            Some(set_up) if set_up.checks => Executor::Card(Box::new(Card::new(gpu, &layout, &set_up))),
+            Some(set_up) if set_up.checks => Executor::Card(Box::new(Card::new(gpu, &gpu_layout, &set_up))),
             Some(set_up) => {
-                let expander = GpuExpander::new(Card::new(gpu, &layout, &set_up));
+                let expander = GpuExpander::new(Card::new(gpu, &gpu_layout, &set_up));
                 on_host(if stream.is_trusted() { Box::new(expander) } else { Box::new(Supervised(expander)) })
             }
             None if bitmap.is_some() => on_host(Box::<CpuExpander>::default()),
             None => return Err(stream.no_route("hash")),
         };
-        Ok(Self { session, layout, executor })
+        Ok(Self { session, layout, gpu_layout, executor })
     }
 
     /// Whether levels are made, checked and tallied on the card.
@@ -111,10 +116,20 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
     /// the level nearer to the finish, and has `pegs` pegs.
     pub fn join(&self, near: (&Level<W>, &Tally), far: (&Level<W>, &Tally), pegs: usize) -> Result<BigUint> {
         self.session.enter(Stage::WinningPaths.label(false));
-        let hosts = [&near.0.host, &far.0.host];
+        // A level from a checkpoint may be divided for the other back end.
+        let (session, layout) = (self.session, &*self.gpu_layout);
+        let divided = |level: &Level<W>| match level.card {
+            Some(_) => Ok(None),
+            None => {
+                let bits = prefixes::of(session, layout, &level.host)?;
+                Result::<_>::Ok(prefixes::divide(session, layout, (&level.host, bits), false)?.map(Level::from))
+            }
+        };
+        let anew = [divided(near.0)?, divided(far.0)?];
+        let [near, far] = [(&anew[0], near), (&anew[1], far)].map(|(anew, (level, row))| (anew.as_ref().unwrap_or(level), row));
         match &self.executor {
-            Executor::Card(card) if !hosts.into_iter().any(slices::is_sliced) => card.join(near, far, pegs),
-            _ => sets::join(self.session, &self.layout, hosts),
+            Executor::Card(card) => card.join(near, far, pegs),
+            Executor::Host(_) => sets::join(session, layout, [&near.0.host, &far.0.host]),
         }
     }
 }
@@ -138,7 +153,7 @@ impl<W: Word> Enumerator for HashEnumerator<'_, W> {
         let task = Task { direction, seeds, figures };
         driver::walk(
             self.session,
-            &mut HashEngine::new(self.session, &self.layout, &mut self.executor, task)?,
+            &mut HashEngine::new(self.session, (&self.layout, self.gpu_layout.prefix_bits()), &mut self.executor, task)?,
             walk,
         )
     }

@@ -2,13 +2,15 @@
 //!
 //! A shard costs as much to set up as a few hundred children do to make. The standard prefix suits a board that
 //! fills its space; on a thin or broken one it would leave a position or two in each shard. Keys and canonical
-//! forms do not depend on the prefix, so shards can be joined and split between steps.
+//! forms do not depend on the prefix, so shards can be joined and split between steps. A GPU's tables are for one
+//! length, so it keeps to that for a whole run.
 
 use rayon::prelude::*;
 
 use super::slices::{self, Slicer};
 use super::{Layout, Shard, ranks};
 use crate::board::word::Word;
+use crate::cluster::Team;
 use crate::enumerate::walk::session::Session;
 use crate::error::Result;
 use crate::store::PageStore;
@@ -18,6 +20,22 @@ const ENTRIES_PER_SHARD: u64 = 128;
 const LEAST_SHARDS: u64 = 64;
 /// Shards are not joined past this many entries, which keeps a table in cache and within a small budget.
 const MOST_ENTRIES: u64 = 16 << 10;
+/// The host lists a shard's feeds in about the time that a card takes to make so many bytes of entries. So a GPU may have a
+/// shard for each so many bytes of the widest level, and `GPU_LEAST_SHARDS` in any case.
+const GPU_SHARD_BYTES: f64 = 65536.0;
+const GPU_LEAST_SHARDS: f64 = 4096.0;
+/// The most bits below the prefix that a key on a GPU can have.
+const GPU_SUFFIX_BITS: u32 = 120;
+
+/// The length of prefix for a run on a GPU whose widest level has about so many bytes. Ranks may differ in their
+/// back ends, so they keep to the layout's.
+pub(super) fn for_gpu<W: Word>(layout: &Layout<W>, widest_bytes: f64) -> u32 {
+    let prefixes = (widest_bytes / GPU_SHARD_BYTES).max(GPU_LEAST_SHARDS) * layout.symmetries.len() as f64;
+    let mut lengths = layout.prefix_lengths();
+    lengths.retain(|bits| layout.holes() as u32 - bits <= GPU_SUFFIX_BITS);
+    let fitting = lengths.partition_point(|&bits| f64::from(bits).exp2() <= prefixes);
+    if Team::current().size() > 1 { layout.prefix_bits() } else { lengths[fitting.saturating_sub(1)] }
+}
 
 /// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
 pub(super) fn of<W: Word>(session: &Session, layout: &Layout<W>, level: &PageStore<Shard<W>>) -> Result<u32> {

@@ -20,6 +20,9 @@ use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::error::{Error, Result};
 
+/// About the bytes of a key and its count.
+const ENTRY_BYTES: f64 = 16.0;
+
 /// How the paths are summed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Summed {
@@ -76,7 +79,8 @@ pub(super) fn over_winning_set(
         ]
     };
     let new_hash = || {
-        let workload = Workload { within: true, ..Workload::default() };
+        let widest = winning.iter().map(|row| row.positions).max().unwrap_or(0) / plan.group.len() as u64;
+        let workload = Workload { within: true, widest_bytes: ENTRY_BYTES * widest as f64, ..Workload::default() };
         HashEnumerator::<u64>::new(session, (problem, &plan.group), workload, bitmap.test_level()?.as_ref())
     };
     // The quickest way is by the hash method on a card, then in the blocks, and then by the hash method with the host's help.

@@ -3,13 +3,15 @@
 use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Kernel, LANES, wgsl};
 
+/// On an H100, workgroups of this size take from an eighth to a quarter less time than those of 64 do.
+const WIDE: u32 = 256;
+
 pub(crate) const JUMP: Kernel = Kernel {
     name: "bitmap_jump",
     text: wgsl!("bitmap/space.wgsl", "bitmap/jump.wgsl"),
     buffers: &[Read, Read, Read, Write],
     elements_per_workgroup: 512,
-    // On an H100 this takes a fifth less time than workgroups of 64 do.
-    lanes: 256,
+    lanes: WIDE,
     fault: "LOSE_SOME",
 };
 
@@ -17,9 +19,8 @@ pub(crate) const TRANSPOSE: Kernel = Kernel {
     name: "bitmap_transpose",
     text: wgsl!("bitmap/space.wgsl", "bitmap/transpose.wgsl"),
     buffers: &[Read, Read, Write],
-    elements_per_workgroup: 128,
-    // With one tile for each invocation, this takes a fifth less time on an H100 than 64 invocations with two.
-    lanes: 128,
+    elements_per_workgroup: 256,
+    lanes: WIDE,
     fault: "LOSE_SOME",
 };
 
@@ -28,7 +29,7 @@ pub(crate) const COPY: Kernel = Kernel {
     text: wgsl!("bitmap/copy.wgsl"),
     buffers: &[Read, Write],
     elements_per_workgroup: 4096,
-    lanes: LANES,
+    lanes: WIDE,
     fault: "LOSE_SOME",
 };
 
@@ -42,7 +43,7 @@ pub(crate) const COUNT: Kernel = Kernel {
     text: wgsl!("bitmap/space.wgsl", "bitmap/count.wgsl"),
     buffers: &[Read, Read, Write],
     elements_per_workgroup: 8192,
-    lanes: LANES,
+    lanes: WIDE,
     fault: "MISCOUNT",
 };
 

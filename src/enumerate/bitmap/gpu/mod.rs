@@ -13,6 +13,8 @@ pub(super) mod twins;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use self::builder::{Arrivals, Builder};
 use self::numbering::Numbering;
 use self::round::OpenSlab;
@@ -45,25 +47,30 @@ pub(super) struct SetUp {
     /// The words of a working buffer, and whether every segment gets as many, so that any buffer can serve as any other.
     buffer_words: usize,
     is_uniform: bool,
+    /// How many such buffers the run should need.
+    buffers: usize,
 }
 
 impl SetUp {
-    /// Starts to allocate the buffers, and uploads the tables. No kernel has passed its test yet.
+    /// Sizes the buffers, and uploads the tables. No kernel has passed its test yet.
     pub fn new(stream: &mut Stream, space: &Space, workload: Workload) -> Result<Self> {
         let least = 2 * footprint(space.largest_groups());
         stream.require(least)?;
         let widest = workload.widest_bytes as usize / 4;
         let buffer_words = widest.max(least + 2).min(stream.piece());
         // Where levels are dropped, two are there at a time.
-        let segments =
-            if workload.keeps_levels { workload.all_bytes as usize / 4 } else { 2 * widest } / buffer_words;
+        let segments = match workload.keeps_levels {
+            true => workload.all_bytes as usize / 4 / buffer_words,
+            false => 2 * widest.div_ceil(buffer_words),
+        };
         let is_uniform = !workload.keeps_levels && (segments + 2) * buffer_words <= stream.room();
         let segments = if is_uniform { segments } else { segments.min(stream.room() / buffer_words / 2) };
-        stream.order(buffer_words, 2 + segments, is_uniform);
         let tables = Arc::new(Tables::new(stream, space)?);
-        Ok(Self { tables, makes: false, checks: false, buffer_words, is_uniform })
+        Ok(Self { tables, makes: false, checks: false, buffer_words, is_uniform, buffers: 2 + segments })
     }
 
+    /// Tests the kernels, and starts to allocate the buffers. That comes last, since no other buffer can be allocated
+    /// while a large one is.
     pub fn tested(
         self,
         gpu: &Arc<Gpu>,
@@ -72,7 +79,9 @@ impl SetUp {
         workload: Workload,
     ) -> Result<Self> {
         let level = self.test_level(gpu, stream, space)?;
-        twins::test(stream, space, &level, workload).map(|(makes, checks)| Self { makes, checks, ..self })
+        let (makes, checks) = twins::test(stream, space, &level, workload)?;
+        stream.order(self.buffer_words, self.buffers, self.is_uniform);
+        Ok(Self { makes, checks, ..self })
     }
 
     pub fn test_level(&self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space) -> Result<TestLevel> {
@@ -150,7 +159,7 @@ impl Card {
             let sources = slab.batches.iter().flat_map(|batch| batch.middles(&ids));
             Halves::of(space, slab, sources, pegs, |id| within.is_none_or(|within| within.has_block(id)))
         };
-        let halves = Vec::from_iter(slabs.iter().map(halves_of));
+        let halves: Vec<Halves> = slabs.par_iter().with_min_len(8).map(halves_of).collect();
         let (numbering, all) = &Numbering::new(space, &tables.ranks, pegs, &halves);
         let lists = halves.iter().flat_map(Halves::lists);
         let blocks = lists.flat_map(|(alike, middles)| {

@@ -53,8 +53,8 @@ impl<W: Word> Filter<'_, W> {
         scan(stream, &filled.table, &mut heads.iter().map(|&(_, head)| (head, 0, 0)))?;
         let Some(Allowed::Shards(sources, host)) = &self.within else { return Ok(()) };
         let items = heads.iter().filter_map(|&(prefix, head)| Some((sources.find(prefix)?, head)));
-        sources.with_runs(stream, host, items, |stream, segment, runs| {
-            scan(stream, &segment.buffer, &mut runs.iter().map(|(run, head)| (*head, run.first, run.entries)))
+        sources.with_runs(stream, host, rayon::iter::once(items), |stream, segment, runs| {
+            scan(stream, &segment.buffer, &mut runs.iter().flatten().map(|(run, head)| (*head, run.first, run.entries)))
         })
     }
 

@@ -116,26 +116,37 @@ impl Sources {
     }
 
     /// Calls `each` with segments that between them have the shards that the items need, by their numbers. It gets
-    /// the items that a segment serves, in their order, once for each run of their shard that is there.
-    pub fn with_runs<W: Word, T: Copy>(
+    /// the items that a segment serves, in their order, once for each run of their shard that is there. They come and
+    /// go in lists, so that threads can share the work.
+    pub fn with_runs<W: Word, T: Copy + Send>(
         &self,
         stream: &mut Stream,
         host: &PageStore<Shard<W>>,
-        items: impl Iterator<Item = (usize, T)>,
-        mut each: impl FnMut(&mut Stream, &Segment, &[(Run, T)]) -> Result<()>,
+        lists: impl ParallelIterator<Item: Iterator<Item = (usize, T)>>,
+        mut each: impl FnMut(&mut Stream, &Segment, &[Vec<(Run, T)>]) -> Result<()>,
     ) -> Result<()> {
-        let (mut on_card, mut on_host) = (vec![Vec::new(); self.segments.len()], Vec::new());
-        for (number, item) in items {
-            match &self.places[number] {
-                Place::Card(runs) => self.runs[runs.clone()]
-                    .iter()
-                    .for_each(|&run| on_card[run.segment as usize].push((run, item))),
-                Place::Host(_) => on_host.push((number, on_host.len(), item)),
+        let dealt = lists.map(|items| {
+            let (mut on_card, mut on_host) = (vec![Vec::new(); self.segments.len()], Vec::new());
+            for (number, item) in items {
+                match &self.places[number] {
+                    Place::Card(runs) => self.runs[runs.clone()]
+                        .iter()
+                        .for_each(|&run| on_card[run.segment as usize].push((run, item))),
+                    Place::Host(_) => on_host.push((number, item)),
+                }
+            }
+            (on_card, on_host)
+        });
+        let (mut on_card, on_host): (Vec<_>, Vec<_>) = dealt.unzip();
+        for (number, segment) in self.segments.iter().enumerate() {
+            let lists = on_card.iter_mut().map(|by_segment| std::mem::take(&mut by_segment[number]));
+            let lists = Vec::from_iter(lists.filter(|items| !items.is_empty()));
+            if !lists.is_empty() {
+                each(stream, segment, &lists)?;
             }
         }
-        for (segment, items) in self.segments.iter().zip(on_card).filter(|(_, items)| !items.is_empty()) {
-            each(stream, segment, &items)?;
-        }
+        let on_host = on_host.into_iter().flatten().enumerate();
+        let mut on_host = Vec::from_iter(on_host.map(|(order, (number, item))| (number, order, item)));
         on_host.sort_by_key(|item| item.0);
         for batch in
             self.batches(on_host.chunk_by(|a, b| a.0 == b.0).map(|items| items[0].0), stream.transfer())
@@ -149,7 +160,7 @@ impl Sources {
                 items.extend(uses.map(|&(_, order, item)| (order, (run, item))));
             }
             items.sort_by_key(|item| item.0);
-            each(stream, &segment, &Vec::from_iter(items.into_iter().map(|item| item.1)))?;
+            each(stream, &segment, &[items.into_iter().map(|item| item.1).collect()])?;
         }
         Ok(())
     }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 use super::kernels::{self, EXPAND, SIFT, TILE};
 use super::passes::{Pass, Region, Transition};
-use super::shards::Segment;
+use super::shards::{Run, Segment};
 use super::sources::Sources;
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
@@ -16,6 +17,8 @@ use crate::store::PageStore;
 
 /// The parents that one workgroup tries a jump on.
 const PARENTS_A_JOB: u32 = 8192;
+/// The regions whose feeds one thread lists at a time.
+const REGIONS_A_LIST: usize = 64;
 /// The tiles of a pass that an audit samples, and the words of each one's report: see shaders/hash/audit.wgsl.
 pub(super) const AUDITED_TILES: usize = 2;
 pub(super) const REPORT_WORDS: usize = 64 * 5;
@@ -81,47 +84,54 @@ impl FilledTable {
         job: &Transition<W>,
         host: &PageStore<Shard<W>>,
     ) -> Result<()> {
-        let (Transition { tables, from, limbs, .. }, regions) = (*job, &self.pass.regions);
+        let Transition { tables, from, limbs, .. } = *job;
         stream.clear(&self.table, self.pass.words)?;
-        let ways = regions.iter().enumerate().flat_map(|(number, region)| {
-            region.shard.feeds.iter().map(move |&(source, way)| (source as usize, (number as u32, way)))
+        let lists = self.pass.regions.par_chunks(REGIONS_A_LIST).enumerate().map(|(list, regions)| {
+            ((list * REGIONS_A_LIST) as u32..).zip(regions).flat_map(|(number, region)| {
+                region.shard.feeds.iter().map(move |&(source, way)| (source as usize, (number, way)))
+            })
         });
-        from.with_runs(stream, host, ways, |stream, parents, ways| {
-            let (mut feeds, mut jobs) =
-                (Vec::with_capacity(3 * ways.len()), [Jobs::<9>::default(), Jobs::default()]);
-            for region_ways in ways.chunk_by(|a, b| a.1.0 == b.1.0) {
-                let (number, region) = (region_ways[0].1.0 as usize, &regions[region_ways[0].1.0 as usize]);
-                // The parents that are still without a job, and how many of the next feed's the last job takes.
-                let (mut left, mut taken) =
-                    (region_ways.iter().map(|(run, _)| u64::from(run.entries)).sum::<u64>(), 0);
-                for (run, (_, way)) in region_ways {
-                    while taken < run.entries {
-                        let parents = left.min(PARENTS_A_JOB.into()) as u32;
-                        let rest = [
-                            region.shard.stabilizer,
-                            self.flag(number) as u32,
-                            feeds.len() as u32,
-                            taken,
-                            parents,
-                        ];
-                        let keys = parents as usize * tables.format.key_words;
-                        jobs[usize::from(region.is_perfect())].push(region.record(&rest), 1, keys);
-                        (left, taken) = (left - u64::from(parents), taken + parents);
-                    }
-                    taken -= run.entries;
-                    feeds.extend([run.first, run.entries, *way]);
-                }
-            }
+        from.with_runs(stream, host, lists, |stream, parents, lists| {
+            let mut words = 0;
+            let firsts = Vec::from_iter(lists.iter().map(|ways| (words, words += 3 * ways.len()).0));
+            let listed = lists.par_iter().zip(firsts);
+            let (feeds, jobs): (Vec<_>, Vec<_>) =
+                listed.map(|(ways, first)| self.feeds(ways, first, tables.format.key_words)).unzip();
+            let uploaded = stream.working(words, words)?;
+            stream.write(&uploaded, 0, feeds.iter().map(Vec::as_slice))?;
             let args = &[limbs as u32, parents.limbs as u32, tables.rules];
-            let buffers =
-                &[&tables.buffer, &parents.buffer, &stream.upload(&feeds)?, &self.table, &self.ledger];
-            [false, true].into_iter().zip(&jobs).try_for_each(|(is_perfect, jobs)| {
-                stream.run(
-                    &Call { kernel: &EXPAND, constants: &tables.format.expansion(is_perfect), args, buffers },
-                    jobs,
-                )
+            let buffers = &[&tables.buffer, &parents.buffer, &uploaded, &self.table, &self.ledger];
+            [false, true].into_iter().try_for_each(|is_perfect| {
+                let call =
+                    Call { kernel: &EXPAND, constants: &tables.format.expansion(is_perfect), args, buffers };
+                stream.run(&call, &Jobs::joined(jobs.iter().map(|jobs| &jobs[usize::from(is_perfect)])))
             })
         })
+    }
+
+    /// The `feeds` of shaders/hash/expand.wgsl from the word `first` on, and the jobs that take them into probed regions
+    /// and into perfect ones. Each run comes with its region's number and the last word of its feed.
+    fn feeds(&self, ways: &[(Run, (u32, u32))], first: usize, key_words: usize) -> (Vec<u32>, [Jobs<9>; 2]) {
+        let (mut feeds, mut jobs) = (Vec::with_capacity(3 * ways.len()), <[Jobs<9>; 2]>::default());
+        for region_ways in ways.chunk_by(|a, b| a.1.0 == b.1.0) {
+            let number = region_ways[0].1.0 as usize;
+            let (region, flag) = (&self.pass.regions[number], self.flag(number) as u32);
+            // The parents that are still without a job, and how many of the next feed's the last job takes.
+            let (mut left, mut taken) =
+                (region_ways.iter().map(|(run, _)| u64::from(run.entries)).sum::<u64>(), 0);
+            for (run, (_, way)) in region_ways {
+                while taken < run.entries {
+                    let parents = left.min(PARENTS_A_JOB.into()) as u32;
+                    let rest = [region.shard.stabilizer, flag, (first + feeds.len()) as u32, taken, parents];
+                    let keys = parents as usize * key_words;
+                    jobs[usize::from(region.is_perfect())].push(region.record(&rest), 1, keys);
+                    (left, taken) = (left - u64::from(parents), taken + parents);
+                }
+                taken -= run.entries;
+                feeds.extend([run.first, run.entries, *way]);
+            }
+        }
+        (feeds, jobs)
     }
 
     /// A job for each tile, as shaders/hash/sift.wgsl takes them.
@@ -200,9 +210,9 @@ impl FilledTable {
             .regions
             .iter()
             .filter_map(|region| Some((sources.find(region.shard.prefix.into())?, region)));
-        sources.with_runs(stream, host, regions, |stream, segment, runs| {
+        sources.with_runs(stream, host, rayon::iter::once(regions), |stream, segment, runs| {
             let mut jobs = Jobs::default();
-            for (run, region) in runs {
+            for (run, region) in runs.iter().flatten() {
                 for (start, entries) in run.tiles() {
                     jobs.push(
                         region.record(&[about(region), run.first, run.entries, start]),
