@@ -90,6 +90,8 @@ if $is_large; then
         step count 30 "${count[@]}" "${gpu[@]}" $profile
     done
     step table 20 "${table[@]}" --profile
+    # As on a card with little memory, through which the levels must stream.
+    step table 30 "${table[@]}" "${gpu[@]}" --gpu-memory 6G
     step french 30 "${french[@]}" --backend cpu
     step table 60 "${table[@]}" --backend cpu
     step count 120 "${count[@]}" --backend cpu

@@ -11,6 +11,8 @@ pub(crate) struct Overrides {
     pub lists: Option<ListTerms>,
     /// Slice the CPU's shards at so many entries, whatever the budget.
     pub slice_entries: Option<usize>,
+    /// Give a GPU at most so many shards, however large the job.
+    pub gpu_shards: Option<f64>,
     /// Make `auto` try any adapter on any job.
     pub tries_any: bool,
     /// Make `auto` take these as the trial's seconds on the CPU and on the adapter.

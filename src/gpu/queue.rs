@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::link::Link;
 use super::pipelines::{LAUNCH_BYTES, Pipeline};
-use super::staging::Staging;
+use super::staging::{Parts, Staging};
 use super::stopwatch::{MOST_COMMANDS, Stopwatch, Timestamps};
 use super::tuning::DeviceFault;
 use super::{Buffer, Usage};
@@ -65,13 +65,18 @@ pub(super) struct Queue {
     script: Vec<u32>,
     commands: Vec<Command>,
     groups: usize,
-    pub staging: Staging,
+    staging: Staging,
     /// The most memory that unfinished submissions may hold for their uploads.
     most_staged: u64,
     bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup>,
     in_flight: VecDeque<InFlight>,
     stopwatch: Option<Stopwatch>,
     device_fault: Option<(DeviceFault, u64)>,
+}
+
+/// The bytes that are staged at a time.
+fn batch_bytes(most_staged: u64) -> u64 {
+    most_staged / 64 * 8
 }
 
 impl Queue {
@@ -99,7 +104,7 @@ impl Queue {
             script: Vec::new(),
             commands: Vec::new(),
             groups: 0,
-            staging: Staging::new(most_staged),
+            staging: Staging::new(batch_bytes(most_staged)),
             most_staged,
             bind_groups: FxHashMap::default(),
             in_flight: VecDeque::new(),
@@ -108,12 +113,19 @@ impl Queue {
         }
     }
 
-    /// Queues the upload of the parts, which fit the staging's room, to that byte of a buffer.
-    pub fn upload(&mut self, parts: &[&[u32]], (buffer, offset): (&Buffer, u64)) -> Result<()> {
-        let bytes = parts.iter().map(|part| size_of_val(*part) as u64).sum();
-        let from = self.staging.put(&self.link, parts, bytes)?;
-        self.usage.uploaded_bytes += bytes;
-        self.push(Command::Transfer { from, to: (buffer.raw().clone(), offset), bytes })
+    /// Queues the upload of the parts, one after another, to that byte of a buffer.
+    pub fn upload<'a>(
+        &mut self,
+        parts: impl Iterator<Item = &'a [u32]>,
+        (buffer, mut offset): (&Buffer, u64),
+    ) -> Result<()> {
+        let mut parts = Parts::new(parts);
+        while let Some((batch, bytes)) = parts.take(batch_bytes(self.most_staged)) {
+            self.commands.extend(self.staging.put(&self.link, &batch, (buffer.raw().clone(), offset))?);
+            (offset, self.usage.uploaded_bytes) = (offset + bytes, self.usage.uploaded_bytes + bytes);
+            self.submit_if_full()?;
+        }
+        Ok(())
     }
 
     pub fn push(&mut self, command: Command) -> Result<()> {
@@ -122,7 +134,12 @@ impl Queue {
             (clear.dispatches, clear.bytes) = (clear.dispatches + 1, clear.bytes + bytes);
         }
         self.commands.push(command);
-        if self.commands.len() == MOST_COMMANDS || 2 * self.staging.bytes() >= self.most_staged {
+        self.submit_if_full()
+    }
+
+    /// Leaves room for a batch of uploads, which has at most 33 chunks.
+    fn submit_if_full(&mut self) -> Result<()> {
+        if self.commands.len() >= MOST_COMMANDS / 2 || 2 * self.staging.bytes() >= self.most_staged {
             self.submit()?;
         }
         Ok(())
@@ -197,23 +214,6 @@ impl Queue {
         self.bind_groups.clear();
     }
 
-    /// Empties the script, and gives the commands that upload it.
-    fn stage_script(&mut self) -> Result<Vec<Command>> {
-        let (mut transfers, mut done) = (Vec::new(), 0);
-        while done < self.script.len() {
-            let part = &self.script[done..self.script.len().min(done + self.staging.room())];
-            let (to, bytes) = ((self.script_buffer.raw().clone(), 4 * done as u64), size_of_val(part) as u64);
-            transfers.push(Command::Transfer {
-                from: self.staging.put(&self.link, &[part], bytes)?,
-                to,
-                bytes,
-            });
-            (done, self.usage.uploaded_bytes) = (done + part.len(), self.usage.uploaded_bytes + bytes);
-        }
-        self.script.clear();
-        Ok(transfers)
-    }
-
     /// Submits what is queued, and gives the number of the last submission.
     pub fn submit(&mut self) -> Result<u64> {
         if self.commands.is_empty() {
@@ -224,7 +224,10 @@ impl Queue {
         if matches!(self.device_fault, Some((DeviceFault::Destroyed, at)) if at == serial) {
             link.device.destroy();
         }
-        let (commands, script) = (std::mem::take(&mut self.commands), self.stage_script()?);
+        let commands = std::mem::take(&mut self.commands);
+        let script = self.staging.put(&link, &[&self.script], (self.script_buffer.raw().clone(), 0))?;
+        self.usage.uploaded_bytes += size_of_val(&self.script[..]) as u64;
+        self.script.clear();
         let (staged, chunks) = (self.staging.bytes(), self.staging.close());
         let (index, timestamps) = link.catch_loss(|| {
             let mut encoder = link.device.create_command_encoder(&Default::default());

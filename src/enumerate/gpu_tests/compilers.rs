@@ -45,7 +45,10 @@ fn every_kernel_translates_to_spir_v_msl_and_hlsl() {
 fn assigns_a_short_circuit(line: &str) -> bool {
     let is_assignment = |word: &str| word.ends_with('=') && !matches!(word, "==" | "!=" | "<=" | ">=");
     line.split([';', '{']).any(|statement| {
-        statement.split_whitespace().skip_while(|word| !is_assignment(word)).any(|word| matches!(word, "||" | "&&"))
+        statement
+            .split_whitespace()
+            .skip_while(|word| !is_assignment(word))
+            .any(|word| matches!(word, "||" | "&&"))
     })
 }
 

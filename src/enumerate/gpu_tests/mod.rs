@@ -5,6 +5,7 @@ mod failed_checks;
 mod failed_kernels;
 mod memory;
 mod mutations;
+mod prefixes;
 mod trials;
 
 use std::sync::{Arc, Mutex};
@@ -48,11 +49,10 @@ impl Job {
         let canonicalize = (self == HostLevels && backend == Backend::Gpu).then_some(Canonicalize::Host);
         // `auto` holds a trial, which the adapter wins.
         let overrides = Overrides {
-            lists: None,
             pagodas: Some(16),
             tries_any: true,
             trial_seconds: Some([0.5, 0.2]),
-            slice_entries: None,
+            ..Overrides::default()
         };
         Options { backend, method, canonicalize, ..Options::default() }.with(tuning).with(overrides)
     }

@@ -88,8 +88,8 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
             let executor = on_host(Box::<CpuExpander>::default());
             return Ok(Self { session, gpu_layout: layout.clone(), layout, executor });
         };
-        let gpu_layout =
-            Arc::new(layout.with_prefix(prefixes::for_gpu(&layout, workload.widest_bytes)).into_owned());
+        let gpu_bits = prefixes::for_gpu(&session.context, &layout, workload.widest_bytes);
+        let gpu_layout = Arc::new(layout.with_prefix(gpu_bits).into_owned());
         let (stream, canonicalize) =
             (&mut *gpu.stream(), session.context.options.canonicalize.unwrap_or(Canonicalize::Device));
         // A rank's shards must reach the others. Its trial runs alone, but must time the route that the ranks will take.
@@ -118,15 +118,14 @@ impl<'a, W: Word> HashEnumerator<'a, W> {
         self.session.enter(Stage::WinningPaths.label(false));
         // A level from a checkpoint may be divided for the other back end.
         let (session, layout) = (self.session, &*self.gpu_layout);
-        let divided = |level: &Level<W>| match level.card {
-            Some(_) => Ok(None),
-            None => {
-                let bits = prefixes::of(session, layout, &level.host)?;
-                Result::<_>::Ok(prefixes::divide(session, layout, (&level.host, bits), false)?.map(Level::from))
-            }
+        let divided = |level: &Level<W>| -> Result<Option<Level<W>>> {
+            let None = level.card else { return Ok(None) };
+            let bits = prefixes::of(session, layout, &level.host)?;
+            Ok(prefixes::divide(session, layout, (&level.host, bits), false)?.map(Level::from))
         };
         let anew = [divided(near.0)?, divided(far.0)?];
-        let [near, far] = [(&anew[0], near), (&anew[1], far)].map(|(anew, (level, row))| (anew.as_ref().unwrap_or(level), row));
+        let [near, far] = [(&anew[0], near), (&anew[1], far)]
+            .map(|(anew, (level, row))| (anew.as_ref().unwrap_or(level), row));
         match &self.executor {
             Executor::Card(card) => card.join(near, far, pegs),
             Executor::Host(_) => sets::join(session, layout, [&near.0.host, &far.0.host]),
@@ -151,9 +150,10 @@ impl<W: Word> Enumerator for HashEnumerator<'_, W> {
             unreachable!("the hash method does not meet in the middle")
         };
         let task = Task { direction, seeds, figures };
+        let layout = (&*self.layout, self.gpu_layout.prefix_bits());
         driver::walk(
             self.session,
-            &mut HashEngine::new(self.session, (&self.layout, self.gpu_layout.prefix_bits()), &mut self.executor, task)?,
+            &mut HashEngine::new(self.session, layout, &mut self.executor, task)?,
             walk,
         )
     }

@@ -11,8 +11,10 @@ use super::slices::{self, Slicer};
 use super::{Layout, Shard, ranks};
 use crate::board::word::Word;
 use crate::cluster::Team;
+use crate::enumerate::Overrides;
 use crate::enumerate::walk::session::Session;
 use crate::error::Result;
+use crate::runtime::Context;
 use crate::store::PageStore;
 
 /// A level may have a shard for every this many entries, and `LEAST_SHARDS` in any case, to keep the threads busy.
@@ -27,14 +29,19 @@ const GPU_LEAST_SHARDS: f64 = 4096.0;
 /// The most bits below the prefix that a key on a GPU can have.
 const GPU_SUFFIX_BITS: u32 = 120;
 
-/// The length of prefix for a run on a GPU whose widest level has about so many bytes. Ranks may differ in their
-/// back ends, so they keep to the layout's.
-pub(super) fn for_gpu<W: Word>(layout: &Layout<W>, widest_bytes: f64) -> u32 {
-    let prefixes = (widest_bytes / GPU_SHARD_BYTES).max(GPU_LEAST_SHARDS) * layout.symmetries.len() as f64;
+/// The length of prefix for a run on a GPU whose widest level has about so many bytes. It is the layout's if a larger
+/// shard might not fit the host's memory, and among ranks, which may differ in their back ends.
+pub(super) fn for_gpu<W: Word>(context: &Context, layout: &Layout<W>, widest_bytes: f64) -> u32 {
+    if Team::current().size() > 1 || widest_bytes > context.level_bytes() as f64 {
+        return layout.prefix_bits();
+    }
+    let shards =
+        Overrides::of(context).gpu_shards.unwrap_or(GPU_LEAST_SHARDS.max(widest_bytes / GPU_SHARD_BYTES));
     let mut lengths = layout.prefix_lengths();
     lengths.retain(|bits| layout.holes() as u32 - bits <= GPU_SUFFIX_BITS);
-    let fitting = lengths.partition_point(|&bits| f64::from(bits).exp2() <= prefixes);
-    if Team::current().size() > 1 { layout.prefix_bits() } else { lengths[fitting.saturating_sub(1)] }
+    let fitting =
+        lengths.partition_point(|&bits| f64::from(bits).exp2() <= shards * layout.symmetries.len() as f64);
+    lengths[fitting.saturating_sub(1)]
 }
 
 /// The length of the prefix that a level is divided by, which its last shard shows. If that is shard 0, it is 0.
@@ -145,4 +152,26 @@ pub(super) fn divide<W: Word>(
     })?;
     // Two ranks may each have made part of one shard.
     ranks::share_out(session, layout, into.finish()?).map(Some)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Problem;
+    use crate::runtime::Options;
+
+    #[test]
+    fn a_gpu_gets_no_more_shards_than_its_levels_fill() {
+        let bits = |board: &str, widest_bytes: f64, gpu_shards: Option<f64>| {
+            let options = Options { memory: Some(2 << 30), ..Options::default() };
+            let context =
+                Context::new(&options.with(Overrides { gpu_shards, ..Overrides::default() })).unwrap();
+            let problem = Problem::named(board).unwrap();
+            for_gpu(&context, &Layout::<u128>::new(&problem, &problem.start_symmetries()), widest_bytes)
+        };
+        // The winning set of Wiegleb's central game, all its positions, and the French positions.
+        assert_eq!([bits("wiegleb", 3.6e8, None), bits("wiegleb", 1.6e11, None)], [12, 24]);
+        assert_eq!(bits("french", 1e9, None), 16);
+        assert!(121 - bits("rectangle:11x11", 0.0, Some(0.0)) <= GPU_SUFFIX_BITS);
+    }
 }

@@ -80,7 +80,8 @@ pub(super) fn over_winning_set(
     };
     let new_hash = || {
         let widest = winning.iter().map(|row| row.positions).max().unwrap_or(0) / plan.group.len() as u64;
-        let workload = Workload { within: true, widest_bytes: ENTRY_BYTES * widest as f64, ..Workload::default() };
+        let workload =
+            Workload { within: true, widest_bytes: ENTRY_BYTES * widest as f64, ..Workload::default() };
         HashEnumerator::<u64>::new(session, (problem, &plan.group), workload, bitmap.test_level()?.as_ref())
     };
     // The quickest way is by the hash method on a card, then in the blocks, and then by the hash method with the host's help.

@@ -114,6 +114,13 @@ impl Stream {
         }
     }
 
+    /// A working buffer for words that pass through the device. Such buffers come in few sizes, since a full card must free
+    /// one to allocate another.
+    pub fn passage(&mut self, words: usize) -> Result<Buffer> {
+        let sizes = [words.min(self.transfer() / 16), self.transfer()];
+        self.working(sizes.into_iter().find(|&size| size >= words).unwrap_or(self.piece()), words)
+    }
+
     /// A working buffer of so many zeros.
     pub fn zeros(&mut self, words: usize) -> Result<Buffer> {
         let buffer = self.working(words, words)?;

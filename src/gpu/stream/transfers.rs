@@ -19,6 +19,9 @@ pub(crate) const CHECKSUM: Kernel = Kernel {
     fault: "MISCOUNT",
 };
 
+/// How many small buffers to read into are kept for use again, and how many large ones.
+const SPARE_READS: [u8; 2] = [4, 2];
+
 /// Words on their way back to the host.
 pub(crate) struct Pending {
     staging: wgpu::Buffer,
@@ -36,38 +39,24 @@ impl Stream {
         first: usize,
         parts: impl IntoIterator<Item = &'a [u32]>,
     ) -> Result<()> {
-        let mut offset = 4 * first as u64;
-        let (mut parts, mut rest) = (parts.into_iter().filter(|part| !part.is_empty()), &[][..]);
-        loop {
-            let (mut together, mut words, most) = (Vec::new(), 0, self.queue.staging.room());
-            while words < most
-                && let Some(part) = if rest.is_empty() { parts.next() } else { Some(rest) }
-            {
-                let fitting;
-                (fitting, rest) = part.split_at(part.len().min(most - words));
-                words += fitting.len();
-                together.push(fitting);
-            }
-            if words == 0 {
-                return Ok(());
-            }
-            self.queue.upload(&together, (buffer, offset))?;
-            offset += 4 * words as u64;
-        }
+        self.queue.upload(parts.into_iter(), (buffer, 4 * first as u64))
+    }
+
+    /// The most bytes of a small buffer to read into. Larger reads all get a whole transfer, so any can use another's.
+    fn small_read(&self) -> u64 {
+        self.limits.transfer / 16
     }
 
     /// Starts to read some words of a buffer, and after them their checksum and the tally of finished workgroups.
     pub fn read(&mut self, buffer: &Buffer, range: Range<usize>) -> Result<Pending> {
         let (words, bytes, status) = (range.len(), 4 * range.len() as u64, self.queue.status.raw().clone());
-        let capacity =
-            bytes.next_power_of_two().max(1 << 16).min(self.limits.transfer).max(bytes) + STATUS_BYTES;
+        let rounded = bytes.next_power_of_two().max(1 << 16);
+        let capacity = if rounded > self.small_read() { self.limits.transfer } else { rounded };
+        let capacity = capacity.max(bytes) + STATUS_BYTES;
         let fits = |spare: &wgpu::Buffer| (bytes + STATUS_BYTES..=4 * capacity).contains(&spare.size());
         let staging = match self.spare.iter().position(fits) {
             Some(at) => Some(self.spare.remove(at)),
-            None => {
-                self.spare.retain(|spare| spare.size() <= self.limits.transfer / 8);
-                self.queue.link.allocate(capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
-            }
+            None => self.queue.link.allocate(capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
         };
         let staging = staging.ok_or_else(|| self.queue.link.refusal(capacity))?;
         self.queue.push(Command::Clear { buffer: status.clone(), start: 4, bytes: 4 })?;
@@ -119,7 +108,11 @@ impl Stream {
         drop(view);
         staging.unmap();
         self.spare.insert(0, staging);
-        self.spare.truncate(4);
+        let (small, mut left) = (self.small_read() + STATUS_BYTES, SPARE_READS);
+        self.spare.retain(|spare| {
+            let left = &mut left[usize::from(spare.size() > small)];
+            left.checked_sub(1).map(|fewer| *left = fewer).is_some()
+        });
         outcome
     }
 

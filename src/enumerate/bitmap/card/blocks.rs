@@ -225,7 +225,7 @@ pub(crate) fn with_blocks<T: Copy + Sync>(
             end += uses[0].1;
         }
         let blocks: Vec<_> = indices.par_iter().map(|&index| level.host.get(index)).collect::<Result<_>>()?;
-        let inbox = stream.working(2 * end as usize, 2 * end as usize)?;
+        let inbox = stream.passage(2 * end as usize)?;
         stream.write(&inbox, 0, blocks.iter().map(|block| bytemuck::cast_slice(block.words())))?;
         each(stream, &inbox, &items)?;
     }

@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
 
         let jump_args = jumps.map_or(&[][..], |(_, args)| args);
         let (stream, words) = (&mut *self.stream, 2 * outgoing.cells as usize);
-        let outbox = if words > 0 { stream.working(words, words)? } else { parts.clone() };
+        let outbox = if words > 0 { stream.passage(words)? } else { parts.clone() };
         let slabs = stream.upload(&round.slabs)?;
         let jump = |stream: &mut Stream, to: &Buffer, jobs: &mut Jobs<2>| {
             let buffers = &[&tables.buffer, &slabs, views, to];

@@ -54,7 +54,11 @@ impl<W: Word> Filter<'_, W> {
         let Some(Allowed::Shards(sources, host)) = &self.within else { return Ok(()) };
         let items = heads.iter().filter_map(|&(prefix, head)| Some((sources.find(prefix)?, head)));
         sources.with_runs(stream, host, rayon::iter::once(items), |stream, segment, runs| {
-            scan(stream, &segment.buffer, &mut runs.iter().flatten().map(|(run, head)| (*head, run.first, run.entries)))
+            scan(
+                stream,
+                &segment.buffer,
+                &mut runs.iter().flatten().map(|(run, head)| (*head, run.first, run.entries)),
+            )
         })
     }
 

@@ -43,7 +43,7 @@ impl FilledTable {
             words += entries as usize * (format.key_words + limbs);
         }
         let kept = if keep && words > 0 { stream.keep(words)? } else { None };
-        let (is_kept, buffer) = (kept.is_some(), kept.map_or_else(|| stream.working(words, words), Ok)?);
+        let (is_kept, buffer) = (kept.is_some(), kept.map_or_else(|| stream.passage(words), Ok)?);
         let (args, buffers) = (&[job.limbs as u32, limbs as u32], &[&self.table, &self.marks, &buffer]);
         stream.run(&Call { kernel: &PACK, constants: &[format.constant()], args, buffers }, &jobs)?;
         Ok(Packed { segment: Segment { buffer, limbs }, is_kept, runs })

@@ -151,7 +151,7 @@ impl Sources {
         for batch in
             self.batches(on_host.chunk_by(|a, b| a.0 == b.0).map(|items| items[0].0), stream.transfer())
         {
-            let inbox = stream.working(batch.words, batch.words)?;
+            let inbox = stream.passage(batch.words)?;
             let ((segment, runs), mut items) = (self.upload(stream, host, &batch, inbox)?, Vec::new());
             for (&(number, _), run) in batch.parts.iter().zip(runs) {
                 let uses = on_host[on_host.partition_point(|item| item.0 < number)..]
