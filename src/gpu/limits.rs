@@ -78,8 +78,9 @@ impl Limits {
         self.resident + DEVICE_PIECES * self.piece + DEVICE_TRANSFERS * self.transfer
     }
 
-    /// These limits with no buffer larger than `piece`.
+    /// These limits with no buffer larger than about `piece`. Smaller buffers are fractions of it, and must be whole words.
     pub(super) fn in_pieces(self, piece: u64) -> Self {
+        let piece = piece.next_multiple_of(256);
         Self { piece, transfer: self.transfer.min(piece), ..self }
     }
 
@@ -87,4 +88,11 @@ impl Limits {
     pub(super) fn reduced(self) -> Self {
         Self { resident: self.resident / 2, ..self.in_pieces((self.piece / 2).max(self.transfer)) }
     }
+}
+
+#[test]
+fn buffers_stay_aligned_however_often_the_limits_are_lowered() {
+    let limits = Limits { piece: 1 << 20, transfer: 1 << 16, resident: 0, host: 0 };
+    let Limits { piece, transfer, .. } = limits.in_pieces(22_840).reduced();
+    assert_eq!((piece, transfer), (23_040, 23_040));
 }

@@ -62,6 +62,8 @@ pub(super) struct Link {
     pub queue: wgpu::Queue,
     /// The first failure. After a loss, submitting and polling may still succeed, so only the callbacks tell.
     failure: Arc<OnceLock<String>>,
+    /// Whether it has been seen to have no work left after that.
+    is_drained: AtomicBool,
     pub pipelines: Pipelines,
     leftovers: Mutex<Vec<wgpu::Buffer>>,
 }
@@ -93,10 +95,11 @@ impl Link {
         }
         // Its memory is freed only by a poll that finds no work left.
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_WAIT) };
-        _ = self.catch_loss(|| {
+        let polled = self.catch_loss(|| {
             self.device.destroy();
             self.device.poll(wait)
         });
+        self.is_drained.store(matches!(polled, Ok(Ok(wgpu::PollStatus::QueueEmpty))), Relaxed);
     }
 
     fn open(adapter: &'static Adapter) -> Result<Arc<Self>> {
@@ -122,8 +125,8 @@ impl Link {
             _ = lost.set(format!("the device was lost: {reason:?} {detail}"));
         });
         device.on_uncaptured_error(Arc::new(move |error| _ = failed.set(error.to_string())));
-        let (pipelines, leftovers) = Default::default();
-        Ok(Arc::new(Self { adapter, device, queue, failure, pipelines, leftovers }))
+        let (is_drained, pipelines, leftovers) = Default::default();
+        Ok(Arc::new(Self { adapter, device, queue, failure, is_drained, pipelines, leftovers }))
     }
 
     /// The device's first failure, on one line.
@@ -197,8 +200,8 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        // Dropping a queue waits for it with no time-out, and panics if work is left, so a failed one is leaked.
-        if self.failure.get().is_some() {
+        // Dropping a queue waits for it with no time-out, and panics if work is left, so one that may have any is leaked.
+        if self.failure.get().is_some() && !self.is_drained.load(Relaxed) {
             std::mem::forget(self.queue.clone());
         }
     }

@@ -52,13 +52,13 @@ fn a_job_whose_method_is_left_open_goes_on_by_the_other_method() {
         let run = job.with(options).0.unwrap();
         assert_eq!((run.backend, run.method, run.on_host), (Backend::Gpu, method, vec![kernel]), "{job:?}");
     }
-    // Only a larger board is given to the bitmap method first.
+    // Only a job that would take its threads a while is given to the bitmap method first.
     let (problem, tuning) = (Problem::named("english").unwrap(), in_kernel("bitmap_jump", "LOSE_SOME"));
     let ask = |backend: Backend| {
         levels(
             &problem,
             &[Column::Positions],
-            &Options { backend, depth: Some(11), ..Options::default() }.with(tuning),
+            &Options { backend, depth: Some(11), threads: Some(2), ..Options::default() }.with(tuning),
         )
     };
     let (on_cpu, on_gpu) = (ask(Backend::Cpu).unwrap(), ask(Backend::Gpu).unwrap());

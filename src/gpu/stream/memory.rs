@@ -117,8 +117,12 @@ impl Stream {
     /// A working buffer for words that pass through the device. Such buffers come in few sizes, since a full card must free
     /// one to allocate another.
     pub fn passage(&mut self, words: usize) -> Result<Buffer> {
-        let sizes = [words.min(self.transfer() / 16), self.transfer()];
-        self.working(sizes.into_iter().find(|&size| size >= words).unwrap_or(self.piece()), words)
+        let sizes = [words.min(self.transfer() / 16), self.transfer(), self.piece()];
+        let size = sizes.into_iter().find(|&size| size >= words).unwrap_or(words);
+        match self.obtain(size, self.limits.piece.max(4 * size as u64))? {
+            Some(raw) => Ok(self.pool.wrap(raw, None)),
+            None => self.working(words, words),
+        }
     }
 
     /// A working buffer of so many zeros.
