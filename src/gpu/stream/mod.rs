@@ -61,8 +61,8 @@ pub(crate) struct Stream {
     given_up: Option<(u64, Lease)>,
     /// The most bytes of a spare buffer that may serve for any smaller one to work in.
     stand_in: u64,
-    /// Read-back buffers to use again; pinning host memory is slow.
-    spare: Vec<wgpu::Buffer>,
+    /// Small and large read-back buffers to use again; pinning host memory is slow.
+    spare: [Vec<wgpu::Buffer>; 2],
     /// The kernels that have passed a test on this device.
     passed: Vec<&'static str>,
     is_testing: bool,
@@ -96,7 +96,7 @@ impl Stream {
             resident: Budget::new(limits.resident, Deadline::default()),
             given_up: None,
             stand_in: 0,
-            spare: Vec::new(),
+            spare: Default::default(),
             passed: Vec::new(),
             is_testing: false,
             takes_checksums: true,

@@ -19,9 +19,6 @@ pub(crate) const CHECKSUM: Kernel = Kernel {
     fault: "MISCOUNT",
 };
 
-/// How many small buffers to read into are kept for use again, and how many large ones.
-const SPARE_READS: [u8; 2] = [4, 2];
-
 /// Words on their way back to the host.
 pub(crate) struct Pending {
     staging: wgpu::Buffer,
@@ -42,23 +39,27 @@ impl Stream {
         self.queue.upload(parts.into_iter(), (buffer, 4 * first as u64))
     }
 
-    /// The most bytes of a small buffer to read into. Larger reads all get a whole transfer, so any can use another's.
-    fn small_read(&self) -> u64 {
-        self.limits.transfer / 16
+    /// A buffer to read so many bytes into. Small ones and large ones are kept apart, so that a level's few words do not
+    /// cost the next level its large ones.
+    fn read_buffer(&mut self, bytes: u64) -> Result<wgpu::Buffer> {
+        let size = bytes.next_power_of_two().max(1 << 16).min(self.limits.transfer).max(bytes) + STATUS_BYTES;
+        let spare = self.spare_reads(size).0;
+        spare.retain(|spare| spare.size() >= bytes + STATUS_BYTES);
+        let (found, link) = (spare.pop(), &self.queue.link);
+        let new = || link.allocate(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        found.or_else(new).ok_or_else(|| link.refusal(size))
+    }
+
+    /// The spare buffers of that size's kind, and the most that are kept.
+    fn spare_reads(&mut self, size: u64) -> (&mut Vec<wgpu::Buffer>, usize) {
+        let [small, large] = &mut self.spare;
+        if size > self.limits.transfer / 8 { (large, 2) } else { (small, 4) }
     }
 
     /// Starts to read some words of a buffer, and after them their checksum and the tally of finished workgroups.
     pub fn read(&mut self, buffer: &Buffer, range: Range<usize>) -> Result<Pending> {
         let (words, bytes, status) = (range.len(), 4 * range.len() as u64, self.queue.status.raw().clone());
-        let rounded = bytes.next_power_of_two().max(1 << 16);
-        let capacity = if rounded > self.small_read() { self.limits.transfer } else { rounded };
-        let capacity = capacity.max(bytes) + STATUS_BYTES;
-        let fits = |spare: &wgpu::Buffer| (bytes + STATUS_BYTES..=4 * capacity).contains(&spare.size());
-        let staging = match self.spare.iter().position(fits) {
-            Some(at) => Some(self.spare.remove(at)),
-            None => self.queue.link.allocate(capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
-        };
-        let staging = staging.ok_or_else(|| self.queue.link.refusal(capacity))?;
+        let staging = self.read_buffer(bytes)?;
         self.queue.push(Command::Clear { buffer: status.clone(), start: 4, bytes: 4 })?;
         let call = Call {
             kernel: &CHECKSUM,
@@ -107,12 +108,8 @@ impl Stream {
         let outcome = consume(data);
         drop(view);
         staging.unmap();
-        self.spare.insert(0, staging);
-        let (small, mut left) = (self.small_read() + STATUS_BYTES, SPARE_READS);
-        self.spare.retain(|spare| {
-            let left = &mut left[usize::from(spare.size() > small)];
-            left.checked_sub(1).map(|fewer| *left = fewer).is_some()
-        });
+        let (spare, most) = self.spare_reads(staging.size());
+        spare.extend((spare.len() < most).then_some(staging));
         outcome
     }
 

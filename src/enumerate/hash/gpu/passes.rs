@@ -183,8 +183,6 @@ impl<'a, W: Word> Passes<'a, W> {
 
     pub fn next(&mut self, stream: &Stream) -> Option<Pass> {
         let (mut pass, mut feeds, stride) = (Pass::default(), 0, self.job.stride());
-        // The card can begin once a pass is planned, so a level has several. Many would scatter the next one's parents.
-        let most = (self.job.from.words() / 2).max(stream.transfer()).min(stream.piece());
         // A feed takes three words of an upload.
         while 12 * feeds <= stream.transfer() {
             while self.waiting.is_empty() && self.seen < self.targets.len() {
@@ -195,7 +193,7 @@ impl<'a, W: Word> Passes<'a, W> {
                 self.waiting.push_front(self.probed(region.shard, stream.tuning.cramped));
             } else if region.slots * stride > stream.transfer() {
                 self.slice(Region { slots: (region.slots / 2).max(LEAST_SLOTS), ..region });
-            } else if pass.words + region.slots * stride > most {
+            } else if pass.words + region.slots * stride > stream.piece() {
                 self.waiting.push_front(region);
                 break;
             } else {
