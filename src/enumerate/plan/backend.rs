@@ -8,8 +8,8 @@ use crate::gpu::{self, Adapter, Limits};
 use crate::runtime::{Backend, Context, machine};
 use crate::units::duration;
 
-/// Loading a driver and compiling the shaders takes 0.2 s on an H100, and 0.6 s the first time. A job that the CPU
-/// would finish in less than this many seconds cannot win that back.
+/// Loading a driver and compiling the shaders takes 0.14 s on an H100, and 0.6 s more the first time. A job that
+/// the CPU would finish in less than this many seconds cannot win that back.
 const REPAYS_START_UP: f64 = 1.0;
 /// The shares of the job that the trials take. The second is held only if the first is close.
 const TRIALS: [f64; 2] = [0.005, 0.05];

@@ -1,7 +1,7 @@
 //! Shards as the shaders see them, and back. The twin of shaders/hash/key.wgsl.
 //!
 //! The symmetries map a prefix's holes among themselves, and the host settles all that depends on the prefix.
-//! So only the rest of a key is on the card: one word on boards of up to 45 holes.
+//! So only the rest of a key is on the card, and that is often one word.
 
 use std::ops::Range;
 
