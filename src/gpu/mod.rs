@@ -2,6 +2,7 @@
 //! docs/kernels.md gives the reasoning.
 
 mod adapter;
+mod command;
 mod downloads;
 mod kernel;
 mod limits;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::command::{CLEAR, Command, encode};
 use super::link::Link;
 use super::pipelines::{LAUNCH_BYTES, Pipeline};
 use super::staging::{Parts, Staging};
@@ -28,16 +29,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const SOFTWARE_PATIENCE: Duration = Duration::from_secs(600);
 /// Bind groups that are kept for use again.
 const MOST_BIND_GROUPS: usize = 4096;
-/// What a profile calls the zeroing of buffers.
-const CLEAR: &str = "clear";
 const LAUNCH_WORDS: usize = LAUNCH_BYTES as usize / 4;
-
-/// One queued operation. Offsets and lengths are in bytes.
-pub(super) enum Command {
-    Dispatch { name: &'static str, pipeline: Pipeline, group: wgpu::BindGroup, launch: u32, grid: [u32; 2] },
-    Clear { buffer: wgpu::Buffer, start: u64, bytes: u64 },
-    Transfer { from: (wgpu::Buffer, u64), to: (wgpu::Buffer, u64), bytes: u64 },
-}
 
 /// A submission that may not have ended.
 struct InFlight {
@@ -269,41 +261,4 @@ impl Queue {
         }
         self.link.check()
     }
-}
-
-/// Records the commands, and gives the kernel of each; `None` for a transfer.
-fn encode(
-    encoder: &mut wgpu::CommandEncoder,
-    commands: &[Command],
-    stopwatch: Option<&Stopwatch>,
-) -> Vec<Option<&'static str>> {
-    let record = |(at, command): (usize, &Command)| {
-        // Only a pass can take a timestamp on every adapter, so empty ones go round the other commands.
-        let stamp = |encoder: &mut wgpu::CommandEncoder, start: bool| {
-            stopwatch.inspect(|watch| drop(encoder.begin_compute_pass(&watch.stamps(at, start, !start))));
-        };
-        match command {
-            Command::Dispatch { name, pipeline, group, launch, grid } => {
-                let timed = stopwatch.map(|watch| watch.stamps(at, true, true));
-                let mut pass = encoder.begin_compute_pass(&timed.unwrap_or_default());
-                pass.set_pipeline(&pipeline.raw);
-                pass.set_bind_group(0, group, &[*launch]);
-                pass.dispatch_workgroups(grid[0], grid[1], 1);
-                Some(*name)
-            }
-            Command::Clear { buffer, start, bytes } => {
-                stamp(encoder, true);
-                encoder.clear_buffer(buffer, *start, Some(*bytes));
-                stamp(encoder, false);
-                Some(CLEAR)
-            }
-            Command::Transfer { from, to, bytes } => {
-                stamp(encoder, true);
-                encoder.copy_buffer_to_buffer(&from.0, from.1, &to.0, to.1, *bytes);
-                stamp(encoder, false);
-                None
-            }
-        }
-    };
-    commands.iter().enumerate().map(record).collect()
 }

@@ -3,8 +3,8 @@
 
 use rayon::prelude::*;
 
+use super::command::Command;
 use super::link::Link;
-use super::queue::Command;
 use crate::error::Result;
 
 const MOST_CHUNK_BYTES: u64 = 1 << 20;

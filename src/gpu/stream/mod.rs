@@ -9,10 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::command::Command;
 use super::link::Link;
 use super::pipelines::Variant;
 use super::pool::{self, Pool};
-use super::queue::{Command, Queue};
+use super::queue::Queue;
 use super::{Adapter, Buffer, Constants, Jobs, Kernel, Limits, Tuning, Usage, stopwatch};
 use crate::error::Result;
 use crate::runtime::machine::thread_seconds;

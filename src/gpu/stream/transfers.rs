@@ -7,7 +7,7 @@ use wgpu::BufferUsages;
 
 use super::{STATUS_BYTES, Stream};
 use crate::error::{Error, Result};
-use crate::gpu::queue::Command;
+use crate::gpu::command::Command;
 use crate::gpu::{Access, Buffer, Call, Jobs, Kernel, LANES, wgsl};
 
 pub(crate) const CHECKSUM: Kernel = Kernel {
