@@ -74,7 +74,9 @@ mod named;
 mod error;
 mod units;
 
-pub use board::{Board, Finish, Hole, Jump, Lattice, Notation, Position, Problem, Style, SymmetryKind};
+pub use board::{
+    Board, Family, Finish, Hole, Jump, Lattice, Notation, Position, Problem, Style, SymmetryKind,
+};
 pub use check::play::{Illegal, Replay};
 pub use enumerate::{Column, Count, Detail, KernelTest, Level, Levels, Origin, Run, Selection, test_kernels};
 pub use error::{Error, Message, Reading, Remedy, Result, Setting, Topic};
@@ -84,9 +86,9 @@ pub use formats::values::{parse_bytes, parse_difficulty, parse_seconds, parse_si
 pub use num_bigint::BigUint;
 pub use num_rational::Ratio;
 pub use questions::{
-    Estimate, FinishQuery, Hint, Loss, MoveLevels, Objective, Pair, Proof, Prospect, Puzzle, PuzzleQuery,
-    Puzzles, Question, Review, Shortage, Shortest, Solution, count, count_distinct_shortest, count_games,
-    count_shortest, estimate, export, export_columns, finishes, hint, levels, levels_backward,
+    Analysis, Estimate, FinishQuery, Hint, Loss, MoveLevels, Objective, Pair, Proof, Prospect, Puzzle,
+    PuzzleQuery, Puzzles, Question, Review, Shortage, Shortest, Solution, count, count_distinct_shortest,
+    count_games, count_shortest, estimate, export, export_columns, finishes, hint, levels, levels_backward,
     levels_backward_by_moves, levels_by_moves, prove, puzzles, replay, review, solve,
 };
 pub use runtime::{Backend, Cancel, Canonicalize, Method, Options, Progress, Status};

@@ -6,16 +6,46 @@
 //! # Ok::<(), pegcount::Error>(())
 //! ```
 
-use crate::board::{Jump, Problem};
+use num_bigint::BigUint;
+use num_rational::Ratio;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::board::{Board, Hole, Jump, Problem};
 use crate::check::proof;
 use crate::error::{Error, Result};
 use crate::questions::{Hint, Puzzle, Review};
 use crate::report::text::explanation::Explanation;
-use crate::report::{svg, text};
+use crate::report::{layout, svg, text};
+use crate::units::grouped;
 
 /// One line that states a problem, such as `english: 33 holes, square lattice, from all but d4 to d4`.
 pub fn sentence(problem: &Problem) -> String {
     text::problem::sentence(problem)
+}
+
+/// A chance as people say it: `1 time in 37,000`.
+pub fn odds(chance: &Ratio<BigUint>) -> String {
+    if chance.is_zero() || chance.is_one() {
+        return (if chance.is_zero() { "never" } else { "always" }).into();
+    }
+    let games = chance.recip();
+    match (&games * BigUint::from(100u8)).round().to_integer().to_u32() {
+        _ if games.is_integer() => format!("1 time in {}", grouped(games)),
+        Some(hundredths @ ..10_000) => {
+            format!("about 1 time in {}.{:02}", hundredths / 100, hundredths % 100)
+        }
+        _ => format!("about 1 time in {}", grouped(games.round())),
+    }
+}
+
+/// For a picture of your own: where each hole is drawn, to the right and down, with neighbours about 1 apart.
+pub fn places(board: &Board) -> Vec<[f64; 2]> {
+    layout::places(board)
+}
+
+/// The pairs of holes that a line joins in a picture.
+pub fn links(board: &Board) -> Vec<[Hole; 2]> {
+    layout::links(board).into_iter().collect()
 }
 
 /// The start, as lines of text.

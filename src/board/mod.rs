@@ -2,6 +2,7 @@
 
 mod automorphisms;
 pub(crate) mod catalogue;
+mod family;
 mod geometry;
 mod hole;
 mod lattice;
@@ -16,6 +17,7 @@ pub(crate) mod symmetry;
 mod symmetry_kind;
 pub(crate) mod word;
 
+pub use family::Family;
 pub use geometry::Board;
 pub(crate) use geometry::{cell_named, column_name};
 pub use hole::{Hole, Jump};

@@ -55,11 +55,16 @@ impl Problem {
     pub(crate) fn backward(&self) -> Result<Self> {
         self.board.require_packed("enumerate")?;
         self.refuse_survivor("a backward table")?;
+        Ok(self.backward_from(&self.finishes()))
+    }
+
+    /// As [`Self::backward`], from some of the finishes. There must be one at least.
+    pub(crate) fn backward_from(&self, finishes: &[u128]) -> Self {
         let holes = self.board.hole_count();
-        let mut starts = Vec::from_iter(self.finishes().iter().map(|finish| finish ^ low_bits(holes)));
+        let mut starts = Vec::from_iter(finishes.iter().map(|finish| finish ^ low_bits(holes)));
         starts.sort_unstable();
         let start = Position::from_bits(holes, starts[0]);
-        Ok(Self { backward_starts: starts, ..Self::new(&self.name, self.board.clone(), start) })
+        Self { backward_starts: starts, ..Self::new(&self.name, self.board.clone(), start) }
     }
 
     pub(crate) fn is_backward(&self) -> bool {

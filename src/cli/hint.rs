@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 use serde_json::json;
 
 use super::each::ManyArgs;
@@ -16,13 +16,13 @@ use super::replay::move_text;
 use super::run::RunArgs;
 use crate::board::{Notation, Problem};
 use crate::error::Result;
-use crate::pictures;
+use crate::pictures::{self, odds};
 use crate::questions::{self, Hint, Prospect};
 use crate::report::text::explanation::wrap;
 use crate::report::text::table::{Table, cells};
 use crate::runtime::Context;
 use crate::tablebase::Tablebase;
-use crate::units::{counted, duration, grouped};
+use crate::units::{counted, duration};
 
 const TIME_LIMIT: &str =
     "If counting would take longer than this, only search for which jumps win [default: 60]";
@@ -153,19 +153,4 @@ fn too_many(time: Duration) -> String {
     format!(
         "There are too many positions to count in the time; --time-limit {seconds}{in_words} should be enough."
     )
-}
-
-/// A chance as people say it: `1 time in 37,000`.
-fn odds(chance: &Chance) -> String {
-    if chance.is_zero() || chance.is_one() {
-        return (if chance.is_zero() { "never" } else { "always" }).into();
-    }
-    let games = chance.recip();
-    match (&games * BigUint::from(100u8)).round().to_integer().to_u32() {
-        _ if games.is_integer() => format!("1 time in {}", grouped(games)),
-        Some(hundredths @ ..10_000) => {
-            format!("about 1 time in {}.{:02}", hundredths / 100, hundredths % 100)
-        }
-        _ => format!("about 1 time in {}", grouped(games.round())),
-    }
 }

@@ -113,7 +113,7 @@ impl Team {
     }
 
     pub fn size(&self) -> usize {
-        self.0.as_ref().map_or(1, |link| link.size())
+        self.0.as_ref().filter(|_| cfg!(feature = "mpi")).map_or(1, |link| link.size())
     }
 
     /// This rank's place among those on its machine, and how many they are.

@@ -62,8 +62,7 @@ pub(super) fn test_on(
         loop {
             let (limits, deadline) = (Limits::new(adapter, None, 1, MEMORY)?, context.deadline.clone());
             let gpu =
-                &Gpu::open(adapter, Settings { limits, tuning, timed: false, deadline, progress: None })?
-                    .into();
+                &Gpu::open(adapter, Settings { limits, tuning, timed: false, deadline, progress: None })?;
             match test_board(gpu, problem) {
                 // The device was lost, so try again. A kernel whose test loses it twice has failed, and is then
                 // skipped.
@@ -80,7 +79,7 @@ pub(super) fn test_on(
     Ok(kernels().map(outcome).collect())
 }
 
-fn test_board(gpu: &std::sync::Arc<Gpu>, problem: &Problem) -> Result<()> {
+fn test_board(gpu: &Gpu, problem: &Problem) -> Result<()> {
     if !gpu.stream().checksum_passes()? {
         gpu.stream().do_without_checksums();
     }

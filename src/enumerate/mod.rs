@@ -28,4 +28,5 @@ pub use query::run::Run;
 pub use query::selection::{Detail, Selection};
 pub(crate) use query::sets::{Scope, Sets, plan_sets, with_sets};
 pub(crate) use query::trial::choose_backend;
+pub(crate) use query::winners::Winners;
 pub use walk::origin::Origin;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::runtime::{Deadline, process};
+use crate::runtime::{Deadline, machine, process};
 
 /// For a replacement character in a place that matters.
 pub(crate) const NOT_UTF8: &str = "these bytes cannot be decoded; save the file as UTF-8";
@@ -135,6 +135,7 @@ pub(crate) const LONE_RETURN: &str = "a carriage return alone ends no line";
 
 /// The text of a [`Source`], unless it is over `limit` bytes. Working on it takes `growth` bytes for each of its own.
 pub(crate) fn read(path: impl AsRef<Path>, limit: usize, growth: u64) -> Result<Option<String>> {
+    machine::SYSTEM.ok_or_else(|| Error::input("this platform has no files; give the text itself"))?;
     let known = path.as_ref().metadata().map_or(0, |file| file.len());
     let (mut source, mut bytes, mut length) = (Source::open(path.as_ref())?, Vec::new(), 0);
     let require_memory = |length: u64| {

@@ -18,10 +18,11 @@ mod tuning;
 pub(crate) mod twin;
 mod usage;
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runtime::lock;
+use crate::runtime::machine::{SYSTEM, System};
 
 pub(crate) use adapter::{Adapter, adapters, choose, hardware};
 pub(crate) use downloads::Downloads;
@@ -36,20 +37,23 @@ pub(crate) use tuning::DeviceFault;
 pub(crate) use tuning::{Faults, Tuning};
 pub(crate) use usage::{KernelUsage, Usage};
 
-/// An open adapter.
+/// An open adapter. Its clones share the device.
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: &'static Adapter,
     /// The host memory that it may take.
     pub host_bytes: u64,
-    stream: Mutex<Stream>,
+    stream: Arc<Mutex<Stream>>,
+    _system: System,
 }
 
 impl Gpu {
     pub fn open(adapter: &'static Adapter, settings: Settings) -> Result<Self> {
         Ok(Self {
+            _system: SYSTEM.ok_or_else(|| Error::gpu("this platform has no GPU"))?,
             adapter,
             host_bytes: settings.limits.host,
-            stream: Stream::open(adapter, settings)?.into(),
+            stream: Arc::new(Stream::open(adapter, settings)?.into()),
         })
     }
 

@@ -1,11 +1,10 @@
 //! Host memory that the device copies uploads from. Its chunks are all alike, and are used again: a new one is zeroed
 //! by wgpu, which may be one more trip over the bus.
 
-use rayon::prelude::*;
-
 use super::command::Command;
 use super::link::Link;
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 
 const MOST_CHUNK_BYTES: u64 = 1 << 20;
 

@@ -1,12 +1,11 @@
 //! Settles every cross up to a size: the finite part of the proof in docs/crosses.md.
 
-use rayon::prelude::*;
-
 use super::strategy;
 use crate::check::certificate::{Argument, Certificate};
 use crate::check::proof::DEFAULT_CAP;
 use crate::error::{Error, Result};
 use crate::invariant::bound::Bound;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Context, Options};
 use crate::search::crosses::{Arms, Recipe};
 use crate::search::prover::Prover;

@@ -1,6 +1,7 @@
 //! One file for each question of the public interface. Each makes the call's `Context`, and hands it to the enumerator or,
 //! where there is more than one way to an answer, to `strategy`.
 
+mod analysis;
 mod answers;
 mod by_moves;
 mod count;
@@ -18,6 +19,7 @@ mod shortest;
 mod solve;
 mod strategy;
 
+pub use analysis::Analysis;
 pub use answers::{Hint, Objective, Prospect, Puzzle, Solution};
 pub use by_moves::{MoveLevels, levels_backward_by_moves, levels_by_moves};
 pub use count::{count, count_games};

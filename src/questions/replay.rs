@@ -1,6 +1,6 @@
 //! Follows a list of moves.
 
-use crate::board::{Position, Problem};
+use crate::board::{Jump, Position, Problem};
 use crate::check::play::{Illegal, Replay, play};
 use crate::error::{Error, Result};
 use crate::formats::moves;
@@ -33,8 +33,13 @@ impl Problem {
 
     /// As [`Self::after_moves`], but the moves may go past the finish. Such a problem has no solution.
     pub fn wherever_after(&self, moves: &str) -> Result<Self> {
+        Ok(self.played(&self.jumps_of(moves)?))
+    }
+
+    /// The jumps of a list of moves, as [`replay`] reads them. All must be legal.
+    pub fn jumps_of(&self, moves: &str) -> Result<Vec<Jump>> {
         let Replay { illegal, jumps, .. } = replay(self, moves)?;
-        let Some(Illegal { reason, .. }) = illegal else { return Ok(self.played(&jumps)) };
+        let Some(Illegal { reason, .. }) = illegal else { return Ok(jumps) };
         let error = Error::input(format!("jump {} of the moves is illegal: {reason}", jumps.len() + 1));
         Err(self.notation.advised_on_a_jump(self.board(), error, moves))
     }

@@ -1,7 +1,7 @@
 //! Judges the jumps of a game. `strategy` has what is tried.
 
 use super::replay::replay;
-use super::strategy::{self, Judged};
+use super::strategy::{self, Judged, Source};
 use crate::board::{Jump, Problem};
 use crate::check::play::Replay;
 use crate::error::Result;
@@ -60,15 +60,21 @@ impl Tablebase {
     }
 }
 
-fn judge(problem: &Problem, moves: &str, tablebase: Option<&Tablebase>, options: &Options) -> Result<Review> {
+fn judge(problem: &Problem, moves: &str, source: Option<&dyn Source>, options: &Options) -> Result<Review> {
     let (context, replay) = (Context::new(options)?, replay(problem, moves)?);
-    let Judged { winning, choices } = strategy::review(problem, &replay.jumps, tablebase, &context)?;
-    let loss = match winning.iter().position(|&verdict| verdict != Some(true)) {
-        None => Loss::Nowhere,
-        Some(number) if winning[number].is_some() => Loss::At(number),
-        Some(_) => Loss::Unsettled,
-    };
-    let those =
-        |verdict| Vec::from_iter(choices.iter().filter(|choice| choice.1 == verdict).map(|choice| choice.0));
-    Ok(Review { replay, winning, loss, better: those(Some(true)), unsettled: those(None) })
+    Ok(Review::of(strategy::review(problem, &replay.jumps, source, &context)?, replay))
+}
+
+impl Review {
+    pub(super) fn of(Judged { winning, choices }: Judged, replay: Replay) -> Self {
+        let loss = match winning.iter().position(|&verdict| verdict != Some(true)) {
+            None => Loss::Nowhere,
+            Some(number) if winning[number].is_some() => Loss::At(number),
+            Some(_) => Loss::Unsettled,
+        };
+        let those = |verdict| {
+            Vec::from_iter(choices.iter().filter(|choice| choice.1 == verdict).map(|choice| choice.0))
+        };
+        Self { replay, winning, loss, better: those(Some(true)), unsettled: those(None) }
+    }
 }

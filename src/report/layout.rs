@@ -1,9 +1,10 @@
-//! Where the holes of a board on no lattice are drawn.
+//! Where the holes of a board are drawn, and the lines between them.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use crate::board::Board;
 use crate::board::listed::Point;
+use crate::board::{Board, Cell, Hole, Lattice};
 
 /// No side of a picture is longer, in the distance between its two nearest holes.
 const LONGEST_SIDE: f64 = 40.0;
@@ -23,8 +24,38 @@ fn nearest(places: &[Point]) -> f64 {
     pairs.fold(f64::INFINITY, f64::min)
 }
 
-/// The board's own places, or else computed ones. They begin at (0, 0), and the two nearest are 1 apart.
+/// Where a cell is drawn. A triangular lattice has equal angles.
+pub(crate) fn on_lattice(lattice: Lattice, (x, y): Cell) -> Point {
+    let (x, y) = (f64::from(x), f64::from(y));
+    if lattice == Lattice::Triangular { [x - y / 2.0, y * 0.875] } else { [x, y] }
+}
+
+/// The pairs of holes that a line joins.
+pub(crate) fn links(board: &Board) -> BTreeSet<[Hole; 2]> {
+    if board.is_listed() {
+        let ends = board
+            .jumps()
+            .iter()
+            .flat_map(|jump| [jump.from, jump.to].map(|end| [end.min(jump.over), end.max(jump.over)]));
+        return ends.collect();
+    }
+    let next = |hole: Hole| {
+        let (column, row) = board.cell(hole);
+        board
+            .lattice()
+            .steps()
+            .iter()
+            .filter_map(move |(dx, dy)| Some([hole, board.at((column + dx, row + dy))?]))
+    };
+    board.holes().flat_map(next).collect()
+}
+
+/// Where each hole is drawn, so that the two nearest are about 1 apart. A board on no lattice has places of its own or
+/// else computed ones, which begin at (0, 0).
 pub(crate) fn places(board: &Board) -> Vec<Point> {
+    if !board.is_listed() {
+        return board.holes().map(|hole| on_lattice(board.lattice(), board.cell(hole))).collect();
+    }
     let places = board.places().map_or_else(|| computed(board), <[_]>::to_vec);
     let along = |axis: usize| places.iter().map(move |place| place[axis]);
     let least = [0, 1].map(|axis| along(axis).fold(f64::INFINITY, f64::min));

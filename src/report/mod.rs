@@ -1,5 +1,5 @@
 //! Turns answers into text and pictures.
 
-mod layout;
+pub(crate) mod layout;
 pub(crate) mod svg;
 pub(crate) mod text;

@@ -7,7 +7,7 @@ use super::deadline::Deadline;
 use super::options::Options;
 use super::process::{self, LEVEL_BYTES, SLACK, THREAD_BYTES};
 use super::progress::Status;
-use super::{Backend, heap, machine};
+use super::{Backend, heap, machine, parallel};
 use crate::error::{Error, Remedy, Result, Setting};
 
 /// A budget below this has no room for what the allocators keep in hand to save time.
@@ -108,14 +108,10 @@ impl Context {
     /// Suits the allocators to the memory, starts the threads, and runs `work` on them.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.suit_allocators();
-        if !machine::HAS_THREADS {
-            return work();
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(|error| {
+        parallel::on_threads(self.threads, work).map_err(|error| {
             Error::resources(format!("cannot start {} threads ({error})", self.threads))
                 .or(Remedy::Lower(Setting::Threads))
-        })?;
-        pool.install(work)
+        })?
     }
 
     /// As [`Self::install`], for a search that charges its memory to a budget. That memory is handed back afterwards.

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::process;
+use crate::runtime::parallel;
 
 /// What a gauge measures.
 pub(super) trait Memory {
@@ -25,7 +26,7 @@ impl Memory for Command {
     fn release(&self) {
         // An eighth of the slack stays, so that the buffers of spilled pages are not mapped anew for each.
         let kept = process::budget().unwrap_or(0) / (8 * process::SLACK);
-        process::keep_freed_memory(kept / rayon::current_num_threads() as u64);
+        process::keep_freed_memory(kept / parallel::current_num_threads() as u64);
         process::release_freed_memory();
     }
 }

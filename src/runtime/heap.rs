@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use memmap2::{MmapMut, MmapRaw};
 use orderly_allocator::{Allocation, Allocator};
 
-use super::{lock, machine};
+use super::{lock, machine, parallel};
 
 /// Regions are measured in cache lines.
 const LINE_WORDS: usize = 8;
@@ -105,7 +105,7 @@ impl Words {
 
     fn fitted(len: usize) -> Option<Self> {
         let lines = u32::try_from(len.div_ceil(LINE_WORDS)).ok()?;
-        let heap = rayon::current_thread_index().unwrap_or(0) / SHARING % HEAPS.len();
+        let heap = parallel::current_thread_index().unwrap_or(0) / SHARING % HEAPS.len();
         let mut regions = lock(&HEAPS[heap]);
         let found =
             regions.iter_mut().enumerate().find_map(|(at, region)| Some((at, region.books.alloc(lines)?)));

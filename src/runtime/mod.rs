@@ -8,6 +8,8 @@ mod heap;
 pub(crate) mod machine;
 mod memo;
 mod options;
+#[cfg_attr(target_family = "wasm", path = "serial.rs")]
+pub(crate) mod parallel;
 pub(crate) mod process;
 mod progress;
 

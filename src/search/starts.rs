@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use num_integer::Integer;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::board::rules::Rules;
@@ -14,6 +13,7 @@ use crate::board::word::{low_bits, ones};
 use crate::board::{Problem, Symmetry};
 use crate::error::Result;
 use crate::invariant::class::Classes;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Lease};
 
 /// The first sample's positions a level, and how much wider each next one is.
@@ -63,7 +63,7 @@ impl Ascent {
         for (number, positions) in level.chunks(chunk).enumerate() {
             budget.deadline().check()?;
             let _lease = budget.reserve(3 * (size_of_val(&kept[..]) + 256 * positions.len()) as u64)?;
-            kept.par_extend(positions.par_iter().flat_map_iter(parents));
+            kept.extend(positions.par_iter().flat_map_iter(parents).collect::<Vec<_>>());
             if kept.len() > 2 * sorted || (number + 1) * chunk >= level.len() {
                 kept.par_sort_unstable();
                 kept.dedup();

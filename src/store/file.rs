@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{FORMAT, Page, frames, take_u64};
 use crate::error::{Error, Result};
 use crate::runtime::lock;
+use crate::runtime::machine;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"PEGCOUNT");
 pub(super) const HEADER_BYTES: u64 = 24;
@@ -46,6 +47,8 @@ pub(crate) struct LevelFile {
 impl LevelFile {
     /// A file with no name, which the system removes however the process ends.
     pub(super) fn nameless(folder: &Path) -> Result<Self> {
+        machine::SYSTEM
+            .ok_or_else(|| Error::resources("the job has outgrown the memory, and there is no disk"))?;
         let file = tempfile::tempfile_in(folder).map_err(Error::io("make a spill file in", folder))?;
         Ok(Self { file, path: folder.join("(spill file)").into(), is_checkpoint: false })
     }

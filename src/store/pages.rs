@@ -5,12 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-
 use super::file::{Extent, Listed};
 use super::stretch::{Appender, Stored, Stretch};
 use super::{Folder, LevelFile, Page, Part};
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Lease, lock};
 
 /// What a page in memory costs beside its data: its reference count, its vectors and their headers.
@@ -101,6 +100,12 @@ impl<P: Page> PageStore<P> {
         let stored =
             stored.ok_or_else(|| Error::check("a page was used after its release; please report this"))?;
         Ok(Arc::new(stored.read()?))
+    }
+
+    /// The pages, for a caller that keeps them beyond the run. It fails if any has had to leave memory.
+    pub fn take_out(&self) -> Result<Vec<Arc<P>>> {
+        let pages: Option<_> = (0..self.len()).map(|index| self.resident(index)).collect();
+        pages.ok_or_else(|| Error::resources("the levels do not all fit in memory"))
     }
 
     /// Brings a page into memory. The caller has made room.

@@ -14,14 +14,13 @@ mod writer;
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use self::reader::Reader;
 use crate::board::orbits::Orbits;
 use crate::board::word::low_bits;
 use crate::board::{Position, Problem};
 use crate::enumerate::Run;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Context, Options};
 
 pub(crate) use build::plan;

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::format::{BLOCK_BYTES, Block};
@@ -16,6 +15,7 @@ use super::reader::Reader;
 use crate::board::word::{Word, at_width, ones};
 use crate::board::{Finish, Hole, Lattice, Position, Problem};
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Context, Status};
 
 /// So many blocks are gone through between two reports.
@@ -279,7 +279,7 @@ pub(super) fn check<W: Word>(reader: &Reader, max_bytes: usize, context: &Contex
             let status = Status { stage: "move rule", pegs: 0, done, positions: totals[0] };
             context.report(&status);
             let part = (from..blocks.min(from + STRIDE)).into_par_iter().map(mark_parents);
-            totals = add(totals, part.try_reduce(|| [0; 2], |a, b| Ok(add(a, b)))?);
+            totals = part.collect::<Result<Vec<_>>>()?.into_iter().fold(totals, add);
         }
         let mut marked = marks.words.into_iter().map(AtomicU64::into_inner);
         for block in in_window {

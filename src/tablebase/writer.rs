@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::format::{Block, Description, Entry, HEADER_BYTES, MAGIC};
 use crate::error::{Error, Result};
 use crate::runtime::Deadline;
+use crate::runtime::parallel::prelude::*;
 use crate::store::{Draft, frames};
 
 /// The zstd level. The highest would save only a twentieth, and double the time of a build.

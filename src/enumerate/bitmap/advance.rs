@@ -6,6 +6,7 @@ use super::geometry::owners::Owners;
 use super::geometry::space::Space;
 use crate::enumerate::walk::session::Session;
 use crate::error::Result;
+use crate::runtime::parallel;
 use crate::runtime::{Lease, Words};
 
 /// Takes a finished block and its id.
@@ -47,6 +48,6 @@ impl Advance<'_> {
     /// Room for two of the largest blocks for each thread.
     pub fn block_bytes(&self) -> u64 {
         let (rows, columns) = self.space.largest_groups();
-        (16 * rows * columns.div_ceil(64) * rayon::current_num_threads()) as u64
+        (16 * rows * columns.div_ceil(64) * parallel::current_num_threads()) as u64
     }
 }

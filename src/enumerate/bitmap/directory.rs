@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::block::Shape;
 use super::bundle::{Bundle, Entry};
+use super::geometry::space::Space;
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 #[derive(Default)]
@@ -70,8 +71,32 @@ impl Directory {
         (page, first..end)
     }
 
+    /// Where a position's bit is, unless the level lacks its whole block.
+    #[inline]
+    pub fn bit_of(&self, space: &Space, position: u64) -> Option<Bit> {
+        let spot = space.locate(position);
+        let (page, words) = self.place(self.find(spot.id)?);
+        let width = space.size(Shape::from_id(spot.id), 0).1.div_ceil(64);
+        let word = words.start + usize::from(spot.row) * width + usize::from(spot.column) / 64;
+        Some(Bit { page: page as u32, word: word as u32, bit: u32::from(spot.column) % 64 })
+    }
+
     pub fn page_count(&self) -> usize {
         self.places.last().map_or(0, |place| place[0] as usize + 1)
+    }
+}
+
+/// The place of one bit among a level's pages.
+#[derive(Clone, Copy)]
+pub(crate) struct Bit {
+    pub page: u32,
+    word: u32,
+    bit: u32,
+}
+
+impl Bit {
+    pub fn is_set(self, page: &Bundle) -> bool {
+        page.words[self.word as usize] >> self.bit & 1 == 1
     }
 }
 

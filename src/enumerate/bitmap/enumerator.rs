@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::block::Shape;
 use super::bundle::Bundle;
@@ -28,6 +27,7 @@ use crate::enumerate::walk::tally::Tally;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::runtime::Lease;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 pub(crate) struct BitmapEnumerator<'a> {
@@ -39,12 +39,7 @@ pub(crate) struct BitmapEnumerator<'a> {
 }
 
 /// The card's set-up, unless a trial has left it there. The kernels are compiled while the tables are built.
-fn set_up(
-    session: &Session,
-    gpu: &Arc<Gpu>,
-    space: impl Fn() -> Arc<Space>,
-    workload: Workload,
-) -> Result<Card> {
+fn set_up(session: &Session, gpu: &Gpu, space: impl Fn() -> Arc<Space>, workload: Workload) -> Result<Card> {
     let stream = &mut *gpu.stream();
     // This method checks only samples, which is not enough for a card that has failed a check.
     if !stream.is_trusted() {
@@ -65,7 +60,7 @@ fn set_up(
 }
 
 /// Tests every kernel of the method on a board that it takes, and gives a level to test the hash method's with.
-pub(crate) fn test_kernels(gpu: &Arc<Gpu>, problem: &Problem, cut: Cut) -> Result<TestLevel> {
+pub(crate) fn test_kernels(gpu: &Gpu, problem: &Problem, cut: Cut) -> Result<TestLevel> {
     let (stream, workload) = (&mut *gpu.stream(), Workload::ALL);
     let space = stream.compile_beside(&twins::kernels(workload), || Space::new(problem, cut));
     SetUp::new(stream, &space, workload)?

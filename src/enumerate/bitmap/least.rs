@@ -2,8 +2,9 @@
 //!
 //! Each image's number is then the row's XOR the column's, and the least is found for a whole row in vectors.
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::block::Shape;
 use super::bundle::Bundle;
@@ -11,6 +12,7 @@ use super::geometry::space::Space;
 use crate::board::Symmetry;
 use crate::board::orbits::Orbits;
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// Numbers are passed on about so many at a time.
@@ -19,7 +21,7 @@ const BATCH: usize = 8 << 10;
 /// Levels of blocks, by their jumps.
 #[derive(Clone, Copy)]
 pub(crate) struct InBlocks<'a> {
-    pub(super) space: &'a Space,
+    pub(super) space: &'a Arc<Space>,
     pub(super) levels: &'a [PageStore<Bundle>],
 }
 

@@ -15,6 +15,7 @@ mod engine;
 mod enumerator;
 mod geometry;
 mod gpu;
+mod kept;
 pub(crate) mod kernels;
 mod least;
 mod lists;
@@ -27,6 +28,7 @@ pub(super) use enumerator::{BitmapEnumerator, test_kernels};
 pub(super) use geometry::census::FullLevel;
 pub(super) use geometry::cut::Cut;
 pub(super) use gpu::TestLevel;
+pub(super) use kept::KeptBlocks;
 pub(crate) use least::InBlocks;
 pub(super) use lists::{BothEnds, ListForecast, WinningLists};
 

@@ -3,11 +3,10 @@
 //! A first guess counts the children that a shard will be offered. How many of those are the same position
 //! depends mostly on the pegs in its prefix, and changes slowly, so the last level's errors correct it.
 
-use rayon::prelude::*;
-
 use super::expander::Expansion;
 use crate::board::word::Word;
 use crate::enumerate::walk::direction::Direction;
+use crate::runtime::parallel::prelude::*;
 
 /// About this many children are the same position.
 const DUPLICATES: f64 = 8.0;

@@ -16,6 +16,7 @@ use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::stored_list;
 use crate::invariant::class::Classes;
 use crate::runtime::Context;
+use crate::runtime::parallel::prelude::*;
 
 /// The bits below the prefix, where the board allows: at most 22,000 patterns a shard, which fit a core's cache.
 pub(super) const SUFFIX_BITS: usize = 21;
@@ -296,7 +297,6 @@ impl<W: Word> Layout<W> {
 
     /// The shards that children of the given shards can fall in, in order.
     pub fn targets(&self, sources: &[u64], direction: Direction) -> Vec<u64> {
-        use rayon::prelude::*;
         use std::sync::atomic::AtomicU64;
         use std::sync::atomic::Ordering::Relaxed;
         let seen: Vec<AtomicU64> =

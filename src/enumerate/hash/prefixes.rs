@@ -5,8 +5,6 @@
 //! forms do not depend on the prefix, so shards can be joined and split between steps. A GPU's tables are for one
 //! length, so it keeps to that for a whole run.
 
-use rayon::prelude::*;
-
 use super::slices::{self, Slicer};
 use super::{Layout, Shard, ranks};
 use crate::board::word::Word;
@@ -15,6 +13,7 @@ use crate::enumerate::Overrides;
 use crate::enumerate::walk::session::Session;
 use crate::error::Result;
 use crate::runtime::Context;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// A level may have a shard for every this many entries, and `LEAST_SHARDS` in any case, to keep the threads busy.
@@ -80,7 +79,8 @@ pub(super) fn choose<W: Word>(
                 let parts = whole.keys.chunk_by(|&a, &b| a >> shift == b >> shift);
                 Result::<_>::Ok(parts.map(|keys| shard(keys.len() as u64)).fold([0; 3], sum))
             };
-            (0..level.len()).into_par_iter().map(split).try_reduce(|| [0; 3], |a, b| Ok(sum(a, b)))?
+            let parts = (0..level.len()).into_par_iter().map(split).collect::<Result<Vec<_>>>()?;
+            parts.into_iter().fold([0; 3], sum)
         };
         let [shards, entries, largest] = session.team.gather(mine)?.into_iter().fold([0; 3], sum);
         Ok((shards > (entries / ENTRIES_PER_SHARD).max(LEAST_SHARDS), largest > MOST_ENTRIES))

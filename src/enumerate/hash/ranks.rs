@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use web_time::Instant;
 
-use rayon::prelude::*;
-
 use super::expander::{Emit, Expander, Expansion};
 use super::forecast::Forecast;
 use super::{Layout, Shard, slices};
@@ -17,6 +15,7 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sharing::{self, Pace};
 use crate::error::Result;
 use crate::runtime::lock;
+use crate::runtime::parallel::prelude::*;
 use crate::store::{Page, PageStore, take_u64};
 
 /// A round takes so many runs of shards from all over the level, so that each rank has about its share of the work in it.
@@ -142,9 +141,8 @@ pub(super) fn deal<W: Word>(
     let rounds = team.greatest(level.total_bytes() / session.round_bytes() + 1)?;
     for round in 0..rounds {
         let parts = Parts::new(team);
-        let due =
-            level.ids().par_iter().enumerate().filter(|(_, prefix)| splitmix(**prefix) % rounds == round);
-        due.try_for_each(|(index, &prefix)| {
+        let is_due = |(_, prefix): &(usize, &u64)| splitmix(**prefix) % rounds == round;
+        level.ids().par_iter().enumerate().filter(is_due).try_for_each(|(index, &prefix)| {
             parts.add(owner(slices::prefix(prefix)), prefix, Shard::clone(&*level.get(index)?))
         })?;
         parts.exchange(&|prefix, shard| into.put(prefix, shard))?;

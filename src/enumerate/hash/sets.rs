@@ -1,7 +1,6 @@
 //! Reading and building whole levels of shards outside a walk.
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::counts::Counts;
 use super::slices::{self, Slicer};
@@ -12,6 +11,7 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::sorted::{self, Sink, Source};
 use crate::enumerate::walk::tally::Tally;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// Calls `each` once with every position of a key's orbit, as a bitboard in reading order.

@@ -12,5 +12,6 @@ mod setup;
 mod survey;
 pub(super) mod trial;
 mod tries;
+pub(super) mod winners;
 mod winning;
 mod winning_paths;

@@ -1,7 +1,5 @@
 //! Sets up the back end and the method of a plan.
 
-use std::sync::Arc;
-
 use crate::board::Problem;
 use crate::enumerate::Profiler;
 use crate::enumerate::plan::Plan;
@@ -15,7 +13,7 @@ use crate::store::Folder;
 
 /// An open device, and how it was opened.
 pub(super) struct Device {
-    pub gpu: Arc<Gpu>,
+    pub gpu: Gpu,
     pub limits: Limits,
 }
 
@@ -55,10 +53,7 @@ impl Device {
             context.deadline.clone(),
             context.options.progress.clone(),
         );
-        Ok(Self {
-            gpu: Arc::new(Gpu::open(adapter, Settings { limits, tuning, timed, deadline, progress })?),
-            limits,
-        })
+        Ok(Self { gpu: Gpu::open(adapter, Settings { limits, tuning, timed, deadline, progress })?, limits })
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::bucket::{Bucket, Entry};
 use crate::board::word::{Permutation, Word};
@@ -16,6 +15,7 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::tally::{Tally, Watched};
 use crate::error::{Error, Result};
 use crate::runtime::lock;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// About the most children in a bucket.

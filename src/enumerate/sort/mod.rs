@@ -11,7 +11,6 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use self::bucket::Bucket;
 use self::engine::SortEngine;
@@ -24,6 +23,7 @@ use super::walk::tally::Tally;
 use crate::board::word::Word;
 use crate::board::{Problem, Symmetry};
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 pub(super) struct SortEnumerator<'a, W> {

@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +18,7 @@ use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::driver::{self, Engine, Step, Walk, Walked};
 use crate::enumerate::walk::stage::Stage;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// The bytes of a page.

@@ -1,6 +1,5 @@
 //! The longest sweep of any solution: each winning position is asked for a longer one that ends on another.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::board::play::Play;
@@ -10,6 +9,7 @@ use crate::board::{Hole, Jump, Problem};
 use crate::enumerate::{Scope, Sets, with_sets};
 use crate::error::{Error, Result};
 use crate::runtime::Context;
+use crate::runtime::parallel::prelude::*;
 
 /// A sweep that is longer than `known` jumps and than any other, from one winning position to another, if there is one.
 pub(crate) fn longest_sweep(problem: &Problem, known: usize, context: &Context) -> Result<Option<Play>> {

@@ -30,7 +30,7 @@ use crate::store::PageStore;
 const JUMP_BITS: u64 = MAX_JUMPS.ilog2() as u64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Summary {
+pub(super) struct Summary {
     /// The limbs that hold the solutions, and the bits that the most of them need.
     limbs: usize,
     bits: u64,
@@ -40,7 +40,15 @@ struct Summary {
     denominator: Vec<u64>,
 }
 
-struct Odds<'a, W> {
+impl Summary {
+    /// The solutions and the chance that a value of this level stands for.
+    pub fn figures(&self, value: &[u64]) -> (BigUint, Ratio<BigUint>) {
+        let (solutions, chances) = value[1..].split_at(self.limbs);
+        (number(solutions), Ratio::new(number(chances), number(&self.denominator) * value[0]))
+    }
+}
+
+pub(super) struct Odds<'a, W> {
     rules: &'a Rules<W>,
     with_chances: bool,
     /// The limbs of the solutions in the level being made, and in the one before it.
@@ -48,6 +56,12 @@ struct Odds<'a, W> {
     /// For each number of legal jumps that a child can have: the factor that turns its sum into a mean over the new
     /// denominator.
     factors: Vec<Vec<u64>>,
+}
+
+impl<'a, W> Odds<'a, W> {
+    pub fn new(rules: &'a Rules<W>, with_chances: bool) -> Self {
+        Self { rules, with_chances, limbs: (0, 0), factors: Vec::new() }
+    }
 }
 
 fn number(limbs: &[u64]) -> BigUint {
@@ -143,9 +157,7 @@ fn children<W: Word>(
     let Some((level, summary)) = level else { return Ok(continuations) };
     for (continuation, value) in continuations.iter_mut().zip(look_up(level, &keys)?) {
         let Some(value) = value else { continue };
-        let (solutions, chances) = value[1..].split_at(summary.limbs);
-        continuation.solutions = number(solutions);
-        continuation.chance = Ratio::new(number(chances), number(&summary.denominator) * value[0]);
+        (continuation.solutions, continuation.chance) = summary.figures(&value);
     }
     Ok(continuations)
 }
@@ -159,7 +171,7 @@ pub(crate) fn continuations(problem: &Problem, context: &Context) -> Result<Vec<
 pub(super) fn first_jumps<W: Word>(problem: &Problem, sets: &Sets) -> Result<Vec<Continuation>> {
     let (rules, start) = (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
     let Some(steps) = sets.sizes.len().checked_sub(2) else { return children(&rules, start, None) };
-    let odds = Odds { rules: &rules, with_chances: true, limbs: (0, 0), factors: Vec::new() };
+    let odds = Odds::new(&rules, true);
     let walked = measure(problem, sets, &rules, odds, steps..steps + 1)?;
     children(&rules, start, Some((&walked.kept[0], &walked.rows[steps].summary)))
 }
@@ -180,7 +192,7 @@ pub(crate) fn random_solution(
 fn draw<W: Word>(problem: &Problem, sets: &Sets, seed: u64) -> Result<(Vec<Jump>, BigUint)> {
     let (rules, mut position) =
         (Rules::<W>::new(problem.board(), sets.group), W::narrow(problem.start().bits()));
-    let odds = Odds { rules: &rules, with_chances: false, limbs: (0, 0), factors: Vec::new() };
+    let odds = Odds::new(&rules, false);
     let walked = measure(problem, sets, &rules, odds, 0..sets.sizes.len())?;
     let mut levels = walked.kept.iter().zip(walked.rows.iter().map(|row| &row.summary)).rev();
     let lost = || mismatch("a position's solutions are not those of its children");

@@ -6,10 +6,9 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::board::word::Word;
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 use crate::store::{Page, PageStore, take_u64};
 
 /// An odd factor and its inverse modulo 2^128, and so modulo 2^64 too. Stored keys depend on them.
@@ -74,7 +73,7 @@ impl<W: Word> ValuePage<W> {
         &mut self.limbs[row * self.stride..][Self::KEY..self.stride]
     }
 
-    fn search(&self, key: W) -> Option<usize> {
+    pub fn search(&self, key: W) -> Option<usize> {
         let mut rows = 0..self.len();
         while rows.len() > 1 {
             let middle = rows.start + rows.len() / 2;

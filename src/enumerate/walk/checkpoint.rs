@@ -15,6 +15,7 @@ use super::stage::Stage;
 use crate::board::Problem;
 use crate::enumerate::profile::CHECKPOINTS;
 use crate::error::{Error, Result};
+use crate::runtime::machine::{SYSTEM, System};
 use crate::store::{Folder, Page, PageStore, PageWriter, Part};
 
 type Opened<P, R> = (PageStore<P>, Summary<Vec<R>>);
@@ -37,7 +38,7 @@ pub(in crate::enumerate) fn furthest(
 /// The checkpoints of one walk. Without a work folder there are none, and every method does nothing.
 pub(in crate::enumerate) struct Checkpoints<'a> {
     session: &'a Session<'a>,
-    place: Option<(&'a Folder, u64)>,
+    place: Option<(&'a Folder, u64, System)>,
     keep: Range<usize>,
 }
 
@@ -45,7 +46,8 @@ impl<'a> Checkpoints<'a> {
     /// `engine` is the engine's identity.
     pub fn new(session: &'a Session, (stage, engine): (Stage, &str), keep: Range<usize>) -> Self {
         let walk = &name(stage, engine);
-        Self { session, place: session.folder.as_ref().map(|folder| (folder, folder.series(walk))), keep }
+        let place = session.folder.as_ref().and_then(|folder| Some((folder, folder.series(walk), SYSTEM?)));
+        Self { session, place, keep }
     }
 
     fn part(&self, series: u64, step: usize) -> Part {
@@ -54,7 +56,7 @@ impl<'a> Checkpoints<'a> {
 
     pub fn writer<P: Page>(&self, step: usize) -> Result<PageWriter<P>> {
         match self.place {
-            Some((folder, series)) => {
+            Some((folder, series, _)) => {
                 PageWriter::checkpointed(&self.session.budget, folder, self.part(series, step))
             }
             None => Ok(self.session.writer()),
@@ -63,7 +65,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Seals a level with every row so far. The one before it stays, in case this one is damaged.
     pub fn save<R: Serialize>(&self, step: usize, level: &mut impl Level, rows: &[R]) -> Result<()> {
-        let Some((folder, series)) = self.place else { return Ok(()) };
+        let Some((folder, series, _)) = self.place else { return Ok(()) };
         self.session.enter(CHECKPOINTS);
         let summary = serde_json::to_vec(&Summary { made_on: self.session.origins(), rows })
             .map_err(|error| Error::check(format!("cannot save a summary: {error}")))?;
@@ -79,7 +81,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Deletes half-written files.
     pub fn tidy(&self) -> Result<()> {
-        self.place.map_or(Ok(()), |(folder, series)| self.on_first_rank(|| folder.prune_partial(series)))
+        self.place.map_or(Ok(()), |(folder, series, _)| self.on_first_rank(|| folder.prune_partial(series)))
     }
 
     /// Runs `work` on one rank while the others stand still.
@@ -98,7 +100,7 @@ impl<'a> Checkpoints<'a> {
         steps: usize,
         owner: &dyn Fn(u64) -> Option<usize>,
     ) -> Result<(Vec<R>, Vec<PageStore<P>>)> {
-        let Some((folder, series)) = self.place else { return Ok((Vec::new(), Vec::new())) };
+        let Some((folder, series, _)) = self.place else { return Ok((Vec::new(), Vec::new())) };
         self.session.enter(CHECKPOINTS);
         self.tidy()?;
         let listed = self

@@ -12,6 +12,7 @@ use crate::cluster::Team;
 use crate::enumerate::profile::{Clock, OTHER, TABLES};
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::gpu::{self, Gpu, Tuning};
+use crate::runtime::parallel;
 use crate::runtime::{Budget, Context, Deadline, Lease, Memo, Status, lock, machine, process};
 use crate::store::{Folder, Page, PageStore, PageWriter};
 use crate::units::counted;
@@ -54,7 +55,7 @@ pub(crate) struct Session<'a> {
     pub context: Context,
     pub budget: Budget,
     pub team: Team,
-    pub gpu: Option<Arc<Gpu>>,
+    pub gpu: Option<Gpu>,
     pub folder: Option<Folder>,
     /// The board's holes, if the levels hold complements: see `Problem::backward`.
     pub(super) backward: Option<usize>,
@@ -73,7 +74,7 @@ impl<'a> Session<'a> {
         problem: &Problem,
         (context, shared): (&Context, &'a Shared),
         team: Team,
-        gpu: Option<Arc<Gpu>>,
+        gpu: Option<Gpu>,
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
         gpu::free_leftovers();
@@ -113,7 +114,7 @@ impl<'a> Session<'a> {
             shared.enter(OTHER);
             let outcome = work(&session);
             lock(&shared.accounts).seconds +=
-                rayon::broadcast(|_| machine::thread_seconds()).iter().sum::<f64>();
+                parallel::on_each_thread(machine::thread_seconds).iter().sum::<f64>();
             outcome
         });
         if let Err(Error::Check(failure)) = &outcome

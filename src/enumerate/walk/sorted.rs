@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use super::session::Session;
 use crate::board::word::Word;
 use crate::error::Result;
+use crate::runtime::parallel;
 use crate::runtime::{Deadline, lock};
 
 /// Takes a batch of bitboards.
@@ -48,7 +49,7 @@ pub(in crate::enumerate) fn in_order<W: Word>(
             }
         })?;
         let (mut run, ceiling) = std::mem::take(&mut *lock(&run));
-        sort(&mut run, rayon::current_num_threads(), session.deadline());
+        sort(&mut run, parallel::current_num_threads(), session.deadline());
         session.deadline().check()?;
         run.dedup();
         each(&run)?;
@@ -69,7 +70,7 @@ fn sort<W: Word>(keys: &mut [W], threads: usize, deadline: &Deadline) {
     let threads = threads.max(2);
     let (below, _) = partition(keys, (threads / 2) as f64 / threads as f64, deadline);
     let (low, high) = keys.split_at_mut(below);
-    rayon::join(|| sort(low, threads / 2, deadline), || sort(high, threads - threads / 2, deadline));
+    parallel::join(|| sort(low, threads / 2, deadline), || sort(high, threads - threads / 2, deadline));
 }
 
 /// Moves the keys below a pivot to the front, about that share of them, and gives their number and the pivot.

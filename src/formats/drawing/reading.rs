@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::symbols::{BLANK, ROLES, Role, Symbols};
 use super::tokens::Mark;
 use super::{Drawing, Stated, shape};
-use crate::board::{Cell, Lattice};
+use crate::board::{Board, Cell, Lattice, Position};
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::units::counted;
 
@@ -90,31 +90,37 @@ impl Reading {
 }
 
 /// A position as rows of three letters: for a peg, an empty hole and no hole.
-fn rows(drawing: &Drawing, letters: [&'static str; 3]) -> Vec<Vec<&'static str>> {
-    let (columns, rows) = drawing.board.extent();
-    let letter = |cell| {
-        drawing
-            .board
-            .at(cell)
-            .map_or(letters[2], |hole| letters[usize::from(!drawing.position.has_peg(hole))])
-    };
+fn rows(board: &Board, position: &Position, letters: [&'static str; 3]) -> Vec<Vec<&'static str>> {
+    let (columns, rows) = board.extent();
+    let letter =
+        |cell| board.at(cell).map_or(letters[2], |hole| letters[usize::from(!position.has_peg(hole))]);
     (0..rows).map(|y| (0..columns).map(|x| letter((x, y))).collect()).collect()
+}
+
+impl Board {
+    /// A position as a game ID of Simon Tatham's Pegs, such as `3x1:PPH`, unless the board has no lattice.
+    ///
+    /// [`Request`](crate::Request) reads it back. It does not say which lattice.
+    pub fn game_id(&self, position: &Position) -> Option<String> {
+        let cells = || rows(self, position, ["P", "H", "O"]).concat().concat();
+        (!self.is_listed()).then(|| format!("{}x{}:{}", self.extent().0, self.extent().1, cells()))
+    }
 }
 
 /// A reading under its game ID, which selects it in place of the text.
 pub(super) fn by_id(drawing: &Drawing, finish: Option<String>) -> Remedy {
-    let ((columns, height), lattice) = (drawing.board.extent(), drawing.board.lattice());
-    let cells = rows(drawing, ["P", "H", "O"]).concat().concat();
+    let lattice = drawing.board.lattice();
     let lattice = (lattice != Lattice::Square).then(|| (Setting::Lattice, lattice.to_string()));
     let settings = lattice.into_iter().chain(finish.map(|finish| (Setting::Finish, finish)));
-    offered(drawing, Some(format!("{columns}x{height}:{cells}")), settings.collect())
+    offered(drawing, drawing.board.game_id(&drawing.position), settings.collect())
 }
 
 /// A reading as a refusal shows it, with what selects it.
 pub(super) fn offered(drawing: &Drawing, id: Option<String>, settings: Vec<(Setting, String)>) -> Remedy {
     let (board, position) = (&drawing.board, &drawing.position);
     let (holes, pegs) = (counted(board.hole_count(), "hole"), counted(position.peg_count(), "peg"));
-    let rows = Vec::from_iter(rows(drawing, ["o", ".", BLANK]).into_iter().take(16));
+    let rows =
+        Vec::from_iter(rows(&drawing.board, &drawing.position, ["o", ".", BLANK]).into_iter().take(16));
     // A triangular board has its rows centred.
     let indent =
         |y: usize| " ".repeat(if board.lattice() == Lattice::Triangular { rows.len() - 1 - y } else { 0 });

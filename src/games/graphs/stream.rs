@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::graph::{Figures, Graph, MAX_VERTICES};
 use crate::error::{Error, Result};
 use crate::formats::file::{self, Arrivals, LONE_RETURN};
 use crate::formats::graph6::without_header;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Context, Lease, Options};
 
 /// A longer line ends the run, since it might never end.

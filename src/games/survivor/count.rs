@@ -11,7 +11,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,6 +18,7 @@ use super::Block;
 use super::frame::{Frame, Line, Stones, Way, colour};
 use crate::error::{Error, Result};
 use crate::games::Point;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Context, machine};
 use crate::store::{Page, PageStore, PageWriter, take_u64};
 

@@ -103,7 +103,7 @@ fn identify(raw: &wgpu::Adapter) -> Card {
 pub(crate) fn adapters() -> &'static [Adapter] {
     static ADAPTERS: OnceLock<Vec<Adapter>> = OnceLock::new();
     // On WebAssembly, wgpu is built without a back end.
-    if cfg!(target_family = "wasm") {
+    if crate::runtime::machine::SYSTEM.is_none() {
         return &[];
     }
     ADAPTERS.get_or_init(|| {

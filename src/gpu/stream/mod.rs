@@ -17,6 +17,7 @@ use super::queue::Queue;
 use super::{Adapter, Buffer, Constants, Jobs, Kernel, Limits, Tuning, Usage, stopwatch};
 use crate::error::Result;
 use crate::runtime::machine::thread_seconds;
+use crate::runtime::parallel;
 use crate::runtime::{Budget, Deadline, Lease, Memo, Progress};
 
 pub(crate) use transfers::{CHECKSUM, Pending};
@@ -161,7 +162,7 @@ impl Stream {
         let (outcome, seconds) = std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, compile).ok();
             let threads =
-                Vec::from_iter((0..variants.len().min(rayon::current_num_threads())).filter_map(spawn));
+                Vec::from_iter((0..variants.len().min(parallel::current_num_threads())).filter_map(spawn));
             (work(), threads.into_iter().filter_map(|thread| thread.join().ok()).sum::<f64>())
         });
         self.queue.usage.start_up_seconds += seconds;

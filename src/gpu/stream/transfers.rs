@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{STATUS_BYTES, Stream};
 use crate::error::{Error, Result};
 use crate::gpu::command::Command;
 use crate::gpu::{Access, Buffer, Call, Jobs, Kernel, LANES, wgsl};
+use crate::runtime::parallel::prelude::*;
 
 pub(crate) const CHECKSUM: Kernel = Kernel {
     name: "checksum",
@@ -127,5 +127,5 @@ fn checksum(words: &[u32]) -> u32 {
         let placed = words.iter().enumerate().map(|(at, word)| word ^ (chunk * CHUNK + at) as u32);
         placed.fold(0, u32::wrapping_add)
     };
-    words.par_chunks(CHUNK).enumerate().map(of_chunk).reduce(|| 0, u32::wrapping_add)
+    words.par_chunks(CHUNK).enumerate().map(of_chunk).reduce_with(u32::wrapping_add).unwrap_or(0)
 }

@@ -12,6 +12,7 @@ use crate::board::word::low_bits;
 use crate::check::play::is_solution;
 use crate::error::Result;
 use crate::questions::strategy::{self, Wanted};
+use crate::runtime::parallel;
 use crate::runtime::{Budget, Context};
 use crate::search::bounded::Bounds;
 use crate::search::outcome::{Outcome, disagreement};
@@ -89,7 +90,7 @@ impl Table<'_> {
 
     fn side_by_side(&self, budget: &Budget) -> Result<Vec<(usize, Bounds)>> {
         let (open, next) = (self.open(), AtomicUsize::new(0));
-        let threads = rayon::current_num_threads().min(open.len());
+        let threads = parallel::current_num_threads().min(open.len());
         let search = |done: usize| {
             let (at, began) = (open[done], Instant::now());
             let (problem, mut bounds) = (self.problem(at)?, self.bounds(at));
@@ -102,9 +103,8 @@ impl Table<'_> {
             Ok((at, bounds))
         };
         let claim = || Some(next.fetch_add(1, Relaxed)).filter(|&done| done < open.len());
-        let work =
-            |_: rayon::BroadcastContext| std::iter::from_fn(claim).map(search).collect::<Result<Vec<_>>>();
-        Ok(rayon::broadcast(work).into_iter().collect::<Result<Vec<_>>>()?.concat())
+        let work = || std::iter::from_fn(claim).map(search).collect::<Result<Vec<_>>>();
+        Ok(parallel::on_each_thread(work).into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn tell(&self, at: usize, bounds: &Bounds, began: Instant) {

@@ -12,12 +12,14 @@
 //! | A proof | A cross's construction; the quick proofs; a glance for a solution; counts of jumps; a solution | `verdicts` |
 //! | A row of `finishes` | A solution; a proof; the enumerator, for all the finishes of that vacancy | `verdicts` |
 //! | The jump that lost | A tablebase; the enumerator, if it is quick; a solution from each position, the last first | `review` |
+//! | A game that is followed | What is remembered; a table of all that wins, or of odds, if one is quick; searches | `memory` |
 //! | A puzzle's rating | The exact search; the enumerator, if that outgrows its memory | `ratings` |
 //! | Anything with a survivor | Beams, for one solution; the exact search, within the enumerator's winning set | `survivor` |
 //!
 //! `worth` has the rules for when an enumeration is worth starting. Counts, tables and exports always enumerate, and
 //! `enumerate::plan` picks their method.
 
+mod memory;
 mod moves;
 mod ratings;
 mod review;
@@ -28,11 +30,12 @@ mod tests;
 mod verdicts;
 mod worth;
 
+pub(super) use memory::Memory;
 pub(super) use moves::{
     Found, Wanted, fewest_moves, fewest_moves_of_any, levels_by_moves, search_for_fewest_moves, walk_by_moves,
 };
 pub(super) use ratings::{Demands, Rater};
-pub(super) use review::{Judged, review};
+pub(super) use review::{Judged, Source, review};
 pub(super) use solutions::{search, solve};
 pub(super) use verdicts::{LastPegs, add_fewest_pegs, count_if_in_time, decide, hint, prove, verdict_of_row};
 pub(crate) use worth::names_a_route;

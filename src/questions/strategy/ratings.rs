@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
-use rayon::prelude::*;
 
 use super::moves::{Wanted, fewest_moves};
 use super::survivor;
@@ -15,6 +14,7 @@ use crate::check::play::is_solution;
 use crate::enumerate::values;
 use crate::error::{Result, unless_full};
 use crate::questions::answers::Puzzle;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::runtime::{Budget, Context, Deadline};
 use crate::search::bounded::Bounds;
 use crate::search::exact::{Best, Explorer, Game, State, Table};
@@ -71,7 +71,7 @@ impl<'a> Rater<'a> {
         context: &'b Context,
     ) -> Result<impl Iterator<Item = Result<Option<Puzzle>>> + 'b> {
         unless_full(self.grow_table(budget))?;
-        let (this, threads) = (&*self, rayon::current_num_threads() as u64);
+        let (this, threads) = (&*self, parallel::current_num_threads() as u64);
         let bytes = SEARCH_BYTES.min(budget.free() / 2 / threads);
         let search = |&start: &u128| {
             let (budget, known) =

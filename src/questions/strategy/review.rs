@@ -6,17 +6,47 @@ use rustc_hash::FxHashSet;
 
 use super::solutions::search;
 use super::verdicts::search_each_jump;
-use super::worth::{Approach, DEFAULT_TIME, FORECAST_ERROR, begin, names_a_route};
+use super::worth::{Approach, DEFAULT_TIME, begin, names_a_route, quick_seconds};
 use crate::board::{Jump, Problem};
 use crate::check::play::is_solution;
 use crate::enumerate::{self, Scope, Sets};
-use crate::error::{Result, unless_full, unless_stopped};
+use crate::error::{Error, Result, unless_full, unless_stopped};
 use crate::runtime::{Context, lock};
 use crate::search::outcome::disagreement;
 use crate::tablebase::Tablebase;
 
-/// An enumeration settles every position at once. It goes first if it is expected to take no more seconds than these.
-const QUICK: f64 = 2.0;
+/// What knows the verdicts of some positions, with no search.
+pub(crate) trait Source {
+    fn verdict(&self, position: u128) -> Result<Option<bool>>;
+
+    /// The error for verdicts that contradict one another.
+    fn contradiction(&self) -> Error {
+        disagreement()
+    }
+
+    /// Each legal jump, with what is known of the position after it.
+    fn choices(&self, problem: &Problem) -> Result<Vec<(Jump, Option<bool>)>> {
+        let choice = |jump: Jump| Ok((jump, self.verdict(problem.start().bits() ^ jump.mask())?));
+        problem.legal_jumps().into_iter().map(choice).collect()
+    }
+}
+
+impl Source for Tablebase {
+    fn verdict(&self, position: u128) -> Result<Option<bool>> {
+        Tablebase::verdict(self, position)
+    }
+
+    fn contradiction(&self) -> Error {
+        self.misleading()
+    }
+}
+
+/// The winning positions near a game, if they have been found.
+impl Source for Option<FxHashSet<u128>> {
+    fn verdict(&self, position: u128) -> Result<Option<bool>> {
+        Ok(self.as_ref().map(|winning| winning.contains(&position)))
+    }
+}
 
 /// `None` stands for what was not settled in the time.
 pub(crate) struct Judged {
@@ -26,11 +56,11 @@ pub(crate) struct Judged {
     pub choices: Vec<(Jump, Option<bool>)>,
 }
 
-/// The jumps are legal. A tablebase, if one is given, must be for the problem's board and finish.
+/// The jumps are legal. A source, if one is given, must be for the problem's board and finish.
 pub(crate) fn review(
     problem: &Problem,
     jumps: &[Jump],
-    tablebase: Option<&Tablebase>,
+    source: Option<&dyn Source>,
     context: &Context,
 ) -> Result<Judged> {
     if is_solution(problem, jumps) {
@@ -39,14 +69,13 @@ pub(crate) fn review(
     problem.board().require_packed("judge a game on")?;
     let context = &context.within_by_default(DEFAULT_TIME);
     let game = Vec::from_iter((0..=jumps.len()).map(|made| problem.played(&jumps[..made])));
-    let looked_up = |position: u128| tablebase.map_or(Ok(None), |tablebase| tablebase.verdict(position));
-    let listed =
-        if looked_up(problem.start().bits())?.is_none() { winning_near(&game, context)? } else { None };
-    let known = |position: u128| {
-        listed.as_ref().map_or_else(|| looked_up(position), |listed| Ok(Some(listed.contains(&position))))
-    };
+    let is_known =
+        source.map(|source| source.verdict(problem.start().bits())).transpose()?.flatten().is_some();
+    let near = if is_known { None } else { winning_near(&game, context)? };
+    let source = source.filter(|_| near.is_none()).unwrap_or(&near);
 
-    let mut winning = game.iter().map(|problem| known(problem.start().bits())).collect::<Result<Vec<_>>>()?;
+    let mut winning =
+        game.iter().map(|problem| source.verdict(problem.start().bits())).collect::<Result<Vec<_>>>()?;
     // The later a position, the easier it is. The second round gives the hard ones what the easy ones left.
     for made in (0..game.len()).rev().chain((0..game.len()).rev()) {
         spread(&mut winning)?;
@@ -59,14 +88,11 @@ pub(crate) fn review(
     let Some(made) = winning.windows(2).position(|pair| pair == [Some(true), Some(false)]) else {
         return Ok(Judged { winning, choices: Vec::new() });
     };
-    let (before, lost) = (&game[made], jumps[made]);
-    let choice = |jump: Jump| {
-        Ok((jump, if jump == lost { Some(false) } else { known(before.start().bits() ^ jump.mask())? }))
-    };
-    let mut choices = before.legal_jumps().into_iter().map(choice).collect::<Result<Vec<_>>>()?;
+    let (before, mut choices) = (&game[made], source.choices(&game[made])?);
+    choices.iter_mut().filter(|choice| choice.0 == jumps[made]).for_each(|choice| choice.1 = Some(false));
     search_each_jump(before, &mut choices, context)?;
     match choices.iter().all(|&(_, wins)| wins == Some(false)) && !is_solution(before, &[]) {
-        true => Err(tablebase.map_or_else(disagreement, Tablebase::misleading)),
+        true => Err(source.contradiction()),
         false => Ok(Judged { winning, choices }),
     }
 }
@@ -89,8 +115,10 @@ fn winning_near(game: &[Problem], context: &Context) -> Result<Option<FxHashSet<
     let Some(plan) = unless_full(enumerate::plan_sets(problem, Scope::Winning, context))? else {
         return Ok(None);
     };
-    let most = context.deadline.left().map_or(QUICK, |left| QUICK.min(left.as_secs_f64() / FORECAST_ERROR));
-    if plan.estimate.seconds > most && !plan.is_settled() && !names_a_route(&context.options) {
+    if plan.estimate.seconds > quick_seconds(context)
+        && !plan.is_settled()
+        && !names_a_route(&context.options)
+    {
         return Ok(None);
     }
     begin(Approach::Enumeration, context);

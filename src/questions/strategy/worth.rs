@@ -14,6 +14,8 @@ pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(60);
 pub(super) const LONGEST_UNASKED: f64 = 1800.0;
 /// A forecast can be wrong by this factor, either way.
 pub(super) const FORECAST_ERROR: f64 = 3.0;
+/// The most seconds of an enumeration that counts as quick.
+const QUICK: f64 = 2.0;
 /// Beams take half of the free memory by default, up to this.
 const MOST_FOR_BEAMS: u64 = 4 << 30;
 /// Planning an enumeration is not worth it before the beams have cost so many seconds.
@@ -74,6 +76,11 @@ pub(super) fn seconds(
 /// As [`seconds`], for an enumeration that gives every winning position a value.
 pub(super) fn seconds_for_values(problem: &Problem, context: &Context) -> Result<f64> {
     seconds(problem, context, |context| values::plan(problem, Scope::Winning, context))
+}
+
+/// An enumeration settles every position at once. It goes before any search if it is expected to take no longer than this.
+pub(super) fn quick_seconds(context: &Context) -> f64 {
+    context.deadline.left().map_or(QUICK, |left| QUICK.min(left.as_secs_f64() / FORECAST_ERROR))
 }
 
 /// Whether to start an enumeration that is forecast to take so long.

@@ -3,8 +3,6 @@
 use svg::Document;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text, Title};
 
-use std::collections::BTreeSet;
-
 use crate::board::listed::Point;
 use crate::board::{Board, Cell, Finish, Hole, Jump, Lattice, Notation, Problem, Style};
 use crate::report::layout;
@@ -53,10 +51,8 @@ impl<'a> Layout<'a> {
         layout
     }
 
-    fn place(&self, (x, y): Cell) -> (f64, f64) {
-        let (x, y) = (f64::from(x), f64::from(y));
-        let (x, y) =
-            if self.board.lattice() == Lattice::Triangular { (x - y / 2.0, y * 0.875) } else { (x, y) };
+    fn place(&self, cell: Cell) -> (f64, f64) {
+        let [x, y] = layout::on_lattice(self.board.lattice(), cell);
         (self.origin.0 + x * PITCH, self.origin.1 + y * PITCH)
     }
 
@@ -65,27 +61,6 @@ impl<'a> Layout<'a> {
             Some([x, y]) => (self.origin.0 + (x * PITCH).round(), self.origin.1 + (y * PITCH).round()),
             None => self.place(self.board.cell(hole)),
         }
-    }
-
-    /// The pairs of holes that a line joins.
-    fn links(&self) -> BTreeSet<[Hole; 2]> {
-        let board = self.board;
-        if board.is_listed() {
-            let ends = board
-                .jumps()
-                .iter()
-                .flat_map(|jump| [jump.from, jump.to].map(|end| [end.min(jump.over), end.max(jump.over)]));
-            return ends.collect();
-        }
-        let next = |hole: Hole| {
-            let (column, row) = board.cell(hole);
-            board
-                .lattice()
-                .steps()
-                .iter()
-                .filter_map(move |(dx, dy)| Some([hole, board.at((column + dx, row + dy))?]))
-        };
-        board.holes().flat_map(next).collect()
     }
 
     /// The outline of a jump's arrow, as the data of a path. It passes through the jumped hole, and stops short of its end
@@ -123,7 +98,7 @@ impl<'a> Layout<'a> {
         };
         let dots = String::from_iter(self.board.holes().map(|hole| format!("M{}h0", at(hole))));
         let lines = String::from_iter(
-            self.links().into_iter().map(|[one, other]| format!("M{}L{}", at(one), at(other))),
+            layout::links(self.board).into_iter().map(|[one, other]| format!("M{}L{}", at(one), at(other))),
         );
         let stroke = |data: &str, colour: &str, width: f64| {
             Path::new()

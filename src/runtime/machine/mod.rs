@@ -11,8 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use web_time::Instant;
 
-/// Whether threads can be started, which they cannot on WebAssembly.
-pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+pub(crate) use system::{SYSTEM, System};
 
 /// The memory that this process can use without swapping or being killed.
 pub(crate) fn available_memory() -> u64 {
@@ -42,7 +41,7 @@ pub(crate) fn cores() -> usize {
 
 /// Idle threads search one another for work, so thousands of them on a few cores never get to any.
 pub(super) fn most_threads() -> usize {
-    if HAS_THREADS { (8 * cores()).max(64) } else { 1 }
+    if SYSTEM.is_some() { (8 * cores()).max(64) } else { 1 }
 }
 
 /// The free memory and the cores. To find them out takes longer than to answer a small problem, so they are cached for
@@ -147,7 +146,7 @@ pub(crate) fn thread_seconds() -> f64 {
 
 /// A folder for nameless spill files. A spill to a RAM disk would break the memory budget, so those are passed over.
 pub(crate) fn spill_folder() -> PathBuf {
-    if cfg!(target_family = "wasm") {
+    if SYSTEM.is_none() {
         return "this platform".into();
     }
     let cache = std::env::var_os("HOME").map(|home| PathBuf::from(home).join(".cache"));

@@ -1,5 +1,10 @@
 //! WebAssembly has no operating system to ask, and no disk, so a job that would spill is refused.
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum System {}
+
+pub(crate) const SYSTEM: Option<System> = None;
+
 pub(super) fn free_memory() -> Option<u64> {
     None
 }

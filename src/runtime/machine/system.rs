@@ -2,6 +2,13 @@
 
 use std::path::Path;
 
+/// Stands for an operating system, with its threads, files and GPUs. On WebAssembly the type has no value, so the compiler
+/// leaves out the code of whatever holds one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct System;
+
+pub(crate) const SYSTEM: Option<System> = Some(System);
+
 pub(super) fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();

@@ -1,7 +1,6 @@
 //! A beam search for a play of few moves, from one end, a jump at a time.
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::bound::DEAD;
 use super::expansion::heaviest;
@@ -14,6 +13,7 @@ use super::setup::Setup;
 use crate::board::play::Play;
 use crate::board::word::Word;
 use crate::error::Result;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::search::ends::End;
 
 /// Scores are in fixed point, and this is one move.
@@ -60,7 +60,7 @@ pub(super) struct Beam<'a, W> {
 impl<W: Word> Beam<'_, W> {
     /// About the bytes for each unit of width: the trail, two levels, and each thread's children.
     pub fn bytes_for_each(setup: &Setup<W>) -> f64 {
-        let children = (8 * rayon::current_num_threads()) * size_of::<Child>();
+        let children = (8 * parallel::current_num_threads()) * size_of::<Child>();
         (8 * setup.ends.length() + 2 * size_of::<Node<W>>() + children) as f64
     }
 
@@ -85,7 +85,7 @@ impl<W: Word> Beam<'_, W> {
         let heaviest = heaviest(self.setup, self.end.opposite(), &targets);
         let floors = std::array::from_fn(|lane| self.setup.whole[lane] - heaviest[lane]);
         for depth in trail.len() + 1..=ends.length() {
-            let threads = rayon::current_num_threads();
+            let threads = parallel::current_num_threads();
             let parts = (0..threads)
                 .into_par_iter()
                 .map(|thread| children(self, &level, (thread, threads), depth, &floors));

@@ -10,6 +10,7 @@ use super::lookup::{Distances, Lookup, MOST};
 use super::pattern::View;
 use crate::board::word::{Permutation, Word, ones};
 use crate::error::Result;
+use crate::runtime::parallel;
 use crate::runtime::{Budget, Lease, Words};
 use crate::search::ends::{End, Ends};
 
@@ -30,7 +31,7 @@ impl DatabaseSum {
         let table = |view: &View| {
             let _lease = budget.reserve(2 * (view.scratch() + view.patterns() as u64))?;
             let fill = |end| view.fill(ends, end, budget.deadline());
-            let (start, finish) = rayon::join(|| fill(End::Start), || fill(End::Finish));
+            let (start, finish) = parallel::join(|| fill(End::Start), || fill(End::Finish));
             let mut words = Words::used(view.patterns().div_ceil(4));
             let both = start?.into_iter().zip(finish?).map(Distances::from);
             bytemuck::cast_slice_mut(&mut words).iter_mut().zip(both).for_each(|(slot, both)| *slot = both);

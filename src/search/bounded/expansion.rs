@@ -7,7 +7,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bound::DEAD;
@@ -19,6 +18,7 @@ use super::table::Batch;
 use crate::board::word::Word;
 use crate::error::Result;
 use crate::runtime::Lease;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::search::ends::End;
 
 /// The positions that a thread expands at once.
@@ -147,7 +147,7 @@ impl<W: Word> Expansion<'_, W> {
             }
         };
         let threads =
-            if bucket.cost < SHARED_COST { 1 } else { rayon::current_num_threads().min(chunks.len()) };
+            if bucket.cost < SHARED_COST { 1 } else { parallel::current_num_threads().min(chunks.len()) };
         let workers: Vec<Worker<W>> = (0..threads).into_par_iter().map(work).collect::<Result<_>>()?;
 
         let mut successors = Successors { buckets: Vec::new(), meetings: Vec::new(), moves_made: 0 };

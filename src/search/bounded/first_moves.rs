@@ -1,6 +1,5 @@
 //! Walks the first levels a whole move at a time, which a board too large to enumerate still allows.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::mover::{Head, Mover};
@@ -10,6 +9,7 @@ use crate::board::rules::Rules;
 use crate::board::word::{Word, at_width};
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::runtime::Budget;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::search::ends::End;
 use crate::units::{counted, size};
 
@@ -76,7 +76,7 @@ pub(crate) fn forecast(problem: &Problem, depth: usize, budget: &Budget) -> Resu
     Ok(Forecast {
         positions: orbits * problem.start_symmetries().len() as f64,
         bytes: orbits * BYTES_A_BYTE * word as f64,
-        seconds: orbits * SECONDS_AN_ORBIT / rayon::current_num_threads() as f64,
+        seconds: orbits * SECONDS_AN_ORBIT / parallel::current_num_threads() as f64,
     })
 }
 

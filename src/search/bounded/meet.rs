@@ -4,7 +4,6 @@
 use std::array::from_fn;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::pagodas;
 use super::table::{Batch, Table};
@@ -14,6 +13,7 @@ use crate::board::{Hole, Jump};
 use crate::error::{Result, unless_full, unless_stopped};
 use crate::invariant::filter::PagodaFilter;
 use crate::invariant::pruner::Pruner;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Lease};
 use crate::search::ends::{End, Ends};
 use crate::search::outcome::{Outcome, disagreement};
@@ -85,7 +85,7 @@ fn walk<W: Word>(ends: &Ends, mut most: usize, budget: &Budget) -> Result<Outcom
         let others = sides[usize::from(is_forward && mirror.is_none())].open.par_iter();
         let floors =
             others.map(|(positions, _)| positions.iter().map(lightest).fold([i16::MAX; LANES], lighter));
-        let floors = floors.reduce(|| [i16::MAX; LANES], lighter);
+        let floors = floors.reduce_with(lighter).unwrap_or([i16::MAX; LANES]);
         let (side, table) = (&mut sides[usize::from(!is_forward)], Table::new(budget)?);
         let Some(left) = most.checked_sub(size(side)) else { return Ok(Outcome::GaveUp) };
         let chunks = side.open.par_iter().flat_map(|(positions, _)| positions.par_chunks(CHUNK));

@@ -14,6 +14,7 @@ use crate::invariant::goal::Goal;
 use crate::invariant::pruner::Pruner;
 use crate::invariant::weights::Relaxation;
 use crate::runtime::Deadline;
+use crate::runtime::parallel;
 use crate::search::ends::{End, Ends};
 
 /// The linear programs of each end in a round.
@@ -73,7 +74,7 @@ pub(super) fn for_both_ends(
             suspects.into_iter().flat_map(against).map(floored).collect::<Vec<Candidate>>()
         };
         let [first, second] = [random.fork(), random.fork()];
-        let (forward, backward) = rayon::join(|| draw(End::Start, first), || draw(End::Finish, second));
+        let (forward, backward) = parallel::join(|| draw(End::Start, first), || draw(End::Finish, second));
         pool.extend(forward.into_iter().chain(backward));
         let mut samples = walks.map(|walk| walk.sample);
         for _ in 0..(most - chosen.len()).div_ceil(rounds - round) {

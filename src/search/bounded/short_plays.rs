@@ -18,6 +18,7 @@ use crate::board::rules::Rules;
 use crate::board::word::Word;
 use crate::error::Result;
 use crate::runtime::Budget;
+use crate::runtime::parallel;
 use crate::search::ends::{End, Ends};
 
 /// The steps of a round: lessons, which are batches of training games at a falling rate; a whole pass from each end;
@@ -132,7 +133,7 @@ impl<'a, W: Word> ShortPlays<'a, W> {
         let train =
             |learner: &mut Learner<W>, others| learner.train(games as usize, rate, others, setup.budget);
         let ([start, finish], [forward, backward]) = (&mut self.learners, &self.openings);
-        let (forward, backward) = rayon::join(|| train(start, backward), || train(finish, forward));
+        let (forward, backward) = parallel::join(|| train(start, backward), || train(finish, forward));
         (self.openings, self.pace[0]) = ([forward?, backward?], began.elapsed().as_secs_f64() / games);
         Ok(())
     }

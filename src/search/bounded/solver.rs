@@ -17,6 +17,7 @@ use crate::board::rules::Rules;
 use crate::board::word::Word;
 use crate::error::{Error, Result, unless_full};
 use crate::runtime::Budget;
+use crate::runtime::parallel;
 use crate::search::ends::{End, Ends};
 use crate::search::outcome::Shortfall;
 
@@ -125,7 +126,7 @@ impl<'a, W: Word> Solver<'a, W> {
     }
 
     fn seconds(&self, work: f64) -> f64 {
-        let prior = (1e6, 1e6 * SECONDS_A_MOVE / rayon::current_num_threads() as f64);
+        let prior = (1e6, 1e6 * SECONDS_A_MOVE / parallel::current_num_threads() as f64);
         work * (self.searched.1 + prior.1) / (self.searched.0 + prior.0)
     }
 

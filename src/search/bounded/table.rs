@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use crate::board::word::Word;
 use crate::error::Result;
+use crate::runtime::parallel;
 use crate::runtime::{Budget, Lease, Words, lock, machine};
 
 const SHARD_BITS: u32 = 5;
@@ -110,7 +111,7 @@ impl<W: Word> Batch<W> {
             (self.sorted[*next], *next) = (entry, *next + 1);
         }
         // Threads begin at different shards, so that they do not queue behind each other.
-        let (first, sorted) = (rayon::current_thread_index().unwrap_or(0) * 17, &self.sorted);
+        let (first, sorted) = (parallel::current_thread_index().unwrap_or(0) * 17, &self.sorted);
         (first..first + SHARDS)
             .map(move |shard| (shard % SHARDS, &sorted[ends[shard % SHARDS]..ends[shard % SHARDS + 1]]))
             .filter(|(_, entries)| !entries.is_empty())

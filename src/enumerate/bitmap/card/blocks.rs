@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::kernels::cells;
 use super::tables::Tables;
 use crate::enumerate::bitmap::bundle::Bundle;
@@ -11,6 +9,7 @@ use crate::enumerate::bitmap::directory::{Directory, OnHost};
 use crate::enumerate::walk::level::{OnCard, Split};
 use crate::error::Result;
 use crate::gpu::{Buffer, Call, Downloads, Gpu, Jobs, Stream};
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Lease, Words};
 use crate::store::PageWriter;
 
@@ -65,7 +64,7 @@ pub(crate) struct Segment {
 }
 
 pub(crate) struct Blocks {
-    pub(crate) gpu: Arc<Gpu>,
+    pub(crate) gpu: Gpu,
     pub(crate) tables: Arc<Tables>,
     pub(crate) segments: Vec<Segment>,
     /// In order of key. Once the level is counted, the empty ones are left out.
@@ -76,7 +75,7 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub(crate) fn new(gpu: &Arc<Gpu>, tables: &Arc<Tables>) -> Self {
+    pub(crate) fn new(gpu: &Gpu, tables: &Arc<Tables>) -> Self {
         let (segments, placed, samples) = Default::default();
         Self { gpu: gpu.clone(), tables: tables.clone(), segments, placed, samples, _listed: None }
     }

@@ -17,8 +17,6 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use rayon::prelude::*;
-
 use self::turnstile::Turnstile;
 use self::views::ViewBacking;
 use self::work::Work;
@@ -27,6 +25,7 @@ use super::geometry::jumps::Jumps;
 use super::geometry::slab::{self, Slab};
 use super::writer::BlockWriter;
 use crate::error::Result;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::runtime::{Words, lock};
 
 pub(super) use seeds::{blocks_of, complement, seed};
@@ -45,7 +44,7 @@ pub(super) fn advance(
     view_buffers: &ViewBuffers,
     writer: &BlockWriter,
 ) -> Result<()> {
-    let (from, threads, budget) = (job.from.host, rayon::current_num_threads(), &job.session.budget);
+    let (from, threads, budget) = (job.from.host, parallel::current_num_threads(), &job.session.budget);
     (0..2).for_each(|rows| jumps.of(job.space, rows).pair_rows(job.space));
     let slabs = in_order(job, jumps);
     if job.session.team.size() > 1 {

@@ -9,8 +9,6 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use super::views::{Received, ViewBacking};
 use super::work::{HALVES, Work};
 use super::{PRIVATE_BYTES, has_room};
@@ -20,6 +18,7 @@ use crate::enumerate::bitmap::geometry::slab::{Slab, Source};
 use crate::enumerate::bitmap::kernels::rows::warm;
 use crate::enumerate::bitmap::writer::BlockWriter;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::{self, prelude::*};
 use crate::runtime::{Words, lock};
 
 /// A rank takes a further slab into a round while it has less than this for each thread. More would leave the cache.
@@ -36,7 +35,8 @@ pub(super) fn advance(job: &Advance, slabs: &[Slab], writer: &BlockWriter) -> Re
     let wanted =
         |id: u64| within.as_ref().is_none_or(|ids| ids[job.owners.of_block(id)].binary_search(&id).is_ok());
 
-    let (largest, threads) = (bytes.iter().copied().max().unwrap_or(0), rayon::current_num_threads() as u64);
+    let (largest, threads) =
+        (bytes.iter().copied().max().unwrap_or(0), parallel::current_num_threads() as u64);
     let private = largest <= PRIVATE_BYTES && largest * threads <= session.budget.limit() / 16;
     let enough = if private { (largest * (threads - 1)).max(ROUND_BYTES * threads) } else { ROUND_BYTES };
     let enough = team.least(enough.min(session.budget.limit() / 16))?;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use crate::cluster::Message;
 use crate::enumerate::bitmap::advance::Advance;
 use crate::enumerate::bitmap::block::{Block, Shape};
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::bitmap::writer::BlockWriter;
 use crate::error::Result;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Words, lock};
 
 /// The blocks of a list of positions, by their ids.

@@ -1,9 +1,8 @@
 //! The threads that work on one slab.
 
-use rayon::prelude::*;
-
 use crate::error::Result;
 use crate::runtime::Deadline;
+use crate::runtime::parallel::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct SlabThreads<'a> {

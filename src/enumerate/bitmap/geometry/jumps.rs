@@ -2,12 +2,11 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::side::LocalJump;
 use super::space::Space;
 use crate::enumerate::bitmap::kernels::rows::{BAND_ROWS, PairLists, Pairs};
 use crate::enumerate::walk::direction::Direction;
+use crate::runtime::parallel::prelude::*;
 
 /// Each side's jumps in one direction, made when the side first serves as rows.
 pub(crate) struct Jumps {

@@ -6,6 +6,7 @@ use super::transform::{self, Map, Ordinals, Transform};
 use crate::board::word::{Permutation, low_bits, ones};
 use crate::board::{Board, Problem};
 use crate::enumerate::bitmap::block::Shape;
+use crate::runtime::parallel;
 
 const BATCH: usize = 4096;
 /// No part of a cut has more holes.
@@ -42,7 +43,7 @@ impl Space {
     pub fn new(problem: &Problem, cut: Cut) -> Self {
         let (board, side) = (problem.board(), |side: usize| Side::new(&cut, cut.sides[side]));
         let (sides, middle): ([Side; 2], _) =
-            (rayon::join(|| side(0), || side(1)).into(), Part::new(cut.middle));
+            (parallel::join(|| side(0), || side(1)).into(), Part::new(cut.middle));
         let on_positions: Vec<Permutation<u64>> = cut
             .symmetries
             .iter()

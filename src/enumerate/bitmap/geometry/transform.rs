@@ -1,10 +1,9 @@
 //! A symmetry, or taking complements, as it acts on blocks: it renames them and reorders their rows and columns.
 
-use rayon::prelude::*;
-
 use super::side::{Part, Side};
 use crate::enumerate::bitmap::block::{Shape, words_of};
 use crate::enumerate::bitmap::kernels::transpose::transpose;
+use crate::runtime::parallel::prelude::*;
 
 /// The rows of any block, left as they are.
 static IN_ORDER: [u16; 1 << 16] = {

@@ -2,7 +2,6 @@
 
 use std::iter::once;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::numbering::Numbering;
@@ -16,6 +15,7 @@ use crate::enumerate::bitmap::card::tables::Tables;
 use crate::enumerate::bitmap::kernels::rows::or_all;
 use crate::error::Result;
 use crate::gpu::{Buffer, Call, Downloads, Jobs, Stream};
+use crate::runtime::parallel::prelude::*;
 use crate::store::{PageWriter, Parked};
 
 /// A share of a block in the outbox, and whether it completes the block.

@@ -13,8 +13,6 @@ pub(super) mod twins;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use self::builder::{Arrivals, Builder};
 use self::numbering::Numbering;
 use self::round::OpenSlab;
@@ -32,6 +30,7 @@ use super::geometry::space::Space;
 use crate::enumerate::walk::enumerator::Workload;
 use crate::error::Result;
 use crate::gpu::{Gpu, Stream};
+use crate::runtime::parallel::prelude::*;
 
 use super::card::blocks::Blocks;
 pub(super) use checker::Checker;
@@ -71,27 +70,21 @@ impl SetUp {
 
     /// Tests the kernels, and starts to allocate the buffers. That comes last, since no other buffer can be allocated
     /// while a large one is.
-    pub fn tested(
-        self,
-        gpu: &Arc<Gpu>,
-        stream: &mut Stream,
-        space: &Space,
-        workload: Workload,
-    ) -> Result<Self> {
+    pub fn tested(self, gpu: &Gpu, stream: &mut Stream, space: &Space, workload: Workload) -> Result<Self> {
         let level = self.test_level(gpu, stream, space)?;
         let (makes, checks) = twins::test(stream, space, &level, workload)?;
         stream.order(self.buffer_words, self.buffers, self.is_uniform);
         Ok(Self { makes, checks, ..self })
     }
 
-    pub fn test_level(&self, gpu: &Arc<Gpu>, stream: &mut Stream, space: &Space) -> Result<TestLevel> {
+    pub fn test_level(&self, gpu: &Gpu, stream: &mut Stream, space: &Space) -> Result<TestLevel> {
         TestLevel::new(stream, space, Blocks::new(gpu, &self.tables))
     }
 }
 
 /// A GPU on which the kernels that make a level have passed their tests.
 pub(super) struct Card {
-    gpu: Arc<Gpu>,
+    gpu: Gpu,
     set_up: Arc<SetUp>,
 }
 
@@ -125,7 +118,7 @@ fn last_uses(slabs: &[Slab], old: &[Place], on_host: usize) -> Vec<(usize, usize
 
 impl Card {
     /// Fails if the card's failures leave it no way to make a level.
-    pub fn new(gpu: &Arc<Gpu>, stream: &Stream, set_up: Arc<SetUp>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, stream: &Stream, set_up: Arc<SetUp>) -> Result<Self> {
         match set_up.makes {
             true => Ok(Self { gpu: gpu.clone(), set_up }),
             false => Err(stream.no_route("bitmap")),

@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::board::word::{Permutation, ones};
 use crate::enumerate::bitmap::Cut;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::enumerate::walk::direction::Direction;
 use crate::runtime::machine::prefetch;
+use crate::runtime::parallel::prelude::*;
 
 /// The cells whose jumps are listed at once.
 pub(super) const BATCH: usize = 128;

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::lines::Lines;
 use crate::board::Symmetry;
 use crate::board::orbits::Orbits;
 use crate::enumerate::walk::sorted::Sink;
+use crate::runtime::parallel::prelude::*;
 use crate::runtime::{Budget, Lease, Words};
 
 /// Some lines, whose cells are in no order.

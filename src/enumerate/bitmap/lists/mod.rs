@@ -21,8 +21,6 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 pub(crate) use self::both_ends::{BothEnds, ListForecast};
 use self::distinct::{Marks, Room};
 use self::lines::Lines;
@@ -35,6 +33,7 @@ use crate::enumerate::walk::sorted::Sink;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::error::Result;
+use crate::runtime::parallel::{self, prelude::*};
 use crate::runtime::{Lease, Status, lock};
 
 /// The most bytes for each cell of the widest winning level: to make it, and later to sum the paths to it.
@@ -77,7 +76,7 @@ impl<'a> Lister<'a> {
         problem: &'a Problem,
         space: std::sync::Arc<Space>,
     ) -> Option<Self> {
-        let threads = rayon::current_num_threads();
+        let threads = parallel::current_num_threads();
         let bytes = space.cut.list_bytes(threads).filter(|&bytes| bytes <= session.budget.limit() / 4)?;
         let (lines, _tables) = (Lines::new(space), session.budget.lease(bytes));
         let new = |_| {

@@ -16,6 +16,7 @@ use crate::enumerate::walk::driver::failed_check;
 use crate::enumerate::walk::sorted::Source;
 use crate::error::Result;
 use crate::runtime::lock;
+use crate::runtime::parallel;
 
 /// What a step is to make.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ impl Lister<'_> {
     pub(super) fn list(&self, positions: Source) -> Result<List> {
         let post = Post::new(&self.lines, &self.session.budget);
         positions(&|batch| {
-            let scratch = &self.scratch[rayon::current_thread_index().unwrap_or(0) % self.scratch.len()];
+            let scratch = &self.scratch[parallel::current_thread_index().unwrap_or(0) % self.scratch.len()];
             let outbox = &mut lock(scratch).outbox;
             for (&position, side) in batch.iter().flat_map(|position| [(position, 0), (position, 1)]) {
                 self.lines.places(side, position as u64, |line, cell| post.send(outbox, line, cell, &[]));

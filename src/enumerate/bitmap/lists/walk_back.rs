@@ -3,8 +3,6 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::list::List;
 use super::within::Within;
 use super::{Lister, WINNING_CELL_BYTES, WinningLists};
@@ -16,6 +14,7 @@ use crate::enumerate::bitmap::kernels::rows::{and_all, count};
 use crate::enumerate::walk::direction::Direction;
 use crate::enumerate::walk::stage::Stage;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 impl<'a> Lister<'a> {

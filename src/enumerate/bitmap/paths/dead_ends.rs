@@ -1,13 +1,13 @@
 //! Finds the positions of a level that have no jump.
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::level::Counted;
 use crate::board::Jump;
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::digits::value;
 use crate::enumerate::bitmap::geometry::space::Space;
+use crate::runtime::parallel::prelude::*;
 
 /// The number of dead ends, their images included, and the paths to them.
 pub(super) fn of(space: &Space, level: &Counted) -> (u64, BigUint) {
@@ -34,5 +34,5 @@ pub(super) fn of(space: &Space, level: &Counted) -> (u64, BigUint) {
         (found * space.copies(shape), paths * space.copies(shape))
     };
     let blocks = level.directory.ids().par_iter().enumerate().map(of_block);
-    blocks.reduce(Default::default, |one, other| (one.0 + other.0, one.1 + other.1))
+    blocks.reduce_with(|one, other| (one.0 + other.0, one.1 + other.1)).unwrap_or_default()
 }

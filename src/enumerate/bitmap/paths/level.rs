@@ -2,7 +2,6 @@
 
 use multiversion::multiversion;
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use crate::enumerate::bitmap::block::Shape;
 use crate::enumerate::bitmap::bundle::{Bundle, Entry};
@@ -11,6 +10,7 @@ use crate::enumerate::bitmap::directory::Directory;
 use crate::enumerate::bitmap::geometry::space::Space;
 use crate::error::Result;
 use crate::runtime::Words;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// A position's row and column in its block.
@@ -96,7 +96,8 @@ impl Counted {
         self.counts
             .par_iter_mut()
             .map(|counts| carry(counts, self.digits))
-            .try_reduce(|| 0, |a, b| Some(a.max(b)))
+            .reduce_with(|a, b| Some(a?.max(b?)))
+            .unwrap_or(Some(0))
     }
 }
 

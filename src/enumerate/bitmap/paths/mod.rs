@@ -12,7 +12,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use self::level::{Cell, Counted};
 use self::slab::{Rules, Scratch, Step, sum_slab};
@@ -29,6 +28,7 @@ use crate::enumerate::walk::session::Session;
 use crate::enumerate::walk::stage::Stage;
 use crate::enumerate::walk::tally::Tally;
 use crate::error::{Error, Result};
+use crate::runtime::parallel::{self, prelude::*};
 use crate::runtime::{Lease, Status, Words, lock};
 use crate::store::PageStore;
 
@@ -43,7 +43,7 @@ pub(super) fn memory<'a>(levels: impl DoubleEndedIterator<Item = &'a PageStore<B
         positions(level) * (4 + 8 * digits::for_sum(3 * jumps) as u64)
     };
     let widest = (0..).zip(levels.rev()).map(bytes).max().unwrap_or(0);
-    2 * widest + widest * rayon::current_num_threads().min(30) as u64 / 10
+    2 * widest + widest * parallel::current_num_threads().min(30) as u64 / 10
 }
 
 /// The paths to each finish, and for a double check to each level. If `levels` stop at the middle, the one finish is
@@ -107,7 +107,8 @@ fn walk(
     let (whole, mut done) = (levels.iter().map(positions).sum::<u64>(), 0);
     let (steps, jumps) = (levels.len().saturating_sub(1), Jumps::new(Direction::Forward));
     let rules = &space.sides.each_ref().map(|side| Rules::all(space, side));
-    let scratch: Vec<Mutex<Scratch>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let scratch: Vec<Mutex<Scratch>> =
+        (0..parallel::current_num_threads()).map(|_| Mutex::default()).collect();
     let missing = || Error::check("the first level lacks a start; please report this");
 
     let mut last = Counted::new(space, &levels.pop().ok_or_else(missing)?, 1)?;

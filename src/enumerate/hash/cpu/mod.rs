@@ -8,14 +8,13 @@ mod tables;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use self::tables::Tables;
 use super::expander::{Emit, Expander, Expansion};
 use super::perfect::PerfectHash;
 use super::slices;
 use crate::board::word::Word;
 use crate::error::Result;
+use crate::runtime::parallel::{self, prelude::*};
 
 /// A probed shard may outgrow its largest source. Its tables take at most about this many times that source's bytes.
 const GROWTH: u64 = 24;
@@ -52,7 +51,7 @@ impl<W: Word> Expander<W> for CpuExpander {
         // A checkpoint may have larger pages than this budget would have made.
         let each = each.max(3 * bytes).max(1);
         let threads = (session.budget.limit().saturating_sub(shared) / each)
-            .clamp(1, rayon::current_num_threads() as u64);
+            .clamp(1, parallel::current_num_threads() as u64);
         let _scratch = session.reserve(shared + each * threads, from, "for the tables of this level")?;
         let done = AtomicUsize::new(0);
         let mut rest = job.targets;
@@ -114,5 +113,5 @@ fn bring_in<W: Word>(job: &Expansion<W>, targets: &[u64]) -> Result<usize> {
     budget.make_way(missing.iter().map(|&index| from.bytes(index)).sum());
     missing.into_par_iter().try_for_each(|index| from.load(index))?;
     // A shard whose sources do not fit together reads them one at a time.
-    Ok(served.max(rayon::current_num_threads()).min(targets.len()))
+    Ok(served.max(parallel::current_num_threads()).min(targets.len()))
 }

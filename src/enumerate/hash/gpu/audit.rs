@@ -8,6 +8,7 @@ use crate::board::word::Word;
 use crate::enumerate::walk::driver::failed_check;
 use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Stream};
+use crate::runtime::parallel::prelude::*;
 
 /// As in shaders/hash/audit.wgsl.
 pub(super) const STAYS: u32 = 2;
@@ -53,7 +54,7 @@ impl<W: Word> Filter<'_, W> {
         scan(stream, &filled.table, &mut heads.iter().map(|&(_, head)| (head, 0, 0)))?;
         let Some(Allowed::Shards(sources, host)) = &self.within else { return Ok(()) };
         let items = heads.iter().filter_map(|&(prefix, head)| Some((sources.find(prefix)?, head)));
-        sources.with_runs(stream, host, rayon::iter::once(items), |stream, segment, runs| {
+        sources.with_runs(stream, host, [items].into_par_iter(), |stream, segment, runs| {
             scan(
                 stream,
                 &segment.buffer,

@@ -49,7 +49,7 @@ pub(crate) use shards::Shards;
 
 /// A GPU that is set up for the hash method on one layout.
 pub(super) struct Card<W> {
-    gpu: Arc<Gpu>,
+    gpu: Gpu,
     layout: Arc<Layout<W>>,
     tables: Arc<Tables>,
     yields: Yields,
@@ -80,7 +80,7 @@ fn limbs<W: Word>(layout: &Layout<W>, count_bits: u32, total: &BigUint) -> usize
 }
 
 impl<W: Word> Card<W> {
-    pub fn new(gpu: &Arc<Gpu>, layout: &Arc<Layout<W>>, set_up: &SetUp) -> Self {
+    pub fn new(gpu: &Gpu, layout: &Arc<Layout<W>>, set_up: &SetUp) -> Self {
         Self {
             gpu: gpu.clone(),
             layout: layout.clone(),

@@ -7,7 +7,6 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::kernels::TILE;
@@ -18,6 +17,7 @@ use crate::enumerate::hash::Layout;
 use crate::enumerate::walk::driver::failed_check;
 use crate::error::Result;
 use crate::gpu::Stream;
+use crate::runtime::parallel::prelude::*;
 
 /// `PROBES` in shaders/hash/region.wgsl.
 pub(super) const LEAST_SLOTS: usize = 64;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::format::Format;
@@ -15,6 +14,7 @@ use crate::enumerate::walk::level::OnCard;
 use crate::error::Result;
 use crate::gpu::{Buffer, Downloads, Gpu, Stream};
 use crate::runtime::Lease;
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageWriter;
 
 /// A whole shard, in the units in which its slices are added up.
@@ -47,7 +47,7 @@ pub(super) struct Segment {
 }
 
 pub(crate) struct Shards<W> {
-    pub(super) gpu: Arc<Gpu>,
+    pub(super) gpu: Gpu,
     pub(super) layout: Arc<Layout<W>>,
     pub(super) format: Format,
     pub(super) segments: Vec<Segment>,

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::format::Format;
 use super::shards::{Run, Segment, Shards};
 use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
 use crate::error::Result;
 use crate::gpu::{Buffer, Stream};
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 enum Place {

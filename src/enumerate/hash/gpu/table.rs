@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::kernels::{self, EXPAND, SIFT, TILE};
 use super::passes::{Pass, Region, Transition};
@@ -13,6 +12,7 @@ use crate::board::word::Word;
 use crate::enumerate::hash::Shard;
 use crate::error::Result;
 use crate::gpu::{Buffer, Call, Jobs, Pending, Stream};
+use crate::runtime::parallel::prelude::*;
 use crate::store::PageStore;
 
 /// The parents that one workgroup tries a jump on.
@@ -210,7 +210,7 @@ impl FilledTable {
             .regions
             .iter()
             .filter_map(|region| Some((sources.find(region.shard.prefix.into())?, region)));
-        sources.with_runs(stream, host, rayon::iter::once(regions), |stream, segment, runs| {
+        sources.with_runs(stream, host, [regions].into_par_iter(), |stream, segment, runs| {
             let mut jobs = Jobs::default();
             for (run, region) in runs.iter().flatten() {
                 for (start, entries) in run.tiles() {

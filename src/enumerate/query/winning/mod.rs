@@ -20,6 +20,7 @@ use crate::enumerate::walk::session::{Session, Shared};
 use crate::enumerate::walk::stage::Stage;
 use crate::error::Result;
 use crate::invariant::filter::{self, PagodaFilter};
+use crate::runtime::parallel;
 
 /// A cell of a list costs about as much to walk back as so many bytes of blocks do.
 const BYTES_A_CELL: f64 = 64.0;
@@ -111,7 +112,7 @@ fn filters(session: &Session, problem: &Problem, plan: &Plan) -> [Vec<PagodaFilt
             session.deadline(),
         )
     };
-    let (forwards, back) = rayon::join(
+    let (forwards, back) = parallel::join(
         || choose(&starts, &plan.finishes),
         || choose(&complements(&plan.finishes), &complements(&starts)),
     );
