@@ -6,6 +6,7 @@
 """
 
 from . import _native
+from ._analysis import Analysis
 from ._devices import KernelTest, test_kernels
 from ._enumerate import Count, count, export, levels
 from ._errors import CheckError, DamagedError, Error, FileError, InputError, ResourceError, StoppedError
@@ -33,6 +34,7 @@ from ._tablebase import Tablebase
 
 __version__ = _native.VERSION
 __all__ = [
+    "Analysis",
     "Army",
     "CheckError",
     "Count",

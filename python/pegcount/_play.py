@@ -113,6 +113,14 @@ class Proof:
         return _native.explain(self.certificate, True)
 
 
+def _hint(fields: dict[str, Any]) -> Hint:
+    return Hint(**fields | {"jumps": [Prospect(**jump) for jump in fields["jumps"]]})
+
+
+def _review(fields: dict[str, Any]) -> Review:
+    return Review(**fields | {"replay": Replay(**fields["replay"])})
+
+
 def _game(board: Board | None, tablebase: Tablebase | Path | None) -> tuple[Board, _native.Tablebase | None]:
     if tablebase is None:
         return "english" if board is None else board, None
@@ -159,10 +167,7 @@ def hint(
 ) -> Hint:
     """Says which jumps still win after any `moves`. The usual board is the tablebase's, or English."""
     board, opened = _game(board, tablebase)
-    solvable, solutions, chance, jumps, seconds = answer(
-        _native.hint, board, moves=moves, tablebase=opened, **keywords
-    )
-    return Hint(solvable, solutions, chance, [Prospect(**fields) for fields in jumps], seconds)
+    return _hint(answer(_native.hint, board, moves=moves, tablebase=opened, **keywords))
 
 
 def replay(board: Board, moves: Moves, **keywords: Unpack[ProblemKeywords]) -> Replay:
@@ -179,8 +184,7 @@ def review(
 ) -> Review:
     """Plays the moves, and says which jump lost. A board of `None` is the tablebase's, or English."""
     board, opened = _game(board, tablebase)
-    fields = answer(_native.review, board, moves, tablebase=opened, **keywords)
-    return Review(**fields | {"replay": Replay(**fields["replay"])})
+    return _review(answer(_native.review, board, moves, tablebase=opened, **keywords))
 
 
 def finishes(

@@ -1,6 +1,7 @@
 //! `pegcount._native`: problems and positions, and each question as a job that gives plain dicts.
 //! The package's own modules give those their signatures and their types.
 
+mod analysis;
 mod devices;
 mod errors;
 mod games;
@@ -10,10 +11,13 @@ mod keywords;
 mod problem;
 mod puzzles;
 mod questions;
+mod review;
 mod tablebase;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::analysis::Analysis;
     #[pymodule_export]
     use crate::devices::test_kernels;
     #[pymodule_export]
@@ -25,9 +29,11 @@ mod _native {
     #[pymodule_export]
     use crate::problem::{Position, Problem, draw_play, restore_position, restore_problem};
     #[pymodule_export]
-    use crate::puzzles::{puzzles, review};
+    use crate::puzzles::puzzles;
     #[pymodule_export]
     use crate::questions::{check, count, explain, export, finishes, hint, levels, prove, replay, solve};
+    #[pymodule_export]
+    use crate::review::review;
     #[pymodule_export]
     use crate::tablebase::{Tablebase, build};
 

@@ -1,15 +1,14 @@
-//! Puzzles, and the review of a game.
+//! Puzzles.
 
 use num_bigint::BigInt;
-use pegcount::{BigUint, Jump, Loss, PuzzleQuery, Ratio, Shortage, parse_difficulty, parse_sizes, pictures};
+use pegcount::{BigUint, PuzzleQuery, Ratio, Shortage, parse_difficulty, parse_sizes, pictures};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::job::Job;
-use crate::keywords::{Keywords, text};
+use crate::keywords::Keywords;
 use crate::problem::Position;
-use crate::questions::{Replay, fraction};
-use crate::tablebase::Tablebase;
+use crate::questions::fraction;
 
 /// The most puzzles that come with their sheet.
 const MOST_DRAWN: usize = 1000;
@@ -56,57 +55,5 @@ pub fn puzzles<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>
         };
         let puzzles = drawn.puzzles.into_iter().map(named).collect::<pegcount::Result<Vec<_>>>()?;
         Ok((puzzles, drawn.shortage.map(Shortage::name), sheet))
-    })
-}
-
-#[derive(IntoPyObject)]
-enum LostAt {
-    Settled(Option<usize>),
-    Unsettled(&'static str),
-}
-
-#[derive(IntoPyObject)]
-struct Review {
-    replay: Replay,
-    jumps: Vec<String>,
-    winning: Vec<Option<bool>>,
-    lost_at: LostAt,
-    better: Vec<String>,
-    unsettled: Vec<String>,
-    words: String,
-    svg: Option<String>,
-}
-
-#[pyfunction(signature = (board, moves, **given))]
-pub fn review<'py>(
-    board: &Bound<'py, PyAny>,
-    moves: &Bound<'py, PyAny>,
-    given: Option<Bound<'py, PyDict>>,
-) -> PyResult<Job> {
-    let (keywords, moves) = (Keywords::new(board.py(), given)?, text(moves)?);
-    let (problem, tablebase) =
-        (keywords.problem(board, false)?, keywords.take::<Py<Tablebase>>("tablebase")?);
-    Job::answer(keywords.settings()?, move |options| {
-        let problem = &problem;
-        let review = match tablebase {
-            Some(tablebase) => tablebase.get().0.review(problem, &moves, options)?,
-            None => pegcount::review(problem, &moves, options)?,
-        };
-        let names =
-            |jumps: &[Jump]| Vec::from_iter(jumps.iter().flat_map(|&jump| problem.board().moves(&[jump])));
-        Ok(Review {
-            jumps: names(&review.replay.jumps),
-            lost_at: match review.loss {
-                Loss::Nowhere => LostAt::Settled(None),
-                Loss::At(number) => LostAt::Settled(Some(number)),
-                Loss::Unsettled => LostAt::Unsettled("unknown"),
-            },
-            better: names(&review.better),
-            unsettled: names(&review.unsettled),
-            words: pictures::review_text(problem, &review),
-            svg: pictures::review(problem, &review).ok(),
-            winning: review.winning,
-            replay: Replay::of(problem, review.replay)?,
-        })
     })
 }

@@ -144,7 +144,7 @@ fn game(board: &Bound<PyAny>, keywords: &Keywords) -> PyResult<(pegcount::Proble
 }
 
 #[derive(IntoPyObject)]
-struct Solution {
+pub struct Solution {
     problem: Problem,
     solvable: Option<bool>,
     moves: Vec<String>,
@@ -152,6 +152,20 @@ struct Solution {
     proved: bool,
     lower_bound: Option<usize>,
     solutions: Option<BigUint>,
+}
+
+impl Solution {
+    pub fn of(problem: pegcount::Problem, found: pegcount::Solution) -> Self {
+        Self {
+            solvable: found.solvable,
+            moves: problem.board().moves(found.jumps.as_deref().unwrap_or_default()),
+            pegs_left: found.jumps.map(|jumps| problem.start().peg_count() - jumps.len()),
+            proved: found.proved,
+            lower_bound: found.lower_bound,
+            solutions: found.solutions,
+            problem: Problem(problem),
+        }
+    }
 }
 
 #[pyfunction(signature = (board, **given))]
@@ -180,15 +194,7 @@ pub fn solve<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) 
             Some(tablebase) => tablebase.get().0.solve(&problem, objective, options)?,
             None => pegcount::solve(&problem, objective, options)?,
         };
-        Ok(Solution {
-            solvable: found.solvable,
-            moves: problem.board().moves(found.jumps.as_deref().unwrap_or_default()),
-            pegs_left: found.jumps.map(|jumps| problem.start().peg_count() - jumps.len()),
-            proved: found.proved,
-            lower_bound: found.lower_bound,
-            solutions: found.solutions,
-            problem: Problem(problem),
-        })
+        Ok(Solution::of(problem, found))
     })
 }
 
@@ -205,6 +211,33 @@ struct Prospect {
     chance: Option<Ratio<BigInt>>,
 }
 
+#[derive(IntoPyObject)]
+pub struct Hint {
+    solvable: Option<bool>,
+    solutions: Option<BigUint>,
+    chance: Option<Ratio<BigInt>>,
+    jumps: Vec<Prospect>,
+    seconds_to_count: Option<u64>,
+}
+
+impl Hint {
+    pub fn of(board: &pegcount::Board, hint: pegcount::Hint) -> Self {
+        let named = |pegcount::Prospect { jump, winning, solutions, chance, .. }| Prospect {
+            jump: board.moves(&[jump]).concat(),
+            winning,
+            solutions,
+            chance: chance.map(fraction),
+        };
+        Self {
+            solvable: hint.solvable,
+            solutions: hint.solutions,
+            chance: hint.chance.map(fraction),
+            jumps: hint.jumps.into_iter().map(named).collect(),
+            seconds_to_count: hint.time_to_count.map(|time| time.as_secs()),
+        }
+    }
+}
+
 #[pyfunction(signature = (board, **given))]
 pub fn hint<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) -> PyResult<Job> {
     let keywords = Keywords::new(board.py(), given)?;
@@ -214,19 +247,7 @@ pub fn hint<'py>(board: &Bound<'py, PyAny>, given: Option<Bound<'py, PyDict>>) -
             Some(tablebase) => tablebase.get().0.hint(&problem)?,
             None => pegcount::hint(&problem, options)?,
         };
-        let named = |pegcount::Prospect { jump, winning, solutions, chance, .. }| Prospect {
-            jump: problem.board().moves(&[jump]).concat(),
-            winning,
-            solutions,
-            chance: chance.map(fraction),
-        };
-        Ok((
-            hint.solvable,
-            hint.solutions,
-            hint.chance.map(fraction),
-            Vec::from_iter(hint.jumps.into_iter().map(named)),
-            hint.time_to_count.map(|time| time.as_secs()),
-        ))
+        Ok(Hint::of(problem.board(), hint))
     })
 }
 

@@ -38,6 +38,19 @@ def test_counts_and_chances_are_exact():
     assert pegcount.count("triangle:7", vacate="a3", games=True).games == 49321971742703945373
 
 
+def test_an_analysis_follows_a_game_as_plain_recursion_does():
+    analysis, moves = pegcount.Analysis("triangle:5"), ["a3-a1", "c3-a3", "a4-a2", "c5-c3"]
+    for made in range(len(moves) + 1):
+        line = str(pegcount.replay("triangle:5", moves[:made]).end)
+        hint, verdicts = analysis.hint(moves[:made]), analysis.verdicts(moves[:made])
+        assert (hint.solutions, hint.chance) == odds(line)
+        assert sum(jump.winning for jump in verdicts.jumps) == sum(odds(own)[0] > 0 for own in children(line))
+        assert analysis.solve(moves[:made]).pegs_left == (1 if odds(line)[0] else None)
+    assert analysis.review(moves) == pegcount.review("triangle:5", moves)
+    with pytest.raises(pegcount.InputError, match="a1-a3"):
+        analysis.hint("a1-a3")
+
+
 def test_every_level_is_exported_with_its_paths_in_any_chunks():
     level = Counter([START])
     for row in pegcount.levels("triangle:5", columns=["positions", "paths"]):

@@ -44,13 +44,13 @@ pub(crate) struct Gpu {
     /// The host memory that it may take.
     pub host_bytes: u64,
     stream: Arc<Mutex<Stream>>,
-    _system: System,
+    system: System,
 }
 
 impl Gpu {
     pub fn open(adapter: &'static Adapter, settings: Settings) -> Result<Self> {
         Ok(Self {
-            _system: SYSTEM.ok_or_else(|| Error::gpu("this platform has no GPU"))?,
+            system: SYSTEM.ok_or_else(|| Error::gpu("this platform has no GPU"))?,
             adapter,
             host_bytes: settings.limits.host,
             stream: Arc::new(Stream::open(adapter, settings)?.into()),
@@ -58,7 +58,9 @@ impl Gpu {
     }
 
     /// The device's queue, for one step of one method.
+    #[inline(always)]
     pub fn stream(&self) -> MutexGuard<'_, Stream> {
+        self.system.is_here();
         lock(&self.stream)
     }
 }

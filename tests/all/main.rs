@@ -1,5 +1,6 @@
 //! Every test of the public interface and of the command, in one binary, which is linked once.
 
+mod analysis;
 mod audit;
 mod backward;
 mod budgets;

@@ -104,11 +104,10 @@ pub(super) fn patterns(problem: &Problem, jumps: usize) -> f64 {
     let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count().saturating_sub(jumps));
     let all: f64 = (0..pegs).map(|peg| (holes - peg) as f64 / (peg + 1) as f64).product();
     // A board with stranded holes has more classes, but most of those have no pattern.
-    all / match problem.board().lattice() {
-        _ if problem.starts().len() > 1 => 1.0,
-        Lattice::Square => 16.0,
-        Lattice::Triangular => 4.0,
-        Lattice::Diagonal => 1.0,
-        Lattice::None => f64::from(Classes::new(problem.board()).bits().min(4)).exp2(),
-    }
+    let most_bits = match problem.board().lattice() {
+        Lattice::Square | Lattice::None => 4,
+        Lattice::Triangular => 2,
+        Lattice::Diagonal => 0,
+    };
+    all / f64::from(Classes::of_starts(problem).bits().min(most_bits)).exp2()
 }

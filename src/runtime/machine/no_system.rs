@@ -3,6 +3,13 @@
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum System {}
 
+impl System {
+    #[inline(always)]
+    pub fn is_here(self) {
+        match self {}
+    }
+}
+
 pub(crate) const SYSTEM: Option<System> = None;
 
 pub(super) fn free_memory() -> Option<u64> {

@@ -7,6 +7,11 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct System;
 
+impl System {
+    /// Tells the compiler that what follows needs one, where only a reference is at hand.
+    pub fn is_here(self) {}
+}
+
 pub(crate) const SYSTEM: Option<System> = Some(System);
 
 pub(super) fn free_memory() -> Option<u64> {

@@ -145,6 +145,7 @@ impl Game {
             "played": jumps(&played),
             "moves": board.moves(&played),
             "pegs": pegs(now.start()),
+            "position": now.start().to_string(),
             "survivor": now.survivor().map(Hole::index),
             "legal": jumps(&now.legal_jumps()),
             "solved": pegcount::replay(&problem, &self.moves)?.solved,

@@ -5,6 +5,8 @@ mod game;
 mod questions;
 mod settings;
 
+use std::sync::Once;
+
 use pegcount::Analysis;
 use wasm_bindgen::prelude::*;
 
@@ -42,6 +44,9 @@ impl Native {
         let (game, settings): (Game, Settings) =
             (serde_json::from_str(game)?, serde_json::from_str(settings)?);
         let (moves, options) = (&game.moves, &settings.options()?);
+        if !matches!(question, "boards" | "read" | "view") {
+            grow_heap();
+        }
         match question {
             "boards" => game::boards(),
             "read" => game.read(&settings),
@@ -64,4 +69,15 @@ impl Native {
         self.0.take_if(|analysis| *analysis.problem() != problem);
         Ok(self.0.get_or_insert_with(|| Analysis::new(problem)))
     }
+}
+
+/// The allocator grows the memory in small steps, and each can cost the browser a garbage collection. Pages that are never
+/// touched cost nothing.
+fn grow_heap() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let mut room = Vec::<u8>::new();
+        _ = room.try_reserve(256 << 20);
+        std::hint::black_box(room);
+    });
 }

@@ -103,7 +103,7 @@ pub fn count(problem: &Problem, options: &Options) -> Result<Value> {
 }
 
 pub fn levels(problem: &Problem, settings: &Settings, options: &Options) -> Result<Value> {
-    let names = settings.columns.as_ref().map_or("positions".into(), |names| names.join(","));
+    let names = settings.columns.as_ref().map_or("positions,up_to_symmetry".into(), |names| names.join(","));
     let columns = Column::parse_list(&names, false)?;
     let row = |level: &pegcount::Level| {
         let figures = Value::from_iter(level.figures.iter().map(BigUint::to_string));

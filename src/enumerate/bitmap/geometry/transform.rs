@@ -1,19 +1,14 @@
 //! A symmetry, or taking complements, as it acts on blocks: it renames them and reorders their rows and columns.
 
+use std::sync::LazyLock;
+
 use super::side::{Part, Side};
 use crate::enumerate::bitmap::block::{Shape, words_of};
 use crate::enumerate::bitmap::kernels::transpose::transpose;
 use crate::runtime::parallel::prelude::*;
 
 /// The rows of any block, left as they are.
-static IN_ORDER: [u16; 1 << 16] = {
-    let (mut ordinals, mut ordinal) = ([0; 1 << 16], 0);
-    while ordinal < ordinals.len() {
-        ordinals[ordinal] = ordinal as u16;
-        ordinal += 1;
-    }
-    ordinals
-};
+static IN_ORDER: LazyLock<Vec<u16>> = LazyLock::new(|| (0..=u16::MAX).collect());
 
 /// What a transform does to one group of one side.
 #[derive(Clone, Copy, Default)]

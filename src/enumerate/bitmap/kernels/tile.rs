@@ -3,6 +3,7 @@
 pub(super) type Tile = [u64; 64];
 
 /// Exchanges ever smaller off-diagonal squares.
+#[cfg(not(target_feature = "simd128"))]
 #[inline(always)]
 pub(super) fn portable(tile: &mut Tile) {
     #[inline(always)]
@@ -174,5 +175,54 @@ pub(super) fn neon(tile: &mut Tile) {
             words(a, b)
         });
         *sixteen = cast(rows);
+    }
+}
+
+/// As the NEON kernel. A module cannot choose its instructions as it runs, so the build does.
+#[cfg(target_feature = "simd128")]
+#[inline]
+pub(super) fn simd128(tile: &mut Tile) {
+    use std::arch::wasm32::*;
+
+    macro_rules! bits {
+        ($side:literal, $mask:literal, $a:expr, $b:expr) => {{
+            let differing = v128_and(v128_xor(u64x2_shr($a, $side), $b), u8x16_splat($mask));
+            [v128_xor($a, u64x2_shl(differing, $side)), v128_xor($b, differing)]
+        }};
+    }
+    let words = |a, b| [u64x2_shuffle::<0, 2>(a, b), u64x2_shuffle::<1, 3>(a, b)];
+    let double = |a, b| [u32x4_shuffle::<0, 4, 2, 6>(a, b), u32x4_shuffle::<1, 5, 3, 7>(a, b)];
+    let shorts = |a, b| {
+        [u16x8_shuffle::<0, 8, 2, 10, 4, 12, 6, 14>(a, b), u16x8_shuffle::<1, 9, 3, 11, 5, 13, 7, 15>(a, b)]
+    };
+    let last_two = |a, b| {
+        let [a, b] = bits!(2, 0x33, a, b);
+        let [a, b] = words(a, b);
+        let [a, b] = bits!(1, 0x55, a, b);
+        words(a, b)
+    };
+    let bytes = |a, b| {
+        let low = u16x8_splat(0xff);
+        [v128_or(v128_and(a, low), u16x8_shl(b, 8)), v128_or(u16x8_shr(a, 8), v128_andnot(b, low))]
+    };
+    // The module is optimised for size, so no loop is unrolled unless it is written so.
+    let tile = tile.as_chunks_mut::<2>().0;
+    for first in 0..4 {
+        let row = |at: usize| bytemuck::cast(tile[first + 4 * at]);
+        let ([a, e], [b, f]) = (double(row(0), row(4)), double(row(1), row(5)));
+        let ([c, g], [d, h]) = (double(row(2), row(6)), double(row(3), row(7)));
+        let ([a, c], [b, d], [e, g], [f, h]) = (shorts(a, c), shorts(b, d), shorts(e, g), shorts(f, h));
+        let mut put = |at: usize, rows: [v128; 2]| {
+            [tile[first + 4 * at], tile[first + 4 * at + 4]] = bytemuck::cast(rows);
+        };
+        put(0, bytes(a, b));
+        put(2, bytes(c, d));
+        put(4, bytes(e, f));
+        put(6, bytes(g, h));
+    }
+    for eight in tile.as_chunks_mut::<4>().0 {
+        let [a, b, c, d]: [v128; 4] = bytemuck::cast(*eight);
+        let ([a, c], [b, d]) = (bits!(4, 0x0f, a, c), bits!(4, 0x0f, b, d));
+        *eight = bytemuck::cast([last_two(a, b), last_two(c, d)]);
     }
 }

@@ -41,6 +41,11 @@ pub fn transposes() -> Vec<(&'static str, Transpose)> {
     offer!("avx2", is_x86_feature_detected, tile::x86::avx2, "avx2");
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     offer!("neon", is_aarch64_feature_detected, tile::neon, "neon");
+    #[cfg(target_feature = "simd128")]
+    all.push(("simd128", |target, source, rows, columns| {
+        SQUARE.with_borrow_mut(|square| by_squares(target, source, rows, columns, square, tile::simd128));
+    }));
+    #[cfg(not(target_feature = "simd128"))]
     all.push(("portable", |target, source, rows, columns| {
         SQUARE.with_borrow_mut(|square| by_squares(target, source, rows, columns, square, tile::portable));
     }));

@@ -1,0 +1,45 @@
+// A solution, or a shortest one, as the line to step through.
+
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { Shortest, Solution } from "../../engine/types.ts";
+import { LONGER, TIME, shortest, showSolution, solution } from "../../state/analysis.ts";
+import { current } from "../../state/game.ts";
+import { Unsettled } from "../parts/Unsettled.tsx";
+import { Work } from "../parts/Work.tsx";
+import { commandHere, counted } from "../words.ts";
+
+function describe(found: Solution | Shortest): string {
+  if (found.solvable === false) return "There is no solution from here.";
+  if (!found.moves) return "Not settled: no solution was found in the time, and no proof that there is none.";
+  const words = `A solution in ${counted(found.moves.length, "move")} is lined up: Redo steps through it.`;
+  if (!("proved" in found)) return words;
+  if (found.proved) return `${words} No solution has fewer moves.`;
+  return `${words} It is not proved shortest${found.lowerBound ? `, but none has fewer than ${found.lowerBound}` : ""}.`;
+}
+
+export function Solutions(): JSX.Element {
+  const seconds = useSignal(TIME.solution);
+  const [table, found] = [current(), solution.answer ?? shortest.answer];
+  const show = (task: typeof solution | typeof shortest, limit: number): void =>
+    void showSolution(task, (seconds.value = limit));
+  const [plain, least] = [commandHere("solve", table), commandHere("solve", table, "--shortest")];
+  return (
+    <section aria-label="Solutions">
+      <h2>Solutions</h2>
+      <div class="row">
+        <button onClick={() => show(solution, TIME.solution)}>Show a solution</button>
+        <button onClick={() => show(shortest, TIME.solution)}>Show a shortest one</button>
+      </div>
+      <Work task={solution} doing="Solving" instead={plain} />
+      <Work task={shortest} doing="Searching for the fewest moves" instead={least} />
+      <div role="status">{found && <p>{describe(found)}</p>}</div>
+      {solution.answer?.solvable === null && (
+        <Unsettled longer={() => show(solution, seconds.value * LONGER)} instead={plain} />
+      )}
+      {shortest.answer?.proved === false && shortest.answer.solvable !== false && (
+        <Unsettled longer={() => show(shortest, seconds.value * LONGER)} instead={least} />
+      )}
+    </section>
+  );
+}
