@@ -14,7 +14,7 @@ use crate::board::{Board, Hole, Jump, Problem};
 use crate::check::proof;
 use crate::error::{Error, Result};
 use crate::questions::{Hint, Puzzle, Review};
-use crate::report::text::explanation::Explanation;
+use crate::report::text::explanation::{Explanation, Part};
 use crate::report::{layout, svg, text};
 use crate::units::grouped;
 
@@ -99,6 +99,27 @@ pub fn proof_text(certificate: &str) -> Result<String> {
 /// The explanation of a stored certificate, as SVG.
 pub fn proof(certificate: &str) -> Result<String> {
     explained(certificate).map(|(explanation, problem)| explanation.svg(&problem))
+}
+
+/// A piece of an explanation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ProofPart {
+    /// Words, with no line breaks.
+    Paragraph(String),
+    /// A whole SVG file with one board.
+    Picture(String),
+}
+
+/// What [`proof()`] draws, in pieces, for a page that lays them out itself.
+pub fn proof_parts(certificate: &str) -> Result<Vec<ProofPart>> {
+    let (explanation, problem) = explained(certificate)?;
+    let picture = |figure| ProofPart::Picture(svg::explanation::alone(&problem, figure));
+    let parts = explanation.0.iter().map(|part| match part {
+        Part::Paragraph(words) => ProofPart::Paragraph(words.clone()),
+        Part::Figure(figure) => picture(Some(figure)),
+    });
+    let start = explanation.figures().next().is_none().then(|| picture(None));
+    Ok(start.into_iter().chain(parts).collect())
 }
 
 fn explained(json: &str) -> Result<(Explanation, Problem)> {

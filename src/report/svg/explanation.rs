@@ -20,23 +20,43 @@ impl Figure {
     }
 }
 
+/// The board under a figure's labels, or else with the start's pegs.
+fn board(layout: &Layout, problem: &Problem, figure: Option<&Figure>) -> Group {
+    let look = |figure: &Figure, hole| Look {
+        fill: figure.fill(hole).into(),
+        label: figure.label(hole),
+        ringed: problem.start().has_peg(hole),
+    };
+    let pegs = figure.map_or_else(|| layout.pegs(problem), |figure| layout.labels(|hole| look(figure, hole)));
+    Group::new().add(layout.board_with(problem.finish())).add(pegs)
+}
+
+fn caption(problem: &Problem, has_figure: bool) -> Vec<String> {
+    let ring = has_figure.then(|| "A heavy ring marks a hole that holds a peg at the start.".into());
+    ring.into_iter().chain(picture::finish_caption(problem)).collect()
+}
+
+/// One figure, or else the start, as a whole SVG file.
+pub(crate) fn alone(problem: &Problem, figure: Option<&Figure>) -> String {
+    let layout = Layout::new((problem.board(), Notation::default()));
+    let size = (layout.width, layout.height);
+    picture::page("", board(&layout, problem, figure), size, &caption(problem, figure.is_some()))
+}
+
 impl Explanation {
     /// A whole SVG file, which opens with the start unless it has figures of its own.
     pub fn svg(&self, problem: &Problem) -> String {
         let layout = Layout::new((problem.board(), Notation::default()));
-        let width = layout.width.max(PAGE_WIDTH);
+        let (width, has_figure) = (layout.width.max(PAGE_WIDTH), self.figures().next().is_some());
         let (mut page, mut top) = (Group::new().set("fill", INK), 0.0);
-        let board = |pegs: Group, top: f64| {
+        let placed = |figure: Option<&Figure>, top: f64| {
             let place = format!("translate({} {top})", (width - layout.width) / 2.0);
-            Group::new().set("transform", place).add(layout.board_with(problem.finish())).add(pegs)
+            board(&layout, problem, figure).set("transform", place)
         };
-        let mut caption = vec!["A heavy ring marks a hole that holds a peg at the start.".into()];
-        if self.figures().next().is_none() {
-            caption.clear();
-            page = page.add(board(layout.pegs(problem), top));
+        if !has_figure {
+            page = page.add(placed(None, top));
             top += layout.height;
         }
-        caption.extend(picture::finish_caption(problem));
         for part in &self.0 {
             match part {
                 Part::Paragraph(text) => {
@@ -47,17 +67,12 @@ impl Explanation {
                     }
                 }
                 Part::Figure(figure) => {
-                    let ringed = |hole| problem.start().has_peg(hole);
-                    let look = |hole| Look {
-                        fill: figure.fill(hole).into(),
-                        label: figure.label(hole),
-                        ringed: ringed(hole),
-                    };
-                    page = page.add(board(layout.labels(look), top));
+                    page = page.add(placed(Some(figure), top));
                     top += layout.height;
                 }
             }
         }
-        picture::page(&problem::sentence(problem), page, (width, top + LINE_HEIGHT / 2.0), &caption)
+        let size = (width, top + LINE_HEIGHT / 2.0);
+        picture::page(&problem::sentence(problem), page, size, &caption(problem, has_figure))
     }
 }

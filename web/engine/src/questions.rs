@@ -1,5 +1,6 @@
 //! The answers as JSON. Counts are decimal strings and chances are fractions, as in the command's.
 
+use pegcount::pictures::ProofPart;
 use pegcount::{
     Analysis, BigUint, Column, Hint, Loss, Objective, Options, Problem, PuzzleQuery, Ratio, Solution,
 };
@@ -81,15 +82,22 @@ pub fn review(analysis: &mut Analysis, moves: &str, options: &Options) -> Result
 pub fn prove(problem: &Problem, options: &Options) -> Result<Value> {
     let proof = pegcount::prove(problem, options)?;
     let certificate = proof.to_json();
-    let others = serde_json::from_str::<Value>(&certificate)?["other_starts"].take();
+    // The other starts are fields of their own, so they are left out of the parts.
+    let mut reason: Value = serde_json::from_str(&certificate)?;
+    let others = reason["other_starts"].take();
+    let part = |part| match part {
+        ProofPart::Paragraph(words) => json!({"words": words}),
+        ProofPart::Picture(svg) => json!({"svg": svg}),
+    };
     let vacancies = others["solved"].as_array().into_iter().flatten().map(|start| start["vacate"].clone());
     Ok(json!({
         "solvable": proof.solvable(),
         "checked": proof.is_checked(),
         "kind": proof.kind(),
         "text": pictures::proof_text(&certificate)?,
-        "svg": pictures::proof(&certificate)?,
+        "parts": Value::from_iter(pictures::proof_parts(&reason.to_string())?.into_iter().map(part)),
         "otherStarts": Value::from_iter(vacancies),
+        "unsettledStarts": others["unknown"].as_array().cloned().unwrap_or_default(),
         "sameFinish": others["same_finish"] != false,
         "certificate": certificate,
     }))

@@ -157,10 +157,13 @@ export interface Proof {
   /** False if it rests on a search that is too large for the checker to repeat. */
   checked: boolean;
   kind: string | null;
+  /** What the command prints. */
   text: string;
-  svg: string;
+  /** The reason, as paragraphs and as pictures that are whole SVG files. */
+  parts: ({ words: string } | { svg: string })[];
   /** Vacancies from which a solution was found: to the same finish if `sameFinish`, and otherwise to one peg anywhere. */
   otherStarts: string[];
+  unsettledStarts: string[];
   sameFinish: boolean;
   /** JSON for `pegcount prove --check`. */
   certificate: string;

@@ -87,10 +87,7 @@ function follow<T>(
 }
 
 /** Finds a solution, and makes it the line to step through. */
-export async function showSolution(
-  task: typeof solution | typeof shortest,
-  seconds: number = TIME.solution,
-): Promise<void> {
+export async function showSolution(task: typeof solution | typeof shortest, seconds: number): Promise<void> {
   const [game, limits] = [gameOf(current()), { timeLimit: seconds }];
   solution.clear();
   shortest.clear();

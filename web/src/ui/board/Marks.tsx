@@ -10,7 +10,9 @@ import { type Frame, type Point, between, distance } from "./geometry.ts";
 function Arrow({ view, jump, kind }: { view: View; jump: Jump; kind: string }): JSX.Element {
   const [from, over, to] = [view.holes[jump.from]!, view.holes[jump.over]!, view.holes[jump.to]!];
   const short = (end: Point, by: number): Point => between(end, over, by / distance(end, over));
-  const [tail, tip] = [short(from, 0.1), short(to, 0.14)];
+  // Two pegs can jump each other, and then each tail keeps to its own half of the gap between them.
+  const isMutual = view.legal.some((other) => other.from === jump.over && other.over === jump.from);
+  const [tail, tip] = [isMutual ? between(from, over, 0.62) : short(from, 0.1), short(to, 0.14)];
   const angle = (Math.atan2(to.y - over.y, to.x - over.x) * 180) / Math.PI;
   const neck = short(to, 0.3);
   const shaft = `M${tail.x},${tail.y}L${over.x},${over.y}L${neck.x},${neck.y}`;
@@ -43,9 +45,9 @@ export function Marks({ view, frame }: { view: View; frame: Frame }): JSX.Elemen
       {plain.map((jump) => (
         <Arrow key={`${jump.name} picked`} view={view} jump={jump} kind="picked" />
       ))}
-      {judged.map(({ name, from, over }) => {
-        // Two pegs can jump each other, so each sign is nearer to the peg that is jumped.
-        const { x, y } = between(view.holes[from]!, view.holes[over]!, 0.66);
+      {judged.map(({ name, over, to }) => {
+        // On a lattice, no other jump crosses the gap before its landing.
+        const { x, y } = between(view.holes[over]!, view.holes[to]!, 0.4);
         return (
           <Sign
             key={`${name} sign`}

@@ -17,8 +17,8 @@ export function Wood({ view, frame }: { view: View; frame: Frame }): JSX.Element
   return (
     <svg class="wood" viewBox={`${frame.x} ${frame.y} ${frame.width} ${frame.height}`} aria-hidden="true">
       <filter id="grain" filterUnits="userSpaceOnUse" {...frame} color-interpolation-filters="sRGB">
-        <feTurbulence type="fractalNoise" baseFrequency="0.18 5.5" numOctaves="4" seed="7" />
-        <feColorMatrix values="0 0 0 0 0.3  0 0 0 0 0.15  0 0 0 0 0.04  0.9 0 0 0 -0.3" />
+        <feTurbulence type="fractalNoise" baseFrequency="0.15 8" numOctaves="4" seed="7" />
+        <feColorMatrix values="0 0 0 0 0.3  0 0 0 0 0.15  0 0 0 0 0.04  0.55 0 0 0 -0.18" />
         <feComposite operator="atop" in2="SourceGraphic" />
       </filter>
       <g filter="url(#grain)">

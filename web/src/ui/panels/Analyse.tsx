@@ -20,7 +20,7 @@ import { commandHere } from "../words.ts";
 import { Impossible } from "./Impossible.tsx";
 import { Jumps } from "./Jumps.tsx";
 import { Loss } from "./Loss.tsx";
-import { Solutions } from "./Solutions.tsx";
+import { SolutionButtons, Solutions } from "./Solutions.tsx";
 
 function Status(): JSX.Element | null {
   const { view } = current();
@@ -42,11 +42,12 @@ export function Analyse(): JSX.Element {
   const isAsked = Object.values(wanted).some((wish) => wish.value);
   return (
     <>
-      <div class="row">
+      <div class="asks">
         <Toggle on={wanted.status}>Can it be won?</Toggle>
         <Toggle on={wanted.hint}>Hint</Toggle>
         <Toggle on={wanted.marks}>Mark every jump</Toggle>
         <Toggle on={wanted.review}>Which jump lost?</Toggle>
+        <SolutionButtons />
       </div>
       {!isAsked && (
         <p class="aside">
@@ -68,10 +69,10 @@ export function Analyse(): JSX.Element {
       </div>
       <Work task={status} doing="Searching" instead={instead} again={tryAgain} />
       {status.answer && solvable.value === undefined && <Unsettled longer={searchLonger} instead={instead} />}
+      <Solutions />
       <Work task={proof} doing="Looking for the reason" again={tryAgain} />
       {proof.answer?.solvable === false && <Impossible proof={proof.answer} />}
       <Jumps />
-      <Solutions />
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import type { Game, Proof } from "../../engine/types.ts";
 import { current, open, report } from "../../state/game.ts";
 import { Download } from "../parts/Command.tsx";
+import { listed } from "../words.ts";
 
 export function Impossible({ proof }: { proof: Proof }): JSX.Element {
   const { problem } = current();
@@ -17,21 +18,19 @@ export function Impossible({ proof }: { proof: Proof }): JSX.Element {
   return (
     <section class="proof" aria-label="The reason">
       <h2>Why the start is impossible</h2>
-      <img
-        src={`data:image/svg+xml,${encodeURIComponent(proof.svg)}`}
-        alt="The proof as a picture. The same follows in words."
-      />
+      {proof.parts.map((part, at) =>
+        "words" in part ? (
+          <p key={at}>{part.words}</p>
+        ) : (
+          <img
+            key={at}
+            src={`data:image/svg+xml,${encodeURIComponent(part.svg)}`}
+            alt="A figure of the proof, which is also below as text"
+          />
+        ),
+      )}
       {!proof.checked && <p>This rests on one search, which is too large for the checker to repeat.</p>}
-      <details>
-        <summary>The proof in words</summary>
-        <pre tabIndex={0}>{proof.text}</pre>
-        <Download
-          name="proof.json"
-          type="application/json"
-          text={proof.certificate}
-          label="Save the certificate"
-        />
-      </details>
+      {!proof.sameFinish && <p>No start with one empty hole reaches this finish.</p>}
       {proof.otherStarts.length > 0 && (
         <div role="group" aria-labelledby="starts">
           <h2 id="starts">Starts that work{proof.sameFinish ? "" : ", to one peg anywhere"}</h2>
@@ -49,6 +48,19 @@ export function Impossible({ proof }: { proof: Proof }): JSX.Element {
           </div>
         </div>
       )}
+      {proof.unsettledStarts.length > 0 && (
+        <p>Starts that are not settled: {listed(proof.unsettledStarts)}.</p>
+      )}
+      <details>
+        <summary>The proof as text</summary>
+        <pre tabIndex={0}>{proof.text}</pre>
+        <Download
+          name="proof.json"
+          type="application/json"
+          text={proof.certificate}
+          label="Save the certificate"
+        />
+      </details>
     </section>
   );
 }

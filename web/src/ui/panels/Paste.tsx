@@ -1,6 +1,6 @@
 // Text that the command reads, and the choice among its readings.
 
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { type Failure, failureOf } from "../../engine/error.ts";
 import type { Game, Read, Reading, Symbols } from "../../engine/types.ts";
@@ -62,12 +62,11 @@ export function Paste(): JSX.Element {
     }
   }
 
-  const field = (typed: typeof text) => ({
+  const field = (typed: Signal<string>): object => ({
     value: typed.value,
     spellcheck: false,
-    autocapitalize: "none" as const,
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }): void =>
-      void ([typed.value, outcome.value] = [currentTarget.value, {}]),
+    autocapitalize: "none",
+    onInput: ({ target }: Event) => ([typed.value, outcome.value] = [(target as HTMLInputElement).value, {}]),
   });
   const { notes, failure, given } = outcome.value;
   return (

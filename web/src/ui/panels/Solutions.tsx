@@ -1,6 +1,6 @@
 // A solution, or a shortest one, as the line to step through.
 
-import { useSignal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Shortest, Solution } from "../../engine/types.ts";
 import { LONGER, TIME, shortest, showSolution, solution } from "../../state/analysis.ts";
@@ -18,19 +18,28 @@ function describe(found: Solution | Shortest): string {
   return `${words} It is not proved shortest${found.lowerBound ? `, but none has fewer than ${found.lowerBound}` : ""}.`;
 }
 
+/** The time limit of the last search. */
+const seconds: Signal<number> = signal(TIME.solution);
+
+function show(task: typeof solution | typeof shortest, limit: number = TIME.solution): void {
+  seconds.value = limit;
+  void showSolution(task, limit);
+}
+
+export function SolutionButtons(): JSX.Element {
+  return (
+    <>
+      <button onClick={() => show(solution)}>A solution</button>
+      <button onClick={() => show(shortest)}>A shortest one</button>
+    </>
+  );
+}
+
 export function Solutions(): JSX.Element {
-  const seconds = useSignal(TIME.solution);
   const [table, found] = [current(), solution.answer ?? shortest.answer];
-  const show = (task: typeof solution | typeof shortest, limit: number): void =>
-    void showSolution(task, (seconds.value = limit));
   const [plain, least] = [commandHere("solve", table), commandHere("solve", table, "--shortest")];
   return (
-    <section aria-label="Solutions">
-      <h2>Solutions</h2>
-      <div class="row">
-        <button onClick={() => show(solution, TIME.solution)}>Show a solution</button>
-        <button onClick={() => show(shortest, TIME.solution)}>Show a shortest one</button>
-      </div>
+    <>
       <Work task={solution} doing="Solving" instead={plain} />
       <Work task={shortest} doing="Searching for the fewest moves" instead={least} />
       <div role="status">{found && <p>{describe(found)}</p>}</div>
@@ -40,6 +49,6 @@ export function Solutions(): JSX.Element {
       {shortest.answer?.proved === false && shortest.answer.solvable !== false && (
         <Unsettled longer={() => show(shortest, seconds.value * LONGER)} instead={least} />
       )}
-    </section>
+    </>
   );
 }

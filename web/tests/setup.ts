@@ -1,0 +1,5 @@
+import { buildCommand } from "../scripts/programs.ts";
+
+export default function setup() {
+  process.env.PEGCOUNT_FOLDER ??= buildCommand("dev");
+}
