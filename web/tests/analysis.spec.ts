@@ -109,7 +109,7 @@ test("an impossible start has a picture, a certificate that checks, and starts t
     page.waitForEvent("download"),
     page.getByText("Save the certificate").click(),
   ]);
-  expect(command(`pegcount prove --check '${await saved.path()}'`)).toContain("position class");
+  expect(command(`pegcount prove --check '${await saved.path()}'`)).toContain("The certificate holds");
 
   await player.press("Start with c1 empty");
   await player.sees("This game can be won.");

@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { command, digits, expect, json, test } from "./player.ts";
 
 const ODD_NAMES = {
-  holes: ["it's", "$HOME", "<b>", "x"],
+  holes: ["a&b=*", "$HOME", "<b>", "x"],
   jumps: [
-    ["it's", "$HOME", "<b>"],
+    ["a&b=*", "$HOME", "<b>"],
     ["x", "<b>", "$HOME"],
   ],
-  pegs: ["it's", "$HOME", "x"],
+  pegs: ["a&b=*", "$HOME", "x"],
 };
 
 for (const hash of [

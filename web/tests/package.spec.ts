@@ -27,7 +27,12 @@ const wrong: number = engine.count({ board: "triangle:3" }).solutions;
 test("the packed engine is typed, and the example of its README prints what it says", () => {
   const cwd = test.info().outputPath();
   const run = (line: string, folder = cwd) =>
-    execSync(line, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+    execSync(line, {
+      cwd: folder,
+      encoding: "utf8",
+      stdio: "pipe",
+      env: { ...process.env, FORCE_COLOR: "0" },
+    });
   const example = /```js\n(.*?)```/s.exec(readFileSync(join(WEB, "README.md"), "utf8"))![1]!;
   mkdirSync(cwd, { recursive: true });
   for (const [name, text] of Object.entries({

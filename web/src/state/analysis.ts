@@ -97,7 +97,15 @@ export async function showSolution(task: typeof solution | typeof shortest, seco
   if (found?.jumps) await lineUp(game, found.jumps);
 }
 
+/** A browser compiles code when it first runs, for all threads. This small job takes a fifth off the first real one. */
+function warmUp(): void {
+  void new Task(new Lane()).runOnce((ask) =>
+    ask("verdicts", { board: "cross:2,1,1,1", vacate: "b1", finish: "b1" }),
+  );
+}
+
 export function startAnalysis(): void {
+  warmUp();
   const forget = (key: ReadonlySignal<string>, clear: () => void): void =>
     void key.subscribe(() => batch(clear));
   forget(problemKey, () => {

@@ -21,6 +21,19 @@ export function Wood({ view, frame }: { view: View; frame: Frame }): JSX.Element
         <feColorMatrix values="0 0 0 0 0.3  0 0 0 0 0.15  0 0 0 0 0.04  0.55 0 0 0 -0.18" />
         <feComposite operator="atop" in2="SourceGraphic" />
       </filter>
+      <filter
+        id="blur"
+        filterUnits="userSpaceOnUse"
+        x={frame.x - 1}
+        y={frame.y - 1}
+        width={frame.width + 2}
+        height={frame.height + 2}
+      >
+        <feGaussianBlur stdDeviation="0.07" />
+      </filter>
+      <g filter="url(#blur)" transform="translate(0 0.08)" opacity="0.4" color="black">
+        {slab("", RIM)}
+      </g>
       <g filter="url(#grain)">
         {slab("edge", RIM)}
         {slab("bevel", RIM - 0.04)}

@@ -54,7 +54,7 @@ export function Analyse(): JSX.Element {
           Nothing is given away until you ask. Every verdict is exact, or says that it is not settled.
         </p>
       )}
-      <div role="status">
+      <div role="status" class={isAsked ? "answers" : ""}>
         <Status />
         {hint && (
           <p>

@@ -13,10 +13,8 @@ import { commandHere, grouped } from "../words.ts";
 function Row({ jump, winning, solutions, chance, odds: words }: Prospect): JSX.Element {
   const point = (): void => void (pointedAt.value = jump);
   const leave = (): void => void (pointedAt.value = undefined);
-  const [verdict, missing] = [
-    verdictOf(winning),
-    odds.state.value.is === "working" ? "counting…" : "not counted",
-  ];
+  const [isJudging, isCounting] = [verdicts, odds].map((task) => task.state.value.is === "working");
+  const missing = isJudging || isCounting ? "counting…" : "not counted";
   return (
     <tr onPointerEnter={point} onPointerLeave={leave}>
       <th scope="row">
@@ -25,7 +23,8 @@ function Row({ jump, winning, solutions, chance, odds: words }: Prospect): JSX.E
         </button>
       </th>
       <td>
-        <Sign winning={winning} /> {verdict === "unknown" ? "not settled" : verdict}
+        <Sign winning={winning} />{" "}
+        {winning !== null ? verdictOf(winning) : isJudging ? "judging…" : "not settled"}
       </td>
       <td class="figure">
         <span>{winning === false ? "0" : solutions === null ? missing : grouped(solutions)}</span>
@@ -40,8 +39,14 @@ function rank({ winning }: Prospect): number {
   return winning ? 0 : winning === null ? 1 : 2;
 }
 
+/** The rows stand while their verdicts are awaited, so that nothing jumps about and the focus stays. */
+function unjudged(): Prospect[] {
+  const jumps = verdicts.state.value.is === "working" ? current().view.legal : [];
+  return jumps.map(({ name }) => ({ jump: name, winning: null, solutions: null, chance: null, odds: null }));
+}
+
 export function Jumps(): JSX.Element {
-  const [jumps, instead] = [prospects.value ?? [], commandHere("hint", current())];
+  const [jumps, instead] = [prospects.value ?? unjudged(), commandHere("hint", current())];
   const isShort =
     odds.answer && jumps.some(({ winning, solutions }) => winning !== false && solutions === null);
   return (
@@ -61,8 +66,8 @@ export function Jumps(): JSX.Element {
           <tbody>
             {jumps
               .toSorted((a, b) => rank(a) - rank(b))
-              .map((jump) => (
-                <Row key={jump.jump} {...jump} />
+              .map((jump, at) => (
+                <Row key={at} {...jump} />
               ))}
           </tbody>
         </table>
