@@ -7,7 +7,7 @@ export default defineConfig({
   workers: 1,
   // Nothing here is timed. The limits only end a test that hangs.
   timeout: 240_000,
-  expect: { timeout: Number(process.env.T ?? 90_000) },
+  expect: { timeout: 90_000 },
   reporter: "list",
   use: { launchOptions: { executablePath: CHROMIUM } },
 });

@@ -9,18 +9,28 @@ import {
   signal,
   untracked,
 } from "@preact/signals";
-import type { Game, Hint, Limits, Proof, Prospect, Review, Shortest, Solution } from "../engine/types.ts";
+import type {
+  Answer,
+  Game,
+  Hint,
+  Limits,
+  Proof,
+  Prospect,
+  Review,
+  Shortest,
+  Solution,
+} from "../engine/types.ts";
 import { Lane } from "../workers/lane.ts";
 import { current, gameKey, gameOf, lineUp, problemKey } from "./game.ts";
 import { type Ask, Task } from "./task.ts";
 
 /** Seconds. A verdict is wanted after every move, a count can wait a little, and a solution is asked for once. */
-export const TIME = { verdict: 8, odds: 20, solution: 30 };
+export const TIME = { verdict: 8, odds: 60, solution: 30 };
 export const LONGER = 10;
 
 /** Counting has its own thread, so that verdicts do not wait for it. */
 const judge = new Lane(3000);
-const counter = new Lane(10_000);
+const counter = new Lane(4000);
 
 export const wanted = {
   status: signal(false),
@@ -69,13 +79,15 @@ export const hinted: ReadonlySignal<string | undefined> = computed(() =>
   wanted.hint.value ? status.answer?.jumps?.[0] : undefined,
 );
 
+type Work<T> = (ask: Ask, game: Game, limits: Limits) => Promise<T>;
+
 /** Keeps a task's answer that of the game on the board, while it is needed. `key` says what the answer depends on. */
 function follow<T>(
   task: Task<T>,
-  key: ReadonlySignal<string>,
   isNeeded: () => boolean,
-  seconds: number,
-  work: (ask: Ask, game: Game, limits: Limits) => Promise<T>,
+  work: Work<T>,
+  seconds: number = TIME.verdict,
+  key: ReadonlySignal<string> = gameKey,
 ): void {
   const order = computed(() => (isNeeded() ? `${attempts.value} ${patience.value} ${key.value}` : ""));
   effect(() => {
@@ -84,6 +96,22 @@ function follow<T>(
       () => void task.run((ask) => work(ask, gameOf(current()), { timeLimit: seconds * patience.value })),
     );
   });
+}
+
+/** The verdicts one jump on, where the engine had them at hand. They are then drawn in the same frame as the jump. */
+const ahead = new Map<string, Hint>();
+
+async function judgeJumps(ask: Ask, game: Game, limits: Limits): Promise<Hint> {
+  const hint = ahead.get(JSON.stringify(game)) ?? (await ask("verdicts", game, limits));
+  ahead.clear();
+  for (const { jump } of hint.jumps) {
+    const next = { ...game, moves: game.moves ? `${game.moves},${jump}` : jump };
+    const keep = (found: Hint): void => {
+      if (found.jumps.every(({ winning }) => winning !== null)) ahead.set(JSON.stringify(next), found);
+    };
+    ask("verdicts", next, { timeLimit: 0 }).then(keep, () => undefined);
+  }
+  return hint;
 }
 
 /** Finds a solution, and makes it the line to step through. */
@@ -120,35 +148,15 @@ export function startAnalysis(): void {
 
   const hasMoves = (): boolean => current().view.played.length > 0;
   const isImpossible = (): boolean => (hasMoves() ? review.answer?.lostAt === 0 : solvable.value === false);
-  follow(
-    status,
-    gameKey,
-    () => wanted.status.value || wanted.hint.value,
-    TIME.verdict,
-    (ask, game, limits) => ask("solve", game, limits),
-  );
-  follow(
-    verdicts,
-    gameKey,
-    () => wanted.marks.value,
-    TIME.verdict,
-    (ask, game, limits) => ask("verdicts", game, limits),
-  );
-  follow(
-    review,
-    gameKey,
-    () => wanted.review.value,
-    TIME.verdict,
-    (ask, game, limits) => ask("review", game, limits),
-  );
-  follow(
-    odds,
-    gameKey,
-    () => !!verdicts.answer && verdicts.answer.solvable !== false,
-    TIME.odds,
-    (ask, game, limits) => ask("hint", game, limits),
-  );
-  follow(proof, problemKey, isImpossible, TIME.verdict, (ask, game, limits) =>
-    ask("prove", { ...game, moves: "" }, limits),
-  );
+  const asking =
+    <Q extends "solve" | "review" | "hint">(question: Q): Work<Answer<Q>> =>
+    (ask, game, limits) =>
+      ask(question, game, limits);
+  const hasWinners = (): boolean => !!verdicts.answer && verdicts.answer.solvable !== false;
+  follow(status, () => wanted.status.value || wanted.hint.value, asking("solve"));
+  follow(verdicts, () => wanted.marks.value, judgeJumps);
+  follow(review, () => wanted.review.value, asking("review"));
+  follow(odds, hasWinners, asking("hint"), TIME.odds);
+  const prove: Work<Proof> = (ask, game, limits) => ask("prove", { ...game, moves: "" }, limits);
+  follow(proof, isImpossible, prove, TIME.verdict, problemKey);
 }

@@ -8,14 +8,12 @@ import type { Lane } from "../workers/lane.ts";
 export type Ask = <Q extends Question>(question: Q, game: Game, settings?: Settings<Q>) => Promise<Answer<Q>>;
 
 export type State<T> =
-  | { is: "idle" | "cancelled" }
-  | { is: "working"; progress?: Progress }
-  | { is: "done"; answer: T }
-  | { is: "failed"; failure: Failure };
+  { is: "idle" | "working" | "cancelled" } | { is: "done"; answer: T } | { is: "failed"; failure: Failure };
 
 /** It holds the answer to the last thing that it was asked, and never to an earlier one. */
 export class Task<T> {
   readonly state: Signal<State<T>> = signal({ is: "idle" });
+  readonly progress: Signal<Progress | undefined> = signal();
   #control = new AbortController();
 
   constructor(private readonly lane: Lane) {}
@@ -30,7 +28,8 @@ export class Task<T> {
     this.#restart({ is: "working" });
     const { signal } = this.#control;
     const set = (state: State<T>): void => void (signal.aborted || (this.state.value = state));
-    const onProgress = (progress: Progress): void => set({ is: "working", progress });
+    const onProgress = (progress: Progress): void =>
+      void (signal.aborted || (this.progress.value = progress));
     try {
       const answer = await work((question, game, settings) =>
         this.lane.ask(question, game, settings, { signal, onProgress }),
@@ -65,6 +64,6 @@ export class Task<T> {
   #restart(state: State<T>): void {
     this.#control.abort();
     this.#control = new AbortController();
-    this.state.value = state;
+    [this.state.value, this.progress.value] = [state, undefined];
   }
 }

@@ -4,9 +4,12 @@ import type { Game, View } from "../engine/types.ts";
 import { PROBLEM_KEYS } from "../state/address.ts";
 import { type Table, gameOf } from "../state/game.ts";
 
+const NUMBERS = new Intl.NumberFormat("en");
+const LISTS = new Intl.ListFormat("en-GB");
+
 /** Exact, however long. */
 export function grouped(decimal: string | number): string {
-  return BigInt(decimal).toLocaleString("en");
+  return NUMBERS.format(BigInt(decimal));
 }
 
 export function counted(count: string | number, noun: string): string {
@@ -14,7 +17,7 @@ export function counted(count: string | number, noun: string): string {
 }
 
 export function listed(items: string[]): string {
-  return new Intl.ListFormat("en-GB").format(items);
+  return LISTS.format(items);
 }
 
 export function holeNames(view: View, holes: number[]): string[] {

@@ -31,8 +31,8 @@ export function Wood({ view, frame }: { view: View; frame: Frame }): JSX.Element
       >
         <feGaussianBlur stdDeviation="0.07" />
       </filter>
-      <g filter="url(#blur)" transform="translate(0 0.08)" opacity="0.4" color="black">
-        {slab("", RIM)}
+      <g filter="url(#blur)" transform="translate(0 0.08)" opacity="0.4">
+        {slab("shadow", RIM)}
       </g>
       <g filter="url(#grain)">
         {slab("edge", RIM)}
