@@ -15,8 +15,6 @@ use crate::review::Review;
 #[pyclass(frozen, module = "pegcount._native")]
 pub struct Analysis(Arc<Mutex<pegcount::Analysis>>);
 
-type Given<'py> = Option<Bound<'py, PyDict>>;
-
 impl Analysis {
     fn ask<T: for<'py> IntoPyObject<'py> + Send + 'static>(
         &self,
@@ -38,28 +36,28 @@ impl Analysis {
     }
 
     #[pyo3(signature = (**given))]
-    fn solve<'py>(&self, py: Python<'py>, given: Given<'py>) -> PyResult<Job> {
+    fn solve<'py>(&self, py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyResult<Job> {
         self.ask(Keywords::new(py, given)?, |analysis, moves, options| {
             Ok(Solution::of(analysis.problem().after_moves(moves)?, analysis.solve(moves, options)?))
         })
     }
 
     #[pyo3(signature = (**given))]
-    fn verdicts<'py>(&self, py: Python<'py>, given: Given<'py>) -> PyResult<Job> {
+    fn verdicts<'py>(&self, py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyResult<Job> {
         self.ask(Keywords::new(py, given)?, |analysis, moves, options| {
             analysis.verdicts(moves, options).map(|hint| Hint::of(analysis.problem().board(), hint))
         })
     }
 
     #[pyo3(signature = (**given))]
-    fn hint<'py>(&self, py: Python<'py>, given: Given<'py>) -> PyResult<Job> {
+    fn hint<'py>(&self, py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyResult<Job> {
         self.ask(Keywords::new(py, given)?, |analysis, moves, options| {
             analysis.hint(moves, options).map(|hint| Hint::of(analysis.problem().board(), hint))
         })
     }
 
     #[pyo3(signature = (**given))]
-    fn review<'py>(&self, py: Python<'py>, given: Given<'py>) -> PyResult<Job> {
+    fn review<'py>(&self, py: Python<'py>, given: Option<Bound<'py, PyDict>>) -> PyResult<Job> {
         self.ask(Keywords::new(py, given)?, |analysis, moves, options| {
             let review = analysis.review(moves, options)?;
             Review::of(analysis.problem(), review)

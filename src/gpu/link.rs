@@ -202,6 +202,7 @@ impl Drop for Link {
     fn drop(&mut self) {
         // Dropping a queue waits for it with no time-out, and panics if work is left, so one that may have any is leaked.
         if self.failure.get().is_some() && !self.is_drained.load(Relaxed) {
+            #[cfg_attr(target_family = "wasm", allow(clippy::forget_non_drop))]
             std::mem::forget(self.queue.clone());
         }
     }

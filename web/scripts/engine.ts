@@ -1,4 +1,4 @@
-// Compiles the engine into src/engine/native.
+// Compiles the engine into src/engine/native. With `--lint` it also runs Clippy, on the code that only this target has.
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -23,7 +23,9 @@ function changed(path: string): number {
 
 // The messages of panics would otherwise carry the builder's folders into the download.
 const flags: string[] = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${CARGO_HOME}=`];
-cargo("build", ["-p", "pegcount-engine", "--profile", "web", "--target", WASM], flags);
+const engine: string[] = ["-p", "pegcount-engine", "--profile", "web", "--target", WASM];
+if (process.argv.includes("--lint")) cargo("clippy", [...engine, "--", "-D", "warnings"], flags);
+cargo("build", engine, flags);
 if (changed(join(folder, "engine.xz")) <= changed(module)) {
   cargo("run", ["-p", "pegcount-bindgen", "--", module, folder]);
 }
