@@ -114,11 +114,12 @@ class Proof:
 
 
 def _hint(fields: dict[str, Any]) -> Hint:
-    return Hint(**fields | {"jumps": [Prospect(**jump) for jump in fields["jumps"]]})
+    jumps = [Prospect(**jump) for jump in fields.pop("jumps")]
+    return Hint(**fields, jumps=jumps)
 
 
 def _review(fields: dict[str, Any]) -> Review:
-    return Review(**fields | {"replay": Replay(**fields["replay"])})
+    return Review(replay=Replay(**fields.pop("replay")), **fields)
 
 
 def _game(board: Board | None, tablebase: Tablebase | Path | None) -> tuple[Board, _native.Tablebase | None]:

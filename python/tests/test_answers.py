@@ -47,7 +47,7 @@ def test_an_analysis_follows_a_game_as_plain_recursion_does():
         assert sum(jump.winning for jump in verdicts.jumps) == sum(odds(own)[0] > 0 for own in children(line))
         assert analysis.solve(moves[:made]).pegs_left == (1 if odds(line)[0] else None)
     assert analysis.review(moves) == pegcount.review("triangle:5", moves)
-    with pytest.raises(pegcount.InputError, match="a1-a3"):
+    with pytest.raises(pegcount.InputError, match="a1 has no peg"):
         analysis.hint("a1-a3")
 
 

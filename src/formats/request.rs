@@ -299,6 +299,10 @@ pub(super) fn named(
     lattice: Option<Lattice>,
     admit: catalogue::Admit,
 ) -> Result<Option<catalogue::Entry>> {
+    // What the command prints begins with a name.
+    if name.trim().contains('\n') {
+        return Ok(None);
+    }
     let Some(board) = listed::graph(name) else { return catalogue::find(name, lattice, admit) };
     catalogue::refuse_lattice(lattice)?;
     Ok(Some(catalogue::Entry { name: name.trim().into(), board: board?, start: None }))

@@ -143,3 +143,13 @@ fn a_drawing_with_two_readings_is_refused_with_a_game_id_for_each() {
     let pegs = ids.map(|id| Problem::from_drawing(id, Lattice::Square).unwrap().start().peg_count());
     assert_eq!(Vec::from_iter(pegs), [1, 11], "{message}");
 }
+
+#[test]
+fn a_printed_problem_is_no_name_though_it_begins_with_one() {
+    for name in ["triangle:5", "cross:1,2,1,2", "english:plus"] {
+        let (printed, mut request) =
+            (crate::common::stdout(&format!("show {name}")), pegcount::Request::default());
+        request.board = &printed;
+        assert_eq!(request.resolve().unwrap().start(), Problem::named(name).unwrap().start());
+    }
+}

@@ -338,3 +338,19 @@ fn a_certificate_says_that_it_is_checked_exactly_when_the_check_accepts_it() {
         assert_eq!(status == 0, is_checked);
     }
 }
+
+#[test]
+fn starts_that_work_are_named_whatever_the_proof() {
+    let answer = json("prove triangle:5 --vacate b3 --finish b3");
+    assert_ne!(answer["proof"]["kind"], "class");
+    let named = answer["other_starts"]["solved"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|start| start["vacate"].as_str().unwrap());
+    let holes = crate::common::strings(&answer["problem"]["holes"]);
+    let works =
+        |hole: &&str| json(&format!("count triangle:5 --vacate {hole} --finish b3"))["solutions"] != "0";
+    assert_eq!(Vec::from_iter(named), Vec::from_iter(holes.filter(works)));
+    assert_eq!(answer["other_starts"]["unknown"], json!([]));
+}

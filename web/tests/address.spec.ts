@@ -35,7 +35,7 @@ test("a link that was cut short shows the game as far as it goes, and stays in t
   page,
 }) => {
   await player.visit(`${FRENCH},b3-`);
-  await expect(page.getByRole("alert")).toContainText("The board shows the game up to there.");
+  await expect(page.getByRole("alert")).toContainText("as much of it as could be read");
   await player.sees("34 pegs left");
   await player.hasAddress(`${FRENCH},b3-`);
 });
@@ -59,4 +59,20 @@ test("a damaged address says what is wrong, and leaves the game alone", async ({
     expect(await player.pegs()).toEqual(pegs);
   }
   await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("a link that has gained or lost a tail still opens its game, and a sound link is copied", async ({
+  player,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  for (const tail of ["&v=1).", "&utm_source=chat", "&next=b3-"]) {
+    await player.visit(FRENCH + tail);
+    await player.press("Copy link");
+    await player.sees("Copied");
+    expect(new URL(await page.evaluate(() => navigator.clipboard.readText())).hash).toBe(`${FRENCH}&v=1`);
+  }
+  await player.visit("#board=french&vacate=c1&finish=an");
+  await expect(player.hole("c1")).toHaveAccessibleName("c1, empty");
 });

@@ -125,3 +125,25 @@ test("what is not proved is not shown as proved", async ({ player, page }) => {
   await player.sees(/not proved shortest|Not settled/);
   await expect(page.getByText("No solution has fewer")).toHaveCount(0);
 });
+
+test("Back restores a line that a solution replaced, and it is not called a solution", async ({
+  player,
+  page,
+}) => {
+  await player.visit("#board=triangle:5&next=a3-a1");
+  await player.press("A solution");
+  await player.sees("is lined up");
+  await page.goBack();
+  await expect(page.locator(".moves li")).toHaveCount(1);
+  await expect(page.getByText("is lined up")).toHaveCount(0);
+});
+
+test("jumps that share their last two holes have signs of their own", async ({ player, page }) => {
+  await player.visit("#board=graph6:IheA@GUAo&pegs=1,2,6,7&finish=1");
+  await player.press("Mark every jump");
+  await expectMarks(player, "graph6:IheA@GUAo --pegs 1,2,6,7 --finish 1");
+  const places = await page
+    .locator(".marks .sign")
+    .evaluateAll((signs) => signs.map((sign) => `${sign.getAttribute("x")} ${sign.getAttribute("y")}`));
+  expect(new Set(places).size).toBe(await page.locator(".arrow").count());
+});

@@ -81,7 +81,13 @@ test("a position, a link, and moves in another notation are read", async ({ play
   await player.hasAddress("#board=triangle:3&pegs=a1,a2,c3&finish=any&v=1");
   await paste(player, `${player.host.url}#board=french&vacate=c1&moves=e1-c1`);
   await player.sees("35 pegs left");
-  await player.field("Moves, if any").fill("(4,2)-(4,4)");
+  await paste(player, "e1-c1, d3-d1");
+  await player.sees("34 pegs left");
+  await paste(player, "#board=triangle:5&next=a3-a1");
+  await player.hasAddress("#board=triangle:5&finish=any&next=a3-a1&v=1");
+  await paste(player, command("pegcount solve triangle:5 --finish c5"));
+  await player.sees("Leave one peg, on c5.");
+  await player.field("Moves to play").fill("(4,2)-(4,4)");
   await player.select("Moves are written as", "(x,y), from 1");
   await paste(player, "english");
   await player.hasAddress("#board=english&finish=any&moves=d2-d4&v=1");
@@ -92,6 +98,9 @@ test("a bad paste keeps the game and the text, which stays text", async ({ playe
   await openPaste(player, "#board=english&moves=d2-d4");
   await paste(player, text);
   await expect(page.getByRole("alert")).toContainText("That cannot be read");
+  await player.field("Or any size").fill("frensh");
+  await player.press("Use it");
+  await player.press("Dismiss");
   await expect(player.field("A drawing")).toHaveValue(text);
   await expect(page.locator("img")).toHaveCount(0);
   await player.sees("31 pegs left");

@@ -12,7 +12,7 @@ use super::worth::{
     self, Approach, DEFAULT_TIME, FORECAST_ERROR, begin, for_search, is_worth_resuming, is_worth_starting,
 };
 use crate::board::{Finish, Jump, MAX_PACKED_HOLES, Problem};
-use crate::check::certificate::{Argument, Certificate, Verdict};
+use crate::check::certificate::{Certificate, Verdict};
 use crate::enumerate::{self, Count, Selection, values};
 use crate::error::{Result, unless_stopped};
 use crate::invariant::bound::Bound;
@@ -128,10 +128,8 @@ pub(crate) fn prove(prover: &Prover, is_thorough: bool) -> Result<Certificate> {
     if certificate.verdict == Verdict::Impossible && is_packed(prover.problem) {
         let bound = Bound::find(prover.problem, &aside(prover, is_thorough).deadline);
         add_fewest_pegs(prover, &mut certificate, bound, is_thorough)?;
-        if matches!(certificate.proof, Some(Argument::Class { .. })) {
-            certificate.other_starts =
-                prover::other_starts(prover.problem, &aside(prover, is_thorough), &search)?;
-        }
+        certificate.other_starts =
+            prover::other_starts(prover.problem, &aside(prover, is_thorough), &search)?;
         prover::confirm(&certificate)?;
     }
     Ok(certificate)

@@ -12,7 +12,7 @@ use crate::search::outcome::Outcome;
 type Solve<'a> = &'a dyn Fn(&Problem, &Context) -> Result<Outcome>;
 
 /// The single vacancies that reach the problem's finish or, if none does, one peg anywhere. Each is solved,
-/// since position class alone does not promise that. `None` unless the problem starts from one vacancy.
+/// since position class alone does not promise that. The problem is impossible. `None` unless it starts from one vacancy.
 pub(crate) fn other_starts(
     problem: &Problem,
     context: &Context,
@@ -22,15 +22,15 @@ pub(crate) fn other_starts(
     if holes > MAX_PACKED_HOLES || problem.start().peg_count() + 1 != holes {
         return Ok(None);
     }
-    let starts = try_each(problem, context, solve)?;
+    let starts = try_each(problem, true, context, solve)?;
     if starts.solved.len() + starts.unknown.len() > 0 || *problem.finish() == Finish::Any {
         return Ok(Some(starts));
     }
     let Ok(anywhere) = problem.clone().with_finish(Finish::Any) else { return Ok(Some(starts)) };
-    Ok(Some(OtherStarts { same_finish: false, ..try_each(&anywhere, context, solve)? }))
+    Ok(Some(OtherStarts { same_finish: false, ..try_each(&anywhere, false, context, solve)? }))
 }
 
-fn try_each(problem: &Problem, context: &Context, solve: Solve) -> Result<OtherStarts> {
+fn try_each(problem: &Problem, is_impossible: bool, context: &Context, solve: Solve) -> Result<OtherStarts> {
     let board = problem.board();
     let kept = match problem.finish() {
         Finish::Any => problem.borrowed(),
@@ -43,7 +43,8 @@ fn try_each(problem: &Problem, context: &Context, solve: Solve) -> Result<OtherS
         .collect();
     let mut candidates = Vec::new();
     for hole in problem.borrowed().complement().pegs() {
-        if symmetries.iter().all(|symmetry| symmetry.hole(hole) >= hole) {
+        let is_given = symmetries.iter().any(|symmetry| !problem.start().has_peg(symmetry.hole(hole)));
+        if !(is_given && is_impossible) && symmetries.iter().all(|symmetry| symmetry.hole(hole) >= hole) {
             let variant =
                 problem.clone().with_start(Position::of(board.hole_count(), [hole]).complement())?;
             if !Sieve::quick(&variant, &context.deadline).is_closed() {

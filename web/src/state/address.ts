@@ -29,13 +29,20 @@ export function writeAddress(address: Address): string {
   return `#${pairs.join("&")}&v=${VERSION}`;
 }
 
-/** Only the keys are checked here. The engine reads their values. */
-export function readAddress(hash: string): Address {
+/** The keys of a later format may mean something else, so none is given. */
+export function pairsOf(hash: string): URLSearchParams {
   const pairs = new URLSearchParams(hash.replace(/^#/, ""));
-  const version = pairs.get("v") || VERSION;
+  // Punctuation sticks to a link that ends a sentence.
+  const version = pairs.get("v")?.replace(/\W+$/, "") || VERSION;
   if (version !== VERSION)
     throw new Error(`it has format ${version}, and this page reads format ${VERSION}; try reloading`);
   pairs.delete("v");
+  return pairs;
+}
+
+/** Only the keys are checked here. The engine reads their values. */
+export function readAddress(hash: string): Address {
+  const pairs = pairsOf(hash);
   for (const key of pairs.keys()) {
     if (!KEYS.includes(key)) throw new Error(`\`${key}\` is none of its keys, which are ${KEYS.join(", ")}`);
     if (new Set(pairs.getAll(key)).size > 1) throw new Error(`it gives \`${key}\` twice; remove one`);

@@ -99,15 +99,15 @@ function follow<T>(
 }
 
 /** The verdicts one jump on, where the engine had them at hand. They are then drawn in the same frame as the jump. */
-const ahead = new Map<string, Hint>();
+const foreseen = new Map<string, Hint>();
 
 async function judgeJumps(ask: Ask, game: Game, limits: Limits): Promise<Hint> {
-  const hint = ahead.get(JSON.stringify(game)) ?? (await ask("verdicts", game, limits));
-  ahead.clear();
+  const hint = foreseen.get(JSON.stringify(game)) ?? (await ask("verdicts", game, limits));
+  foreseen.clear();
   for (const { jump } of hint.jumps) {
     const next = { ...game, moves: game.moves ? `${game.moves},${jump}` : jump };
     const keep = (found: Hint): void => {
-      if (found.jumps.every(({ winning }) => winning !== null)) ahead.set(JSON.stringify(next), found);
+      if (found.jumps.every(({ winning }) => winning !== null)) foreseen.set(JSON.stringify(next), found);
     };
     ask("verdicts", next, { timeLimit: 0 }).then(keep, () => undefined);
   }
@@ -147,7 +147,9 @@ export function startAnalysis(): void {
   });
 
   const hasMoves = (): boolean => current().view.played.length > 0;
-  const isImpossible = (): boolean => (hasMoves() ? review.answer?.lostAt === 0 : solvable.value === false);
+  // No proof can tell a survivor from the other pegs.
+  const isImpossible = (): boolean =>
+    (hasMoves() ? review.answer?.lostAt === 0 : solvable.value === false) && current().view.survivor === null;
   const asking =
     <Q extends "solve" | "review" | "hint">(question: Q): Work<Answer<Q>> =>
     (ask, game, limits) =>

@@ -4,7 +4,7 @@ import { type ReadonlySignal, type Signal, batch, computed, signal } from "@prea
 import { failureOf } from "../engine/error.ts";
 import type { Game, Jump, View } from "../engine/types.ts";
 import { Lane } from "../workers/lane.ts";
-import { type Address, readAddress, writeAddress } from "./address.ts";
+import { type Address, PROBLEM_KEYS, pairsOf, readAddress, writeAddress } from "./address.ts";
 
 export interface Table {
   /** In the engine's plain words, with no moves. */
@@ -36,6 +36,15 @@ export function names(jumps: Jump[]): string[] {
 
 export function gameOf({ problem, view }: Table): Game {
   return { ...problem, moves: names(view.played).join(",") };
+}
+
+/** The jumps that Redo makes. */
+export function ahead({ line, view }: Table): string {
+  return names(line.slice(view.played.length)).join(",");
+}
+
+export function addressOf(table: Table): string {
+  return writeAddress({ ...gameOf(table), next: ahead(table) });
 }
 
 /** These change when the problem does, and when the position does. */
@@ -73,10 +82,7 @@ function change(entry: Entry, make: (table: Table) => Promise<Table> | undefined
       table.value = next;
       alert.value = "";
     });
-    const address = writeAddress({
-      ...gameOf(next),
-      next: names(next.line.slice(next.view.played.length)).join(","),
-    });
+    const address = addressOf(next);
     if (entry === "none" || address === location.hash) return;
     history[entry === "step" && history.state === "step" ? "replaceState" : "pushState"](entry, "", address);
   });
@@ -122,16 +128,23 @@ export function lineUp(game: Game, jumps: string[]): Promise<void> {
   }).catch(report);
 }
 
-/** The most of a damaged address that can be played: its problem, with its moves up to the first bad one. */
+/** The most of a damaged address that can be played: the keys that can be read, and the moves up to the first bad one. */
 async function salvage(hash: string): Promise<Table> {
-  const { moves = "", ...game } = readAddress(hash);
-  const words = moves.split(",");
-  let best = await read({ ...game, next: "" });
+  const pairs = pairsOf(hash);
+  const words = (pairs.get("moves") ?? "").split(",");
+  // A link is cut short at its end, so the last keys go first.
+  const given = PROBLEM_KEYS.flatMap((key) => (pairs.get(key) ? [[key, pairs.get(key)!] as const] : []));
+  const first = async (count: number): Promise<Table> => {
+    if (!count) throw new Error("no key can be read");
+    return read({ board: "english", ...Object.fromEntries(given.slice(0, count)) }).catch(() =>
+      first(count - 1),
+    );
+  };
+  let best = await first(given.length);
+  const game = best.problem;
   for (let [good, bad] = [0, words.length + 1]; bad - good > 1;) {
     const middle = (good + bad) >> 1;
-    const tried = await read({ ...game, moves: words.slice(0, middle).join(","), next: "" }).catch(
-      () => undefined,
-    );
+    const tried = await read({ ...game, moves: words.slice(0, middle).join(",") }).catch(() => undefined);
     [best, good, bad] = tried ? [tried, middle, bad] : [best, good, middle];
   }
   return best;
@@ -146,7 +159,9 @@ export async function followAddress(): Promise<void> {
     let shown = "Your game is as it was.";
     if (!isOpen.peek()) {
       const part = await salvage(hash).catch(() => undefined);
-      shown = part ? "The board shows the game up to there." : "The board shows the usual game instead.";
+      shown = part
+        ? "The board shows as much of it as could be read."
+        : "The board shows the usual game instead.";
       await change("none", async () => part ?? read(USUAL));
     }
     alert.value = `The address cannot be read: ${failureOf(error).message}. ${shown}`;

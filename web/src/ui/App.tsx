@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { View } from "../engine/types.ts";
-import { alert, current } from "../state/game.ts";
+import { addressOf, alert, current } from "../state/game.ts";
 import { tool } from "../state/pointer.ts";
 import { Board } from "./board/Board.tsx";
 import { Moves, Steps } from "./Moves.tsx";
@@ -11,7 +11,7 @@ import { Puzzles } from "./panels/Puzzles.tsx";
 import { SetUp } from "./panels/SetUp.tsx";
 import { Toggle } from "./parts/Choice.tsx";
 import { Copy } from "./parts/Command.tsx";
-import { boardName, counted, goal } from "./words.ts";
+import { boardName, counted, goal, length } from "./words.ts";
 
 const PANELS: [string, () => JSX.Element][] = [
   ["Analyse", Analyse],
@@ -69,7 +69,7 @@ function Panels(): JSX.Element {
 /** Only what anyone can see on the board. */
 function standing({ pegs, played, moves, legal, solved }: View): string {
   if (tool.value !== "play") return `Tap holes to change the ${tool.value}.`;
-  if (solved) return `Solved in ${counted(moves.length, "move")}!`;
+  if (solved) return `Solved in ${length(moves, played)}!`;
   const left = counted(pegs.length, "peg");
   return legal.length
     ? `${left}${played.length ? " left" : ""}`
@@ -84,16 +84,16 @@ export function App(): JSX.Element {
       <header>
         <h1>pegcount</h1>
         <Toggle on={showsNames}>Hole names</Toggle>
-        <Copy text={() => location.href} label="Copy link" />
+        <Copy text={() => new URL(addressOf(table), location.href).href} label="Copy link" />
       </header>
       <main>
-        {alert.value && (
-          <div class="note alert" role="alert">
+        {alert.value !== "" && (
+          <div key="alert" class="note alert" role="alert">
             <p>{alert.value}</p>
             <button onClick={() => (alert.value = "")}>Dismiss</button>
           </div>
         )}
-        <section class="game" aria-label="Game">
+        <section key="game" class="game" aria-label="Game">
           <p class="goal">
             <b>{boardName(table)}</b> {goal(view)}
           </p>
@@ -110,7 +110,7 @@ export function App(): JSX.Element {
             jump.
           </p>
         </section>
-        <div class="side">
+        <div key="side">
           <Moves />
           <Panels />
         </div>

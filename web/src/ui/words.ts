@@ -16,6 +16,13 @@ export function counted(count: string | number, noun: string): string {
   return `${grouped(count)} ${noun}${String(count) === "1" ? "" : "s"}`;
 }
 
+/** A move is one or more jumps in a row by one peg. */
+export function length(moves: unknown[], jumps: unknown[]): string {
+  return (
+    counted(moves.length, "move") + (jumps.length > moves.length ? ` (${counted(jumps.length, "jump")})` : "")
+  );
+}
+
 export function listed(items: string[]): string {
   return LISTS.format(items);
 }

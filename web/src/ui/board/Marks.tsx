@@ -7,15 +7,31 @@ import { pointedAt } from "../../state/pointer.ts";
 import { Sign, verdictOf } from "../parts/Sign.tsx";
 import { type Frame, type Point, between, distance } from "./geometry.ts";
 
+function placesOf({ holes }: View, { from, over, to }: Jump): [Point, Point, Point] {
+  return [holes[from]!, holes[over]!, holes[to]!];
+}
+
+/** A place on a jump's arrow that no other has: before its landing if it is straight, and otherwise at its bend. */
+function signPlace(view: View, jump: Jump): Point {
+  const [from, over, to] = placesOf(view, jump);
+  const isStraight = distance(from, over) + distance(over, to) - distance(from, to) < 0.01;
+  return isStraight ? between(over, to, 0.4) : between(over, between(from, to, 0.5), 0.5);
+}
+
 function Arrow({ view, jump, kind }: { view: View; jump: Jump; kind: string }): JSX.Element {
-  const [from, over, to] = [view.holes[jump.from]!, view.holes[jump.over]!, view.holes[jump.to]!];
+  const [from, over, to] = placesOf(view, jump);
   const short = (end: Point, by: number): Point => between(end, over, by / distance(end, over));
   // Two pegs can jump each other, and then each tail keeps to its own half of the gap between them.
-  const isMutual = view.legal.some((other) => other.from === jump.over && other.over === jump.from);
-  const [tail, tip] = [isMutual ? between(from, over, 0.62) : short(from, 0.1), short(to, 0.14)];
+  const isMutual =
+    view.lattice !== "none" &&
+    view.legal.some((other) => other.from === jump.over && other.over === jump.from);
+  const [tail, neck, tip] = [
+    isMutual ? between(from, over, 0.62) : short(from, 0.1),
+    short(to, 0.3),
+    short(to, 0.14),
+  ];
   const angle = (Math.atan2(to.y - over.y, to.x - over.x) * 180) / Math.PI;
-  const neck = short(to, 0.3);
-  const shaft = `M${tail.x},${tail.y}L${over.x},${over.y}L${neck.x},${neck.y}`;
+  const shaft = `M${tail.x},${tail.y}Q${over.x},${over.y} ${neck.x},${neck.y}`;
   const faded = pointedAt.value !== undefined && pointedAt.value !== jump.name;
   return (
     <g class={`arrow ${kind} ${faded ? "faded" : ""}`} data-jump={jump.name}>
@@ -45,9 +61,8 @@ export function Marks({ view, frame }: { view: View; frame: Frame }): JSX.Elemen
       {plain.map((jump) => (
         <Arrow key={`${jump.name} picked`} view={view} jump={jump} kind="picked" />
       ))}
-      {judged.map(({ name, over, to }) => {
-        // On a lattice, no other jump crosses the gap before its landing.
-        const { x, y } = between(view.holes[over]!, view.holes[to]!, 0.4);
+      {judged.map((jump) => {
+        const [{ name }, { x, y }] = [jump, signPlace(view, jump)];
         return (
           <Sign
             key={`${name} sign`}

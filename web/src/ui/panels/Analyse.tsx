@@ -49,11 +49,7 @@ export function Analyse(): JSX.Element {
         <Toggle on={wanted.review}>Which jump lost?</Toggle>
         <SolutionButtons />
       </div>
-      {!isAsked && (
-        <p class="aside">
-          Nothing is given away until you ask. Every verdict is exact, or says that it is not settled.
-        </p>
-      )}
+      {!isAsked && <p class="aside">Every verdict is exact, or says that it is not settled.</p>}
       <div role="status" class={isAsked ? "answers" : ""}>
         <Status />
         {hint && (

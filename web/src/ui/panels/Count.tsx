@@ -65,30 +65,32 @@ function Levels({ columns, rows }: engine.Levels): JSX.Element {
         text={lines.map((line) => `${line.join(",")}\n`).join("")}
         label="Save as CSV"
       />
-      <table class="levels" aria-label="Levels">
-        <thead>
-          <tr>
-            <th scope="col">Pegs</th>
-            {columns.map((column) => (
-              <th key={column} scope="col" class="figure">
-                {TITLES[column]}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ pegs, figures }) => (
-            <tr key={pegs}>
-              <th scope="row">{pegs}</th>
-              {figures.map((figure, at) => (
-                <td key={at} class="figure">
-                  {grouped(figure)}
-                </td>
+      <div class="levels" tabIndex={0} role="group" aria-label="Levels">
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">Pegs</th>
+              {columns.map((column) => (
+                <th key={column} scope="col" class="figure">
+                  {TITLES[column]}
+                </th>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody>
+            {rows.map(({ pegs, figures }) => (
+              <tr key={pegs}>
+                <th scope="row">{pegs}</th>
+                {figures.map((figure, at) => (
+                  <td key={at} class="figure">
+                    {grouped(figure)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
     </>
   );
 }

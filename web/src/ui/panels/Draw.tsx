@@ -35,6 +35,7 @@ export function Draw(): JSX.Element {
 
   function paint(at: number): void {
     const before = rows.value;
+    message.value = "";
     if (at >= 0)
       rows.value = grid(width, height, (x, y) => (y * width + x === at ? brush.value : before[y]![x]));
   }
@@ -54,7 +55,8 @@ export function Draw(): JSX.Element {
   }
 
   function use(): void {
-    message.value = "";
+    message.value = cells.includes("P") ? "" : "That is no board yet: paint some pegs.";
+    if (message.value) return;
     open({ board: `${width}x${height}:${cells.join("")}`, lattice: lattice.value }).then(
       () => scrollTo({ top: 0 }),
       (error: unknown) => (message.value = `That is no board yet: ${failureOf(error).message}.`),

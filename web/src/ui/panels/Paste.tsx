@@ -2,9 +2,10 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { type Failure, failureOf } from "../../engine/error.ts";
 import type { Game, Read, Reading, Symbols } from "../../engine/types.ts";
-import { readAddress } from "../../state/address.ts";
+import { type Address, readAddress } from "../../state/address.ts";
 import { current, open, rules } from "../../state/game.ts";
 
 type Given = Reading["given"];
@@ -18,34 +19,40 @@ const NOTATIONS: [string, Symbols][] = [
   ["(row,column), from 0", { notation: "row-column", fromZero: true }],
 ];
 
-/** What the text may be, the likeliest first. The last is the one whose error is shown. */
-function meanings(text: string): Game[] {
+/** What the text may be, the likeliest first. Only a drawing ends in a line break, and its error is the one shown. */
+function meanings(text: string): Address[] {
   const [{ problem }, line] = [current(), text.trim()];
   if (!line) return [problem];
   const hash = /^(?:https?:\S*)?(#board=\S*)$/.exec(line)?.[1];
-  if (hash) return [{ ...readAddress(hash), next: undefined } as Game];
+  if (hash) return [readAddress(hash)];
+  const position = { ...problem, vacate: undefined, pegs: undefined, position: line };
   // A line break is what tells a drawing from a name.
-  const drawing = { board: `${text}\n` };
-  return line.includes("\n")
-    ? [drawing]
-    : [{ board: line }, { ...problem, vacate: undefined, pegs: undefined, position: line }, drawing];
+  const [drawing, moves] = [{ board: `${text}\n` }, { ...problem, moves: text }];
+  return line.includes("\n") ? [drawing, moves] : [{ board: line }, position, drawing, moves];
 }
 
-async function read(text: string, moves: string, given: Given): Promise<Read> {
+async function read(text: string, moves: string, given: Given): Promise<Read & { game: Address }> {
   const { pegChar, holeChar, offChar, asDrawn, notation, fromZero, ...stated } = given;
   const ask = (game: Game): Promise<Read> =>
-    rules.ask("read", game, { pegChar, holeChar, offChar, asDrawn, notation, fromZero });
-  const games = meanings(text).map((game) => ({ ...game, ...stated }));
-  for (const game of games) {
-    const isMeant = game === games.at(-1) || (await ask(game).catch(() => undefined));
-    if (isMeant) return ask(moves.trim() ? { ...game, moves } : game);
+    rules.ask("read", { ...game, ...stated }, { pegChar, holeChar, offChar, asDrawn, notation, fromZero });
+  if (!(text + moves).trim()) throw new Error("both boxes are empty");
+  let failure: unknown;
+  for (const { next, ...game } of meanings(text)) {
+    const found = await ask(game).catch((error: unknown) => {
+      if (!failure || game.board.endsWith("\n")) failure = error;
+    });
+    // A text with no jump in it is no list of moves.
+    if (!found || (text && game.moves === text && !found.game.moves)) continue;
+    return moves.trim() ? ask({ ...game, moves }) : { ...found, game: { ...found.game, next } };
   }
-  throw new Error("there is nothing to read");
+  throw failure;
 }
 
 export function Paste(): JSX.Element {
   const [text, moves, vacate, notation] = [useSignal(""), useSignal(""), useSignal(""), useSignal(0)];
   const outcome = useSignal<{ notes?: string[]; failure?: Failure; given?: Given }>({});
+
+  const end = useRef<HTMLDivElement>(null);
 
   async function use(given: Given): Promise<void> {
     try {
@@ -62,6 +69,8 @@ export function Paste(): JSX.Element {
     }
   }
 
+  useEffect(() => void end.current?.scrollIntoView({ block: "nearest" }), [outcome.value.failure]);
+
   const field = (typed: Signal<string>): object => ({
     value: typed.value,
     spellcheck: false,
@@ -72,11 +81,11 @@ export function Paste(): JSX.Element {
   return (
     <>
       <label>
-        A drawing, game ID, position, list of jumps, JSON or link
+        A drawing, game ID, position, JSON, link or moves
         <textarea rows={7} {...field(text)} />
       </label>
       <label>
-        Moves, if any
+        Moves to play on it, if any
         <textarea rows={2} {...field(moves)} />
       </label>
       <div class="row fields">
@@ -117,6 +126,7 @@ export function Paste(): JSX.Element {
           <code>{reading.drawn}</code>
         </button>
       ))}
+      {failure && <div ref={end} />}
     </>
   );
 }

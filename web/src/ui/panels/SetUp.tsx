@@ -108,7 +108,7 @@ function Ends(): JSX.Element {
             onChange={({ currentTarget }) => change({ finish: currentTarget.value })}
           >
             {last && last.length !== 1 && <option value="">{last.length} holes</option>}
-            <option value="any">one peg anywhere</option>
+            <option value="any">anywhere</option>
             <option value="complement">the start's empty holes</option>
             {holes}
           </select>

@@ -4,15 +4,18 @@ import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Shortest, Solution } from "../../engine/types.ts";
 import { LONGER, TIME, shortest, showSolution, solution } from "../../state/analysis.ts";
-import { current } from "../../state/game.ts";
+import { ahead, current } from "../../state/game.ts";
 import { Unsettled } from "../parts/Unsettled.tsx";
 import { Work } from "../parts/Work.tsx";
-import { commandHere, counted } from "../words.ts";
+import { commandHere, length } from "../words.ts";
 
 function describe(found: Solution | Shortest): string {
   if (found.solvable === false) return "There is no solution from here.";
-  if (!found.moves) return "Not settled: no solution was found in the time, and no proof that there is none.";
-  const words = `A solution in ${counted(found.moves.length, "move")} is lined up: Redo steps through it.`;
+  if (!found.moves || !found.jumps)
+    return "Not settled: no solution was found in the time, and no proof that there is none.";
+  if (!found.jumps.length) return "The game is already won.";
+  if (found.jumps.join(",") !== ahead(current())) return "";
+  const words = `A solution in ${length(found.moves, found.jumps)} is lined up: Redo steps through it.`;
   if (!("proved" in found)) return words;
   if (found.proved) return `${words} No solution has fewer moves.`;
   return `${words} It is not proved shortest${found.lowerBound ? `, but none has fewer than ${found.lowerBound}` : ""}.`;
