@@ -121,6 +121,7 @@ test("what is not proved is not shown as proved", async ({ player, page }) => {
   await player.press("Mark every jump");
   await player.sees("not counted");
   await player.sees("pegcount hint wiegleb --finish e5");
+  await player.visit("#board=rectangle:9x9&finish=e5");
   await player.press("A shortest one");
   await player.sees(/not proved shortest|Not settled/);
   await expect(page.getByText("No solution has fewer")).toHaveCount(0);

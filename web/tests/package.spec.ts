@@ -11,7 +11,7 @@ const WEB = join(ROOT, "web");
 const ERRORS = `
 import { EngineError, load } from "pegcount";
 const engine = await load();
-for (const ask of [() => engine.hint({ board: "frensh" }), () => engine.count({ board: "wiegleb" }), () => engine.read({ board: "12\\n21\\n11\\n" })]) {
+for (const ask of [() => engine.hint({ board: "frensh" }), () => engine.count({ board: "wiegleb" }), () => engine.read({ board: "1 1 2 1\\n1 2 2 1\\n1 1 1 2" })]) {
   try {
     ask();
   } catch (error) {

@@ -17,19 +17,6 @@ export function Impossible({ proof }: { proof: Proof }): JSX.Element {
   });
   return (
     <section class="proof" aria-label="The reason">
-      <h2>Why the start is impossible</h2>
-      {proof.parts.map((part, at) =>
-        "words" in part ? (
-          <p key={at}>{part.words}</p>
-        ) : (
-          <img
-            key={at}
-            src={`data:image/svg+xml,${encodeURIComponent(part.svg)}`}
-            alt="A figure of the proof, which is also below as text"
-          />
-        ),
-      )}
-      {!proof.checked && <p>This rests on one search, which is too large for the checker to repeat.</p>}
       {!proof.sameFinish && <p>No start with one empty hole reaches this finish.</p>}
       {proof.otherStarts.length > 0 && (
         <div role="group" aria-labelledby="starts">
@@ -51,6 +38,19 @@ export function Impossible({ proof }: { proof: Proof }): JSX.Element {
       {proof.unsettledStarts.length > 0 && (
         <p>Starts that are not settled: {listed(proof.unsettledStarts)}.</p>
       )}
+      <h2>Why the start is impossible</h2>
+      {proof.parts.map((part, at) =>
+        "words" in part ? (
+          <p key={at}>{part.words}</p>
+        ) : (
+          <img
+            key={at}
+            src={`data:image/svg+xml,${encodeURIComponent(part.svg)}`}
+            alt="A figure of the proof, which is also below as text"
+          />
+        ),
+      )}
+      {!proof.checked && <p>This rests on one search, which is too large for the checker to repeat.</p>}
       <details>
         <summary>The proof as text</summary>
         <pre tabIndex={0}>{proof.text}</pre>
