@@ -104,10 +104,13 @@ pub(super) fn patterns(problem: &Problem, jumps: usize) -> f64 {
     let (holes, pegs) = (problem.board().hole_count(), problem.start().peg_count().saturating_sub(jumps));
     let all: f64 = (0..pegs).map(|peg| (holes - peg) as f64 / (peg + 1) as f64).product();
     // A board with stranded holes has more classes, but most of those have no pattern.
-    let most_bits = match problem.board().lattice() {
+    let lattice = problem.board().lattice();
+    let usual_bits = match lattice {
         Lattice::Square | Lattice::None => 4,
         Lattice::Triangular => 2,
         Lattice::Diagonal => 0,
     };
-    all / f64::from(Classes::of_starts(problem).bits().min(most_bits)).exp2()
+    let is_usual = lattice != Lattice::None && problem.starts().len() == 1;
+    let bits = if is_usual { usual_bits } else { Classes::of_starts(problem).bits().min(usual_bits) };
+    all / f64::from(bits).exp2()
 }
