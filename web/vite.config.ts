@@ -22,5 +22,5 @@ export default defineConfig({
   base: "./",
   appType: "mpa",
   plugins: [offline()],
-  build: { modulePreload: false, reportCompressedSize: false },
+  build: { modulePreload: false, reportCompressedSize: false, license: { fileName: "licences.txt" } },
 });
