@@ -82,25 +82,23 @@ test("where two jumps join the same holes, the player says which", async ({ play
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
 
-  test("a finger taps and drags", async ({ player, page, context }) => {
+  test("a finger taps and drags, and no tap after a drag is lost", async ({ player }) => {
     await player.visit();
     for (const hole of ["d2", "d4"]) await player.hole(hole).tap();
     await player.sees("31 pegs left");
-    const screen = await context.newCDPSession(page);
-    for (const [type, hole] of [
-      ["touchStart", "d5"],
-      ["touchMove", "d4"],
-      ["touchMove", "d3"],
-    ] as const) {
-      const { x, y, width } = (await player.hole(hole).boundingBox())!;
-      await screen.send("Input.dispatchTouchEvent", {
-        type,
-        touchPoints: [{ x: x + width / 2, y: y + width / 2 }],
-      });
-    }
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await player.flick(player.hole("d5"), player.hole("d3"));
     await player.sees("30 pegs left");
     for (const hole of ["b4", "d4"]) await player.hole(hole).tap();
     await player.hasAddress(`${CENTRAL}&moves=d2-d4,d5-d3,b4-d4&v=1`);
+  });
+
+  test("a finger draws a board, and the tap after its stroke plays it", async ({ player }) => {
+    await player.visit();
+    await player.tab("Set up");
+    await player.page.getByText("Draw a board").tap();
+    await player.button("Play this drawing").scrollIntoViewIfNeeded();
+    await player.flick(player.cell(2, 6), player.cell(5, 6));
+    await player.button("Play this drawing").tap();
+    await player.hasAddress("#board=4x1:PPPP&finish=any&v=1");
   });
 });

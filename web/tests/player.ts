@@ -1,6 +1,6 @@
 // The page as a player meets it, and the command to compare it with.
 
-import { type Page, test as base, expect } from "@playwright/test";
+import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { type Host, serve } from "../scripts/host.ts";
 import { shell } from "../scripts/programs.ts";
 
@@ -24,6 +24,8 @@ export class Player {
   }
 
   hole = (name: string) => this.page.locator(`[data-hole="${name}"]`);
+  cell = (column: number, row: number) =>
+    this.page.getByRole("button", { name: `Column ${column}, row ${row}:` });
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
   press = (name: string) => this.button(name).click();
   tab = (name: string) => this.page.getByRole("tab", { name }).click();
@@ -39,6 +41,20 @@ export class Player {
       for (const hole of jump.split("-")) await this.hole(hole).click();
       await expect(this.page.locator(".standing")).toContainText(`After ${jump}`);
     }
+  }
+
+  /** A finger's drag, which is still moving when it lifts. */
+  async flick(from: Locator, to: Locator) {
+    const screen = await this.page.context().newCDPSession(this.page);
+    const [a, b] = [(await from.boundingBox())!, (await to.boundingBox())!];
+    for (let part = 0; part <= 1; part += 1 / 8) {
+      const [x, y] = [a.x + a.width / 2 + (b.x - a.x) * part, a.y + a.height / 2 + (b.y - a.y) * part];
+      await screen.send("Input.dispatchTouchEvent", {
+        type: part ? "touchMove" : "touchStart",
+        touchPoints: [{ x, y }],
+      });
+    }
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   }
 
   /** The holes that a screen reader is told hold pegs. */

@@ -31,16 +31,14 @@ test("the start and the finish are chosen from lists, or on the board", async ({
 });
 
 test("a board is drawn and played", async ({ player, page }) => {
-  const cell = (column: number, row: number) =>
-    page.getByRole("button", { name: `Column ${column}, row ${row}:` });
   await player.visit();
   await player.tab("Set up");
   await page.getByText("Draw a board").click();
   await player.press("Play this drawing");
   await player.sees("That is no board yet");
-  await cell(2, 2).dragTo(cell(3, 2), { steps: 3 });
+  await player.cell(2, 2).dragTo(player.cell(3, 2), { steps: 3 });
   await page.getByRole("radio", { name: "Empty hole" }).check();
-  await cell(4, 2).press("Enter");
+  await player.cell(4, 2).press("Enter");
   await player.press("Play this drawing");
   await player.hasAddress("#board=3x1:PPH&finish=any&v=1");
   await player.jump("a1-c1");

@@ -113,6 +113,8 @@ export function Board({ showsNames }: { showsNames: boolean }): JSX.Element {
             ends.length && event.button === 0 ? { hole, at: pointOf(event), isDrag: false } : undefined;
           event.currentTarget.setPointerCapture(event.pointerId);
         }}
+        // Or Chromium takes a quick drag for a fling, and the next tap for its end.
+        onTouchMove={ends.length ? (event) => press.current?.isDrag && event.preventDefault() : undefined}
         // The click that ends a drag is no tap. One from a key has no `detail`.
         onClick={(event) => (event.detail && press.current?.isDrag) || tap(hole)}
       />

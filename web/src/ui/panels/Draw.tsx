@@ -104,6 +104,8 @@ export function Draw(): JSX.Element {
         aria-label="Drawing"
         onPointerDown={onPointerMove}
         onPointerMove={onPointerMove}
+        // Or Chromium takes a quick stroke for a fling, and the next tap for its end.
+        onTouchMove={(event) => event.preventDefault()}
       >
         {cells.map((cell, at) => (
           <button
